@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+# The package is installed as a copy, never in place, so src/ holds no extension that could
+# outlive its source. The stamp's name is a checksum of the sources: any edit, rename or
+# deletion rebuilds, whatever the files' dates say.
+SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
+BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
+
+.PHONY: play test lint install clean
+
+play: install
+	@$(BIN)/wartable $(ARGS)
+
+test: install .venv/extra-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: install .venv/extra-lint .venv/extra-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(BUILT)
+
+clean:
+	rm -rf .venv build src/*.egg-info
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Wartable needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+$(BUILT): | $(BIN)/python
+	@echo "Building Wartable; this takes about a minute." >&2
+	@rm -rf build src/*.egg-info .venv/built-*
+	@$(PIP) install .
+	@rm -rf build src/*.egg-info
+	@touch $@
+
+# Installs an extra's packages without building Wartable again.
+.venv/extra-%: pyproject.toml | $(BIN)/python
+	@$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	@$(PIP) install -r $@.txt
+	@touch $@

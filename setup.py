@@ -1,0 +1,43 @@
+"""Compiles the engine's core and the games' rules with mypyc, where a C compiler exists."""
+
+import os
+import sys
+from pathlib import Path
+
+from mypyc.build import mypycify
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+MARK = "# mypyc: compile"
+
+
+def marked_sources() -> list[str]:
+    sources = sorted(Path("src").rglob("*.py"))
+    return [str(path) for path in sources if path.read_text("utf-8").startswith(MARK)]
+
+
+class AllOrNothing(build_ext):
+    """The modules share one library, so a part of them, or an older one, must never ship."""
+
+    def run(self) -> None:
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
+            self.extensions = []
+            print(f"Wartable will run interpreted: {error}", file=sys.stderr)
+
+
+extensions = mypycify(
+    ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", *marked_sources()],
+    group_name="wartable.native",
+    debug_level="0",
+)
+if os.name == "posix":
+    for extension in extensions:
+        # Hidden symbols let calls inline; unfused arithmetic matches the interpreter's.
+        extension.extra_compile_args += ["-fvisibility=hidden", "-ffp-contract=off"]
+
+setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNothing})

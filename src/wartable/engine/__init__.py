@@ -1,0 +1,1 @@
+"""Dice, the game contract, matches and records. Nothing here names a game."""

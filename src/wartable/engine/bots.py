@@ -1,0 +1,52 @@
+# mypyc: compile
+"""What a bot is, and the gate through which it sees a game."""
+
+from typing import final
+
+from mypy_extensions import i64, mypyc_attr
+
+from wartable.engine.contract import State, View
+from wartable.engine.dice import Dice
+
+
+@final
+class Seat:
+    """A bot's place at the table: its own dice, and no more of the game than it has seen."""
+
+    def __init__(self, state: State, number: i64, dice: Dice) -> None:
+        self._state = state
+        self.number = number
+        self.dice = dice
+
+    def view(self) -> View:
+        return self._state.view(self.number)
+
+    def legal(self) -> list[int]:
+        return self._state.legal()
+
+    def action_count(self) -> i64:
+        return self._state.action_count
+
+    def allows(self, action: i64) -> bool:
+        state = self._state
+        return 0 <= action < state.action_count and state.objection(action) is None
+
+    def random_action(self) -> i64:
+        return self._state.random_action(self.dice)
+
+    def guess(self) -> State:
+        return self._state.guess(self.number, self.dice)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Bot:
+    """A choice may depend on the seat alone, so that it is the same after undo or a restart."""
+
+    def choose(self, seat: Seat) -> i64:
+        raise NotImplementedError
+
+
+@final
+class RandomBot(Bot):
+    def choose(self, seat: Seat) -> i64:
+        return seat.random_action()

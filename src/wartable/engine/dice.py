@@ -1,0 +1,108 @@
+# mypyc: compile
+"""The one source of chance.
+
+The generator is Blackman and Vigna's xoshiro128**. Every value stays within 32 bits and every
+product within 63, so compiled integers and Python's own give the same rolls.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+LANE: Final = 0xFFFFFFFF
+CERTAIN: Final = 1 << 32
+MAX_SEED: Final = (1 << 64) - 1
+
+# Streams. What is drawn from one never moves another.
+SET_UP: Final = 0  # numbered by seat
+PLAY: Final = 1  # numbered by reroll
+GAMES: Final = 2  # numbered by game, in a simulation
+BOTS: Final = 3  # plus the seat; numbered by step, in a match
+
+
+def odds(chance: float) -> i64:
+    """A chance from 0 to 1, in the whole-number form that `Dice.happens` takes."""
+    return int(chance * CERTAIN + 0.5)
+
+
+def _rotate(lane: i64, bits: i64) -> i64:
+    return (lane << bits | lane >> (32 - bits)) & LANE
+
+
+def _scramble(lane: i64) -> i64:
+    lane = (lane + 0x9E3779B9) & LANE
+    lane = (lane ^ lane >> 16) * 0x21F0AAAD & LANE
+    lane = (lane ^ lane >> 15) * 0x735A2D97 & LANE
+    return lane ^ lane >> 15
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Dice:
+    def __init__(self, a: i64, b: i64, c: i64, d: i64) -> None:
+        self.a = a
+        self.b = b
+        self.c = c
+        self.d = d
+
+    def lane(self) -> i64:
+        """32 random bits."""
+        a, b = self.a, self.b
+        c, d = self.c ^ a, self.d ^ b
+        self.a = a ^ d
+        self.b = b ^ c
+        self.c = c ^ (b << 9 & LANE)
+        self.d = _rotate(d, 11)
+        return _rotate(b * 5 & LANE, 7) * 9 & LANE
+
+    def below(self, bound: i64) -> i64:
+        """Exactly uniform from 0 to `bound` - 1, for a bound from 1 to 2**31 (Lemire's method)."""
+        product = self.lane() * bound
+        while product & LANE < bound and product & LANE < CERTAIN % bound:
+            product = self.lane() * bound
+        return product >> 32
+
+    def between(self, least: i64, most: i64) -> i64:
+        return least + self.below(most - least + 1)
+
+    def happens(self, odds: i64) -> bool:
+        return self.lane() < odds
+
+    def copy(self) -> "Dice":
+        return Dice(self.a, self.b, self.c, self.d)
+
+    def fork(self) -> "Dice":
+        """New dice, drawn from these."""
+        return Seed(self.lane(), self.lane()).dice(PLAY, 0)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Seed:
+    """A 64-bit seed, in halves because a compiled integer stops short of 2**63."""
+
+    def __init__(self, high: i64, low: i64) -> None:
+        self.high = high
+        self.low = low
+
+    @staticmethod
+    def of(number: int) -> "Seed":
+        return Seed(number >> 32, number & LANE)
+
+    def number(self) -> int:
+        return int(self.high) << 32 | int(self.low)
+
+    def dice(self, stream: i64, number: i64) -> Dice:
+        # Each line can be undone, so no two seeds, streams or numbers start alike.
+        a, b, c, d = self.low, self.high, stream, number
+        for _ in range(2):
+            a = _scramble(a + d)
+            b = _scramble(b + a)
+            c = _scramble(c + b)
+            d = _scramble(d + c)
+        return Dice(a, b, c, d)
+
+    def game(self, number: i64) -> "Seed":
+        """The seed of one game of a simulation."""
+        dice = self.dice(GAMES, number)
+        return Seed(dice.lane(), dice.lane())

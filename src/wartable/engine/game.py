@@ -1,0 +1,112 @@
+"""A game as the registry knows it: the one object that ties its folder together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import msgspec
+
+from wartable.engine.bots import Bot, RandomBot
+from wartable.engine.contract import Event, Rules
+from wartable.engine.errors import BadInput, unknown
+from wartable.engine.names import clean_name
+from wartable.engine.options import Options
+from wartable.engine.text import Source
+
+HUMAN = "human"
+
+
+@dataclass(frozen=True)
+class Preset:
+    summary: str
+    changes: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Player:
+    summary: str
+    make: Callable[[], Bot]
+
+
+@dataclass(frozen=True)
+class FileOption:
+    """An option that people bring as a file."""
+
+    option: str
+    read: Callable[[Source, Any], object]  # given the file and the other options
+    usual_name: str | None = None  # what `play` looks for in the working folder
+    per_seat: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    title: str
+    summary: str
+    package: str  # holds rules.md and the front ends' parts, which load only when needed
+    options: type[Options]
+    rules: Callable[[Any], Rules]
+    narrate: Callable[[Event, Sequence[str]], str]
+    rules_version: int = 1  # rises whenever a record would replay differently
+    metrics: tuple[str, ...] = ()
+    presets: Mapping[str, Preset] = field(default_factory=dict)
+    bots: Mapping[str, Player] = field(default_factory=dict)  # the usual opponent first
+    files: Mapping[str, FileOption] = field(default_factory=dict)  # by flag
+    seat_names: tuple[str, ...] = ("Player 1", "Player 2")
+    name_length: tuple[int, int] = (1, 20)
+    distinct_names: bool = False
+    menu_place: int = 100
+
+    @property
+    def players(self) -> dict[str, Player]:
+        return {**self.bots, "random": Player("any legal move", RandomBot)}
+
+    def bot(self, name: str) -> Bot:
+        if name not in self.players:
+            raise BadInput(unknown(f"{self.title} player", name, self.players))
+        return self.players[name].make()
+
+    def rules_for(self, options: Options) -> Rules:
+        return _rules_for(self, msgspec.json.encode(options))
+
+    def check_players(self, players: Sequence[str], seats: int) -> None:
+        for player in players:
+            if player != HUMAN and player not in self.players:
+                raise BadInput(unknown(f"{self.title} player", player, [HUMAN, *self.players]))
+        if len(players) != seats:
+            wanted = "one player" if seats == 1 else f"{seats} players"
+            raise BadInput(f"{self.title} takes {wanted} with these options, not {len(players)}.")
+
+    def clean_name(self, typed: str, others: Sequence[str]) -> str:
+        return clean_name(typed, self.name_length, others if self.distinct_names else ())
+
+    def part(self, name: str) -> ModuleType | None:
+        """One of the game's optional modules, such as its `dialogue`."""
+        module = f"{self.package}.{name}"
+        try:
+            return import_module(module)
+        except ModuleNotFoundError as error:
+            if error.name != module:
+                raise
+            return None
+
+    def rulebook(self) -> str:
+        """The rules for a player to read, in Markdown."""
+        from importlib.resources import files
+
+        page = files(self.package) / "rules.md"
+        return page.read_text("utf-8") if page.is_file() else self.summary
+
+    def tell(self, event: Event, names: Sequence[str]) -> str:
+        """An event in words, the engine's own included."""
+        if event["kind"] == "resign":
+            return f"{names[event['seat']]} resigns."
+        return self.narrate(event, names)
+
+
+@lru_cache(maxsize=16)
+def _rules_for(game: Game, options: bytes) -> Rules:
+    return game.rules(msgspec.json.decode(options, type=game.options))

@@ -1,0 +1,315 @@
+"""A game under way: its moves, undo, redo and reroll, and its record."""
+
+import operator
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wartable.engine import record as records
+from wartable.engine import text
+from wartable.engine.bots import Seat
+from wartable.engine.contract import NOBODY, Event, View, seen_by
+from wartable.engine.dice import BOTS, MAX_SEED, Seed
+from wartable.engine.errors import BadInput, BadRecord, IllegalMove, UnknownMove, printable, quoted
+from wartable.engine.game import HUMAN, Game
+from wartable.engine.options import Options, build, plain
+from wartable.engine.record import Assist, Record
+from wartable.engine.registry import find_game
+from wartable.engine.settings import Settings
+from wartable.engine.timeline import REROLL, RESIGN, Timeline
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a match ended. `winner` is None for a draw, a lone player's loss or a capped game."""
+
+    winner: int | None
+    scores: tuple[int, ...]
+    capped: bool
+    metrics: dict[str, int]
+
+
+class Match:
+    """One game, from its seed to its end. Make one with `wartable.new` or `wartable.load`."""
+
+    def __init__(
+        self,
+        game: Game,
+        options: Options,
+        seed: int | None = None,
+        names: Sequence[str] = (),
+        players: Sequence[str] = (),
+    ) -> None:
+        rules = game.rules_for(options)
+        self.game = game
+        self.options = options
+        self.seats = rules.seats
+        self.seed = checked_seed(seed)
+        self.assists: set[Assist] = set()
+        self._line = Timeline(rules, Seed.of(self.seed))
+        self._rerolls = 0
+        self._events: list[Event] = []
+        self._seat(names or game.seat_names[: self.seats], players)
+
+    @property
+    def to_move(self) -> int:
+        """The seat whose move it is. At the end it stays where the last move left it."""
+        return self._line.state.to_move
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if not self._ended():
+            return None
+        state = self._line.state
+        return Outcome(
+            winner=None if state.winner == NOBODY else state.winner,
+            scores=tuple(state.score(seat) for seat in range(self.seats)),
+            capped=not state.over,
+            metrics=dict(zip(self.game.metrics, state.metrics(), strict=True)),
+        )
+
+    @property
+    def can_undo(self) -> bool:
+        return self._line.moves > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self._line.position < len(self._line.steps)
+
+    def legal(self) -> list[str]:
+        return [] if self._ended() else self._line.legal()
+
+    def objection(self, action: str) -> str | None:
+        """Why the action cannot be played now, or None if it can."""
+        return "The game is over." if self._ended() else self._line.objection(action)
+
+    def play(self, action: str) -> list[Event]:
+        """Make a move, and return the events that the mover sees."""
+        line = self._line
+        if not isinstance(action, str) or action not in line.rules.numbers:
+            raise UnknownMove(f"{quoted(action)} is not a move in {self.game.title}.")
+        mover = line.state.to_move
+        self._add(action)
+        return seen_by(mover, self._events)
+
+    def view(self, seat: int | None) -> View:
+        """All that the seat may know. None is a spectator."""
+        return self._line.state.view(self._viewer(seat))
+
+    def events(self, seat: int | None) -> list[Event]:
+        """What the seat saw of the move just played or redone."""
+        return seen_by(self._viewer(seat), self._events)
+
+    def history(self, seat: int | None) -> Iterator[Event]:
+        """Every event that the seat has seen, from the start."""
+        line, viewer = self._line, self._viewer(seat)
+        state = line.rules.start(line.seed)
+        for step in line.steps[: line.position]:
+            events: list[Event] = []
+            state.events = events
+            line.take(state, step)
+            yield from seen_by(viewer, events)
+
+    def undo(self) -> None:
+        """Take back the last move. The dice go back too: the same move has the same result."""
+        if not self.can_undo:
+            raise IllegalMove("There is nothing to undo.")
+        position = self._line.position - 1
+        while self._line.steps[position].startswith(REROLL):
+            position -= 1
+        self._line.rewind(position)
+        self._events = []
+        self.assists.add("undo")
+
+    def redo(self) -> list[Event]:
+        """Repeat the move last undone, just as it happened."""
+        if not self.can_redo:
+            raise IllegalMove("There is nothing to redo.")
+        line, mover = self._line, self.to_move
+        self._events = []
+        self._pass_rerolls()
+        if self.can_redo:
+            line.forward(self._events)
+        self._pass_rerolls()
+        return self.events(mover)
+
+    def reroll(self) -> None:
+        """Change the dice to come. This is a recorded step, and ends any redo."""
+        self._add(f"{REROLL}{self._rerolls + 1}")
+        self._rerolls += 1
+        self.assists.add("reroll")
+
+    def resign(self, seat: int) -> None:
+        self._add(f"{RESIGN}{self._viewer(seat)}")
+
+    def bot_move(self, player: str) -> str:
+        """The move that a bot would make for the mover. It changes nothing."""
+        if self._ended():
+            raise IllegalMove("The game is over.")
+        line = self._line
+        dice = line.seed.dice(BOTS + self.to_move, line.position)
+        return line.rules.actions[
+            self.game.bot(player).choose(Seat(line.state, self.to_move, dice))
+        ]
+
+    def save(self, path: text.FilePath) -> None:
+        """Write the record, replacing the file whole or not at all."""
+        text.write(path, dumps(self))
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Match"], tuple[bytes]]:
+        return loads, (dumps(self),)
+
+    def __repr__(self) -> str:
+        status = self.outcome or f"seat {self.to_move} to move"
+        return f"<Match of {self.game.title} after {self._line.moves} moves: {status}>"
+
+    def _seat(self, names: Sequence[str], players: Sequence[str]) -> None:
+        if isinstance(names, str) or len(names) != self.seats:
+            raise BadInput(f"Give one name for each of the {self.seats} seats.")
+        if players:
+            self.game.check_players(players, self.seats)
+        cleaned: list[str] = []
+        for name in names:
+            cleaned.append(self.game.clean_name(name, cleaned))
+        self.names = tuple(cleaned)
+        self.players = tuple(players)  # empty when a program makes every move
+        limit = self.options.max_turns * self._line.rules.actions_per_turn
+        self._cap = float("inf") if HUMAN in players else limit
+
+    def _ended(self) -> bool:
+        return self._line.state.over or self._line.moves >= self._cap
+
+    def _add(self, step: str) -> None:
+        if self._ended():
+            raise IllegalMove("The game is over.")
+        if self._line.position >= records.MAX_STEPS:
+            raise IllegalMove(f"A match holds at most {records.MAX_STEPS:,} steps.")
+        events: list[Event] = []
+        self._line.add(step, events)
+        self._events = events
+
+    def _pass_rerolls(self) -> None:
+        line = self._line
+        while self.can_redo and line.steps[line.position].startswith(REROLL):
+            line.forward(None)
+
+    def _viewer(self, seat: int | None) -> int:
+        if seat is None:
+            return NOBODY
+        if seat not in range(self.seats):
+            raise BadInput(f"There is no seat {quoted(seat)}: they run from 0 to {self.seats - 1}.")
+        return int(seat)
+
+
+def checked_seed(seed: Any) -> int:
+    """A seed from a number or its digits, or a fresh one from None."""
+    if seed is None:
+        return int.from_bytes(os.urandom(8))
+    try:
+        digits = isinstance(seed, str) and seed.isascii() and seed.strip().isdigit()
+        number = int(seed) if digits else operator.index(seed)
+    except (TypeError, ValueError):
+        number = -1
+    if not 0 <= number <= MAX_SEED:
+        raise BadInput(f"A seed is a whole number from 0 to {MAX_SEED}, not {quoted(seed)}.")
+    return number
+
+
+def new(
+    game: str,
+    *,
+    seed: int | None = None,
+    preset: str | None = None,
+    rules: text.FilePath | None = None,
+    names: Sequence[str] = (),
+    **options: object,
+) -> Match:
+    """Start a match. Options are keywords; one that people keep in a file may be its path."""
+    settings = Settings(find_game(game), preset, None if rules is None else text.read(rules))
+    for flag, kind in settings.game.files.items():
+        if paths := _paths(options.get(kind.option)):
+            settings.files[flag] = [text.read(path) for path in paths]
+            del options[kind.option]
+    settings.changes = options
+    return Match(settings.game, settings.options(), seed, names)
+
+
+def _paths(value: object) -> list[Path]:
+    if isinstance(value, os.PathLike) or (isinstance(value, str) and "\n" not in value):
+        return [Path(value)]
+    if isinstance(value, list | tuple) and all(isinstance(one, os.PathLike) for one in value):
+        return [Path(one) for one in value]
+    return []
+
+
+def load(path: text.FilePath) -> Match:
+    """Open a record. It is replayed and checked whole, or BadRecord is raised."""
+    try:
+        source = text.read(path, records.MAX_RECORD_BYTES)
+    except BadInput as error:
+        raise BadRecord(str(error)) from None
+    try:
+        return loads(source.text)
+    except BadRecord as error:
+        raise BadRecord(f"{printable(source.name)}: {error}") from None
+
+
+def dumps(match: Match) -> bytes:
+    record = to_record(match)
+    record.digest = records.digest(record, match._line.state)
+    return records.encode(record)
+
+
+def loads(data: str | bytes) -> Match:
+    record = records.decode(data)
+    match = from_record(record)
+    if records.digest(record, match._line.state) != record.digest:
+        raise BadRecord("this record was altered or damaged: its digest does not agree.")
+    return match
+
+
+def to_record(match: Match) -> Record:
+    """The match's record, with the digest still blank."""
+    return Record(
+        game=match.game.name,
+        rules_version=match.game.rules_version,
+        options=plain(match.options),
+        names=list(match.names),
+        players=list(match.players),
+        seed=str(match.seed),
+        actions=list(match._line.steps),
+        position=match._line.position,
+        rerolls=match._rerolls,
+        assists=sorted(match.assists),
+        digest="",
+    )
+
+
+def from_record(record: Record) -> Match:
+    """Replay a record, checking every step but not the digest."""
+    try:
+        game = find_game(record.game)
+        if record.rules_version != game.rules_version:
+            origin = "a newer" if record.rules_version > game.rules_version else "another"
+            raise BadInput(
+                f"this record is from {origin} version of {game.title}'s rules "
+                f"({record.rules_version}); this Wartable plays version {game.rules_version}."
+            )
+        options = build(game.options, record.options)
+        match = Match(game, options, checked_seed(record.seed), record.names, record.players)
+    except BadInput as error:
+        raise BadRecord(printable(str(error))) from None
+    for number, step in enumerate(record.actions, start=1):
+        try:
+            match._line.add(step, None)
+        except IllegalMove as error:
+            raise BadRecord(f"action {number}, {quoted(step)}, cannot be played: {error}") from None
+    if record.position > len(record.actions):
+        raise BadRecord("this record's position lies past its last action.")
+    if record.position < len(record.actions):
+        match._line.rewind(record.position)
+    match._rerolls = record.rerolls
+    match.assists = set(record.assists)
+    return match

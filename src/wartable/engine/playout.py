@@ -1,0 +1,58 @@
+# mypyc: compile
+"""Whole games between bots, with no events and no history."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from wartable.engine.bots import Bot, Seat
+from wartable.engine.contract import Rules, State
+from wartable.engine.dice import BOTS, Seed
+from wartable.engine.errors import IllegalMove
+
+CAPPED: Final = -2  # in place of a winner
+
+
+def is_compiled() -> bool:
+    return not __file__.endswith(".py")
+
+
+@final
+class Results:
+    """Columns with an entry for each game played."""
+
+    def __init__(self) -> None:
+        self.winners: list[int] = []
+        self.steps: list[int] = []
+        self.metrics: list[int] = []  # game after game, each in the order of the metrics' names
+
+
+def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64, log: list[int] | None) -> i64:
+    """Play until the end or the cap, and return the number of actions."""
+    seats = [Seat(state, seat, seed.dice(BOTS + seat, 0)) for seat in range(len(bots))]
+    steps: i64 = 0
+    while not state.over and steps < cap:
+        mover = state.to_move
+        seat = seats[mover]
+        action = bots[mover].choose(seat)
+        if not seat.allows(action):
+            raise IllegalMove(f"The bot in seat {mover} chose the illegal action {action}.")
+        state.apply(action)
+        if log is not None:
+            log.append(action)
+        steps += 1
+    return steps
+
+
+def play_games(
+    rules: Rules, bots: list[Bot], seed: Seed, first: i64, end: i64, cap: i64
+) -> Results:
+    """Play the games numbered from `first` up to `end`. Each depends on its number alone."""
+    results = Results()
+    for number in range(first, end):
+        game_seed = seed.game(number)
+        state = rules.start(game_seed)
+        results.steps.append(play_out(state, bots, game_seed, cap, None))
+        results.winners.append(state.winner if state.over else CAPPED)
+        results.metrics.extend(state.metrics())
+    return results

@@ -1,0 +1,82 @@
+"""Gathers a match's options. Later wins: defaults, preset, rules file, changes, data files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from wartable.engine.errors import BadInput, unknown
+from wartable.engine.game import Game, Preset
+from wartable.engine.options import Options, build, changed, merged, plain
+from wartable.engine.text import Source
+
+
+@dataclass
+class Settings:
+    game: Game
+    preset: str | None = None
+    rules: Source | None = None
+    changes: dict[str, object] = field(default_factory=dict)
+    files: dict[str, Sequence[Source]] = field(default_factory=dict)  # by flag
+
+    def options(self) -> Options:
+        """The checked options, which the rules are known to accept."""
+        values = plain(self.game.options()) | self._chosen()
+        files = dict(self.files)
+        for flag, kind in self.game.files.items():
+            if isinstance(values[kind.option], Source):
+                text = values[kind.option]
+                files.setdefault(flag, [text])
+                del values[kind.option]
+        options = build(self.game.options, values)
+        for flag, sources in files.items():
+            options = self._with_files(options, flag, sources)
+        self.game.rules_for(options)
+        return options
+
+    def gives(self, *names: str) -> bool:
+        """Whether any of these options is already chosen, and so need not be asked for."""
+        filed = {kind.option for flag, kind in self.game.files.items() if flag in self.files}
+        return any(name in filed or name in self._chosen() for name in names)
+
+    def _chosen(self) -> dict[str, Any]:
+        chosen: dict[str, Any] = {}
+        if self.rules is None:
+            self._lay(chosen, self._preset(self.preset))
+        else:
+            from wartable.engine.rules_file import read_rules
+
+            file = read_rules(self.rules, self.game.name)
+            self._lay(chosen, self._preset(self.preset or file.preset))
+            for key, value in file.changes.items():
+                try:
+                    self._lay(chosen, {key: value})
+                except BadInput as error:
+                    raise self.rules.error(str(error), file.line_of(key)) from None
+        self._lay(chosen, self.changes)
+        return chosen
+
+    def _lay(self, chosen: dict[str, Any], changes: Mapping[str, object]) -> None:
+        defaults = plain(self.game.options()) if changes else {}
+        filed = {kind.option for kind in self.game.files.values()}
+        for key, value in changes.items():
+            if key in filed and isinstance(value, str):  # a file's own text, read once all is known
+                chosen[key] = Source(key, value)
+                continue
+            name = key.split(".")[0].strip().lower().replace("-", "_")
+            chosen[name] = merged(self.game.options, defaults | chosen, {key: value})[name]
+
+    def _preset(self, name: str | None) -> Mapping[str, object]:
+        known = {"standard": Preset("the defaults"), **self.game.presets}
+        if name is not None and name not in known:
+            raise BadInput(unknown(f"{self.game.title} preset", name, known))
+        return known[name or "standard"].changes
+
+    def _with_files(self, options: Options, flag: str, sources: Sequence[Source]) -> Options:
+        kind = self.game.files.get(flag)
+        if kind is None:
+            raise BadInput(f"{self.game.title} takes no {flag} file.")
+        contents = [kind.read(source, options) for source in sources]
+        try:
+            return changed(options, {kind.option: contents if kind.per_seat else contents[-1]})
+        except BadInput as error:
+            raise sources[-1].error(str(error)) from None

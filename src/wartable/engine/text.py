@@ -1,0 +1,96 @@
+"""The one way that files are read and written."""
+
+import codecs
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from wartable.engine.errors import BadInput, printable
+
+MEGABYTE = 1 << 20
+MAX_FILE_BYTES = 8 * MEGABYTE  # the largest map, spaced out and in UTF-16, takes half of this
+
+FilePath = str | os.PathLike[str]
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_BINARY = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's text, with line feeds alone, and the name to blame in an error."""
+
+    name: str
+    text: str
+
+    def lines(self) -> list[tuple[int, str]]:
+        """The lines that are not blank, each with its number."""
+        numbered = enumerate(self.text.split("\n"), start=1)
+        return [(number, line.rstrip()) for number, line in numbered if line.strip()]
+
+    def error(self, message: str, line: int = 0, column: int = 0) -> BadInput:
+        place = (f", line {line}" if line else "") + (f", column {column}" if column else "")
+        return BadInput(f"{printable(self.name)}{place}: {message}")
+
+
+def read(path: FilePath, limit: int = MAX_FILE_BYTES) -> Source:
+    file = Path(path)
+    blame = Source(str(file), "")
+    try:
+        if file.is_dir():
+            raise blame.error("this is a folder. Name a file inside it.")
+        with file.open("rb") as stream:
+            return decode(blame.name, stream.read(limit + 1), limit)
+    except FileNotFoundError:
+        raise blame.error("there is no such file. Check the name and the folder.") from None
+    except OSError as error:
+        raise blame.error(f"cannot be read: {error.strerror}.") from None
+
+
+def decode(name: str, data: bytes, limit: int = MAX_FILE_BYTES) -> Source:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending."""
+    blame = Source(name, "")
+    if len(data) > limit:
+        raise blame.error(f"the file is larger than the limit of {limit // MEGABYTE} MB.")
+    text = _text_of(data)
+    if text is None or _BINARY.search(text):
+        raise blame.error("this is not a text file. Save it as plain text.")
+    if not text.strip():
+        raise blame.error("the file is empty.")
+    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _text_of(data: bytes) -> str | None:
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    if not encodings and b"\0" in data[:2]:  # UTF-16 that lost its mark
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            return data.decode(encoding).lstrip("\ufeff").removesuffix("\x1a")
+        except UnicodeDecodeError:
+            continue
+    return None
+
+
+def write(path: FilePath, data: bytes) -> None:
+    """Replace the file whole or not at all."""
+    file = Path(path)
+    if file.exists() and not file.is_file():  # a device or a pipe must not be replaced
+        file.write_bytes(data)
+        return
+    file = file.resolve()
+    draft = file.with_name(f".wartable-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,99 @@
+# mypyc: compile
+"""A match's steps, and the position at any point among them.
+
+A step is an action's name, `reroll N` or `resign SEAT`. Playing keeps no copies. Going back
+replays from a checkpoint and leaves new ones at each half of the way, so a long run of undos
+costs a logarithm apiece in time and in memory.
+"""
+
+from typing import Final, final
+
+from wartable.engine.contract import NOBODY, Event, Rules, State
+from wartable.engine.dice import LANE, PLAY, Seed
+from wartable.engine.errors import IllegalMove, UnknownMove, quoted
+
+REROLL: Final = "reroll "
+RESIGN: Final = "resign "
+SHORT_REPLAY: Final = 8
+
+
+@final
+class Timeline:
+    def __init__(self, rules: Rules, seed: Seed) -> None:
+        self.rules = rules
+        self.seed = seed
+        self.state = rules.start(seed)
+        self.steps: list[str] = []
+        self.position = 0  # steps past this one are undone, and can be redone
+        self.moves = 0  # steps up to the position, rerolls apart
+        self._checkpoints: list[tuple[int, State]] = []
+
+    def legal(self) -> list[str]:
+        names = self.rules.actions
+        return [names[action] for action in self.state.legal()]
+
+    def objection(self, name: str) -> str | None:
+        action = self.rules.numbers.get(name)
+        if action is None:
+            raise UnknownMove(f"{quoted(name)} is not a move in this game.")
+        return self.state.objection(action)
+
+    def add(self, step: str, events: list[Event] | None) -> None:
+        """Check a step and take it, in place of any that were undone."""
+        if self.state.over:
+            raise IllegalMove("The game is over.")
+        if step in self.rules.numbers or not self._is_engine_step(step):
+            objection = self.objection(step)
+            if objection is not None:
+                raise IllegalMove(objection)
+        if self.position < len(self.steps):
+            del self.steps[self.position :]
+        self.steps.append(step)
+        self.forward(events)
+
+    def forward(self, events: list[Event] | None) -> None:
+        step = self.steps[self.position]
+        self.state.events = events
+        self.take(self.state, step)
+        self.state.events = None
+        self.position += 1
+        if not step.startswith(REROLL):
+            self.moves += 1
+
+    def rewind(self, position: int) -> None:
+        checkpoints = self._checkpoints
+        while checkpoints and checkpoints[-1][0] > position:
+            checkpoints.pop()
+        at = checkpoints[-1][0] if checkpoints else 0
+        state = checkpoints[-1][1].copy() if checkpoints else self.rules.start(self.seed)
+        while at < position:
+            stop = position if position - at <= SHORT_REPLAY else (at + position) // 2
+            for index in range(at, stop):
+                self.take(state, self.steps[index])
+            at = stop
+            if at < position:
+                checkpoints.append((at, state.copy()))
+        for index in range(position, self.position):
+            if not self.steps[index].startswith(REROLL):
+                self.moves -= 1
+        self.state = state
+        self.position = position
+
+    def take(self, state: State, step: str) -> None:
+        action = self.rules.numbers.get(step)
+        if action is not None:
+            state.apply(action)
+        elif step.startswith(REROLL):
+            state.dice = self.seed.dice(PLAY, int(step[len(REROLL) :]))
+        else:
+            seat = int(step[len(RESIGN) :])
+            state.report("resign", seat=seat)
+            state.finish(1 - seat if self.rules.seats == 2 else NOBODY)
+
+    def _is_engine_step(self, step: str) -> bool:
+        word, _, digits = step.partition(" ")
+        if not (digits.isascii() and digits.isdigit() and len(digits) <= 10):
+            return False
+        if word + " " == REROLL:
+            return int(digits) <= LANE
+        return word + " " == RESIGN and int(digits) < self.rules.seats

@@ -1,0 +1,27 @@
+"""Armies: two hosts clash until one or both are gone."""
+
+from functools import partial
+
+from wartable.engine.game import Game, Player
+from wartable.games.armies.bots import Strategist
+from wartable.games.armies.narration import narrate
+from wartable.games.armies.options import ArmiesOptions
+from wartable.games.armies.orders import STRATEGIES, SUMMARIES
+from wartable.games.armies.rules import ArmiesRules
+
+GAME = Game(
+    name="armies",
+    title="Armies",
+    summary="Raise an army, pick a strategy, and watch the clash.",
+    package=__name__,
+    options=ArmiesOptions,
+    rules=ArmiesRules,
+    narrate=narrate,
+    metrics=("rounds",),
+    bots={
+        name: Player(SUMMARIES[strategy], partial(Strategist, strategy))
+        for strategy, name in enumerate(STRATEGIES)
+    },
+    seat_names=("Blue army", "Red army"),
+    menu_place=2,
+)

@@ -1,0 +1,236 @@
+# mypyc: compile
+"""Armies' order of play: any drafting, the two strategies, then clash after clash."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from wartable.engine.contract import NOBODY, Rules, State, View
+from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
+from wartable.games.armies.clash import Clash
+from wartable.games.armies.hosts import NONE, Hosts
+from wartable.games.armies.orders import STRATEGIES, give_opening_orders, pick_anew, stir
+from wartable.games.armies.table import TypeTable
+
+if TYPE_CHECKING:
+    from wartable.games.armies.options import ArmiesOptions
+
+# The four strategies come first, and an enlistment for each type last.
+CLASH: Final = 4
+ENLIST: Final = 5
+
+DRAFT: Final = 0
+STRATEGY: Final = 1
+BATTLE: Final = 2
+PHASES: Final = ("draft", "strategy", "battle")
+
+
+@final
+class ArmiesRules(Rules):
+    def __init__(self, options: ArmiesOptions) -> None:
+        table = TypeTable(options)
+        armies = [options.army0 or {}, options.army1 or {}]
+        self.table = table
+        self.given = [vec[i64]([army.get(name, 0) for name in table.names]) for army in armies]
+        self.sizes = vec[i64](
+            [sum(armies[seat].values()) or options.units[seat] for seat in (0, 1)]
+        )
+        self.drafts: list[bool] = [options.draft and not army for army in armies]
+        super().__init__(2, [*STRATEGIES, "clash", *[f"enlist {name}" for name in table.names]])
+
+    def start(self, seed: Seed) -> War:
+        war = War(self, seed.dice(PLAY, 0), [army[:] for army in self.given])
+        for seat in range(2):
+            if not self.drafts[seat]:
+                war.enlist_at_random(seat, war.vacancies(seat), seed.dice(SET_UP, seat))
+        war.call_next_seat()
+        return war
+
+
+@final
+class War(State):
+    def __init__(self, rules: ArmiesRules, dice: Dice, armies: list[vec[i64]]) -> None:
+        super().__init__(rules, dice)
+        self.rules = rules
+        self.armies = armies  # for each seat, its count of each type
+        self.strategies = vec[i64]([NONE, NONE])
+        self.hosts = Hosts(rules.table, [])
+        self.phase: i64 = DRAFT
+        self.rounds: i64 = 0
+
+    def objection(self, action: i64) -> str | None:
+        if self.phase == DRAFT:
+            return None if action >= ENLIST else "The army is not yet complete."
+        if self.phase == STRATEGY:
+            return None if action < CLASH else "Choose a strategy now."
+        return None if action == CLASH else "The battle has begun."
+
+    def random_action(self, dice: Dice) -> i64:
+        if self.phase == DRAFT:
+            return ENLIST + dice.below(self.rules.table.count)
+        return dice.below(CLASH) if self.phase == STRATEGY else CLASH
+
+    def apply(self, action: i64) -> None:
+        seat = self.to_move
+        if action == CLASH:
+            self._clash()
+            return
+        if action >= ENLIST:
+            self.armies[seat][action - ENLIST] += 1
+            if self.events is not None:
+                name = self.rules.table.names[action - ENLIST]
+                self.report("enlist", seat=seat, type=name, only=seat)
+        else:
+            self.strategies[seat] = action
+            if self.events is not None:
+                self.report("strategy", seat=seat, strategy=STRATEGIES[action], only=seat)
+        self.call_next_seat()
+
+    def vacancies(self, seat: i64) -> i64:
+        vacancies = self.rules.sizes[seat]
+        for count in self.armies[seat]:
+            vacancies -= count
+        return vacancies
+
+    def enlist_at_random(self, seat: i64, units: i64, dice: Dice) -> None:
+        army = self.armies[seat]
+        for _ in range(units):
+            army[dice.below(len(army))] += 1
+
+    def call_next_seat(self) -> None:
+        if self.vacancies(0) > 0 or self.vacancies(1) > 0:
+            self.to_move = 0 if self.vacancies(0) > 0 else 1
+        elif NONE in self.strategies:
+            self.phase = STRATEGY
+            self.to_move = 0 if self.strategies[0] == NONE else 1
+        else:
+            self.phase = BATTLE
+            self.to_move = 0
+            self.hosts = Hosts(self.rules.table, self.armies)
+            for seat in range(2):
+                give_opening_orders(self.hosts, seat, self.strategies[seat], self.dice)
+            self._report_orders("opening", self.hosts.living)
+
+    def _clash(self) -> None:
+        hosts = self.hosts
+        self.rounds += 1
+        self._report_orders("stirred", stir(hosts, self.dice))
+        fighters = hosts.living
+        Clash(hosts).fight(self.dice)
+        hosts.bury_the_dead()
+        if self.events is not None:
+            fallen = vec[i64]([unit for unit in fighters if hosts.soldiers[unit] == 0])
+            self.report(
+                "clash",
+                round=self.rounds,
+                fallen=[self._labels(seat, fallen) for seat in range(2)],
+                units=[hosts.units_left(seat) for seat in range(2)],
+                soldiers=[sum(self._soldiers_by_type(seat)) for seat in range(2)],
+            )
+        if hosts.units_left(0) == 0:
+            self.finish(NOBODY if hosts.units_left(1) == 0 else 1)
+        elif hosts.units_left(1) == 0:
+            self.finish(0)
+        else:
+            self._report_orders("anew", pick_anew(hosts, self.dice))
+
+    def _report_orders(self, reason: str, units: vec[i64]) -> None:
+        if self.events is None:
+            return
+        hosts = self.hosts
+        for seat in range(2):
+            orders = [
+                [self._label(unit), self._stance(unit), self._label(hosts.target[unit])]
+                for unit in units
+                if hosts.seat_of(unit) == seat
+            ]
+            if orders:
+                self.report("orders", seat=seat, reason=reason, orders=orders)
+
+    def _label(self, unit: i64) -> str:
+        """A unit's type and its place in its own army, as in HC7."""
+        place = unit + 1 - self.hosts.seat_of(unit) * self.hosts.split
+        return f"{self.rules.table.codes[self.hosts.types[unit]]}{place}"
+
+    def _labels(self, seat: i64, units: vec[i64]) -> list[str]:
+        return [self._label(unit) for unit in units if self.hosts.seat_of(unit) == seat]
+
+    def _stance(self, unit: i64) -> str:
+        return "attacks" if self.hosts.attacking[unit] else "defends"
+
+    def _soldiers_by_type(self, seat: i64) -> list[int]:
+        hosts = self.hosts
+        totals = vec[i64]([0] * self.rules.table.count)
+        for index in range(hosts.first_of(seat, 0), hosts.first_of(seat + 1, 0)):
+            totals[hosts.types[hosts.living[index]]] += hosts.soldiers[hosts.living[index]]
+        return [total for total in totals]
+
+    def _is_secret(self, army: i64, seat: i64) -> bool:
+        return self.rules.drafts[army] and army != seat and self.phase != BATTLE
+
+    def view(self, seat: i64) -> View:
+        table = self.rules.table
+        return {
+            "phase": PHASES[self.phase],
+            "round": self.rounds,
+            "soldiers": table.soldiers,
+            "types": [
+                {"name": table.names[kind], "code": table.codes[kind]}
+                for kind in range(table.count)
+            ],
+            "armies": [self._army_view(army, seat) for army in range(2)],
+        }
+
+    def _army_view(self, army: i64, seat: i64) -> View:
+        strategy = self.strategies[army] if army == seat else NONE
+        return {
+            "size": self.rules.sizes[army],
+            "enlisted": None if self._is_secret(army, seat) else [n for n in self.armies[army]],
+            "strategy": None if strategy == NONE else STRATEGIES[strategy],
+            "units": self._units_view(army) if self.phase == BATTLE else None,
+        }
+
+    def _units_view(self, army: i64) -> View:
+        """Columns in army order. A target or ward is an index into its own army's columns."""
+        hosts = self.hosts
+        first = army * hosts.split
+        units = range(first, first + self.rules.sizes[army])
+        targets = [hosts.target[unit] for unit in units]
+        return {
+            "type": [hosts.types[unit] for unit in units],
+            "soldiers": [hosts.soldiers[unit] for unit in units],
+            "attacking": [hosts.attacking[unit] for unit in units],
+            "target": [target - hosts.seat_of(target) * hosts.split for target in targets],
+            "bonus": [hosts.bonus[unit] > 0 for unit in units],
+            "left_by_type": [hosts.count_of(army, kind) for kind in range(hosts.table.count)],
+            "soldiers_by_type": self._soldiers_by_type(army),
+        }
+
+    def redraw_secrets(self, seat: i64) -> None:
+        for army in range(2):
+            if self._is_secret(army, seat):
+                unfinished = self.vacancies(army) > 0  # how far along it is, is secret too
+                self.armies[army] = self.rules.given[army][:]
+                self.enlist_at_random(army, 0 if unfinished else self.rules.sizes[army], self.dice)
+            if army != seat and self.strategies[army] != NONE:
+                self.strategies[army] = self.dice.below(CLASH)  # in battle it no longer matters
+
+    def copy(self) -> War:
+        war = War(self.rules, self.dice.copy(), [army[:] for army in self.armies])
+        war.take_progress(self)
+        war.strategies, war.hosts = self.strategies[:], self.hosts.copy()
+        war.phase, war.rounds = self.phase, self.rounds
+        return war
+
+    def metrics(self) -> list[int]:
+        return [self.rounds]
+
+    def fingerprint(self) -> list[int]:
+        numbers: list[int] = [self.phase, self.rounds]
+        hosts = self.hosts
+        for column in (*self.armies, self.strategies, hosts.soldiers, hosts.target, hosts.bonus):
+            numbers += [number for number in column]
+        return numbers

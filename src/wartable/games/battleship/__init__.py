@@ -1,0 +1,31 @@
+"""Battleship: sink the hidden fleet first."""
+
+from wartable.engine.game import FileOption, Game, Player, Preset
+from wartable.games.battleship.bots import Hunter
+from wartable.games.battleship.narration import narrate
+from wartable.games.battleship.options import BattleshipOptions
+from wartable.games.battleship.reader import read_layout
+from wartable.games.battleship.rules import BattleshipRules
+
+GAME = Game(
+    name="battleship",
+    title="Battleship",
+    summary="Hide your fleet, and sink theirs first.",
+    package=__name__,
+    options=BattleshipOptions,
+    rules=BattleshipRules,
+    narrate=narrate,
+    metrics=("shots",),
+    presets={
+        "standard": Preset("ten ships, which may touch"),
+        "spaced": Preset("ships never touch: more skill than luck", {"touching": False}),
+        "five-ship": Preset(
+            "five long ships, and one shot a turn",
+            {"fleet": (5, 4, 3, 3, 2), "extra_shot": False},
+        ),
+    },
+    bots={"hunter": Player("random until a hit, then follows the line", Hunter)},
+    files={"layout": FileOption("layouts", read_layout, per_seat=True)},
+    distinct_names=True,
+    menu_place=3,
+)

@@ -1,0 +1,58 @@
+# mypyc: compile
+"""Battleship's `hunter`."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from wartable.engine.bots import Bot, Seat
+
+SIDES: Final = ((1, 0), (-1, 0), (0, 1), (0, -1))
+
+
+@final
+class Hunter(Bot):
+    def choose(self, seat: Seat) -> i64:
+        view = seat.view()
+        if view["placing"]:
+            return seat.random_action()
+        marks: str = view["seas"][1 - seat.number]["marks"]
+        size: i64 = view["size"]
+        touching: bool = view["touching"]
+        targets = _leads(marks, size, touching)
+        if targets:
+            return targets[seat.dice.below(len(targets))]
+        while True:
+            cell = seat.random_action()
+            if touching or not _borders_wreck(marks, size, cell):
+                return cell
+
+
+def _leads(marks: str, size: i64, touching: bool) -> list[int]:
+    """Open cells that continue a line of hits or, failing those, lie beside a hit."""
+    in_line: list[int] = []
+    beside: list[int] = []
+    cell = marks.find("x")
+    while cell >= 0:
+        column, row = cell % size, cell // size
+        for across, down in SIDES:
+            next_cell = cell + across + down * size
+            if _mark(marks, size, column + across, row + down) == "." and (
+                touching or not _borders_wreck(marks, size, next_cell)
+            ):
+                follows = _mark(marks, size, column - across, row - down) == "x"
+                (in_line if follows else beside).append(next_cell)
+        cell = marks.find("x", cell + 1)
+    return in_line or beside
+
+
+def _borders_wreck(marks: str, size: i64, cell: i64) -> bool:
+    for row in range(cell // size - 1, cell // size + 2):
+        for column in range(cell % size - 1, cell % size + 2):
+            if _mark(marks, size, column, row) == "X":
+                return True
+    return False
+
+
+def _mark(marks: str, size: i64, column: i64, row: i64) -> str:
+    return marks[row * size + column] if 0 <= column < size and 0 <= row < size else ""

@@ -1,0 +1,62 @@
+"""A fleet written one ship a line, as `B7 across 3`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from wartable.engine.cells import read_cell
+from wartable.engine.errors import BadInput, quoted
+from wartable.games.battleship.sea import ACROSS, DOWN, WATER, WAYS, Chart, Sea
+
+_WAYS = dict.fromkeys(("across", "a", "right", "r", "horizontal", "h"), ACROSS)
+_WAYS |= dict.fromkeys(("down", "d", "vertical", "v"), DOWN)
+_SHIP = re.compile(rf"(.+?)[\s,;]+({'|'.join(_WAYS)})(?:[\s,;]+([0-9]{{1,2}}))?[\s,;]*")
+_LONGEST_LINE = 100
+
+
+def read_berth(typed: str, size: int) -> tuple[int, int | None]:
+    """A ship's berth, and its length if the text gives one."""
+    found = _SHIP.fullmatch(typed.strip().lower()) if len(typed) <= _LONGEST_LINE else None
+    if not found:
+        raise BadInput(f"{quoted(typed)} is not a cell and then across or down, as in B7 across.")
+    column, row = read_cell(found[1], size, "B7")
+    berth = ((row - 1) * size + column - 1) * 2 + _WAYS[found[2]]
+    return berth, int(found[3]) if found[3] else None
+
+
+def write_berth(berth: int, chart: Chart) -> str:
+    return f"{chart.names[berth // 2]} {WAYS[berth % 2]}"
+
+
+def add_ship(sea: Sea, line: str) -> None:
+    """Place the ship that a line describes, or say why not."""
+    berth, length = read_berth(line, sea.chart.size)
+    if length is None:
+        raise BadInput(f"{quoted(line)} needs its length too, as in B7 across 3.")
+    fleet = list(sea.chart.fleet)
+    free = [
+        ship for ship, berth in enumerate(sea.berths) if berth == WATER and fleet[ship] == length
+    ]
+    if not free:
+        raise BadInput(f"That is one ship of {length} too many for the fleet {lengths(fleet)}.")
+    if objection := sea.objection(berth, length):
+        raise BadInput(objection)
+    sea.place(free[0], berth)
+
+
+def check_complete(sea: Sea) -> None:
+    fleet = list(sea.chart.fleet)
+    if missing := [fleet[ship] for ship, berth in enumerate(sea.berths) if berth == WATER]:
+        raise BadInput(f"The fleet is {lengths(fleet)}, and this one lacks {lengths(missing)}.")
+
+
+def laid_out(chart: Chart, lines: Iterable[str]) -> Sea:
+    sea = Sea(chart)
+    for line in lines:
+        add_ship(sea, line)
+    check_complete(sea)
+    return sea
+
+
+def lengths(fleet: Iterable[int]) -> str:
+    return ",".join(map(str, sorted(Counter(fleet).elements(), reverse=True)))

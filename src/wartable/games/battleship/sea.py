@@ -1,0 +1,142 @@
+# mypyc: compile
+"""One player's sea: where the ships lie and where the shots fell.
+
+Cells are numbered row by row from A1. A ship lies in a berth: its first cell times two, plus
+ACROSS or DOWN.
+"""
+
+from typing import Final, final
+
+from librt.vecs import append, pop, vec
+from mypy_extensions import i64, mypyc_attr
+
+ACROSS: Final = 0
+DOWN: Final = 1
+WAYS: Final = ("across", "down")
+WATER: Final = -1
+
+# What a shooter knows of a cell.
+UNSHOT: Final = 0
+MISS: Final = 1
+HIT: Final = 2
+SUNK: Final = 3
+
+
+@final
+class Chart:
+    """The sea's geometry, and the fleet that goes on it, longest ship first."""
+
+    def __init__(self, size: i64, fleet: list[int], touching: bool) -> None:
+        self.size = size
+        self.area: i64 = size * size
+        self.fleet = vec[i64](sorted(fleet, reverse=True))
+        self.touching = touching
+        self.names = [f"{chr(65 + cell % size)}{cell // size + 1}" for cell in range(self.area)]
+        self.cells = vec[i64]([cell for cell in range(self.area)])
+        self.around = vec[vec[i64]]([self._around(cell) for cell in range(self.area)])
+        self.berths = vec[vec[i64]]([self._berths(length) for length in range(max(fleet) + 1)])
+
+    def stride(self, berth: i64) -> i64:
+        return self.size if berth % 2 == DOWN else 1
+
+    def is_inside(self, berth: i64, length: i64) -> bool:
+        cell = berth // 2
+        along = cell // self.size if berth % 2 == DOWN else cell % self.size
+        return along + length <= self.size
+
+    def cells_of(self, berth: i64, length: i64) -> vec[i64]:
+        first, stride = berth // 2, self.stride(berth)
+        return vec[i64]([first + part * stride for part in range(length)])
+
+    def _around(self, cell: i64) -> vec[i64]:
+        column, row = cell % self.size, cell // self.size
+        cells = vec[i64]()
+        for y in range(max(row - 1, 0), min(row + 2, self.size)):
+            for x in range(max(column - 1, 0), min(column + 2, self.size)):
+                if x != column or y != row:
+                    cells = append(cells, y * self.size + x)
+        return cells
+
+    def _berths(self, length: i64) -> vec[i64]:
+        return vec[i64]([berth for berth in range(self.area * 2) if self.is_inside(berth, length)])
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Sea:
+    def __init__(self, chart: Chart) -> None:
+        self.chart = chart
+        self.berths = vec[i64]([WATER] * len(chart.fleet))  # by ship; WATER until it is placed
+        self.placed: i64 = 0
+        self.ship_at = vec[i64]([WATER] * chart.area)
+        self.marks = vec[i64]([UNSHOT] * chart.area)
+        self.unhit = chart.fleet[:]  # by ship
+        self.afloat: i64 = len(chart.fleet)
+        self.targets = chart.cells[:]  # the cells not yet shot at, in no order
+        self.target_index = chart.cells[:]
+
+    def objection(self, berth: i64, length: i64) -> str | None:
+        """Why a ship cannot lie in this berth, or None if it can."""
+        if not self.chart.is_inside(berth, length):
+            return "The ship would leave the sea."
+        return self.clash(berth, length)
+
+    def clash(self, berth: i64, length: i64) -> str | None:
+        first, stride = berth // 2, self.chart.stride(berth)
+        for part in range(length):
+            if self.ship_at[first + part * stride] != WATER:
+                return "The ship would overlap another."
+        if not self.chart.touching:
+            for part in range(length):
+                for cell in self.chart.around[first + part * stride]:
+                    if self.ship_at[cell] != WATER:
+                        return "The ship would touch another, and ships may not, even at a corner."
+        return None
+
+    def place(self, ship: i64, berth: i64) -> None:
+        self._paint(berth, self.chart.fleet[ship], ship)
+        self.berths[ship] = berth
+        self.placed += 1
+
+    def lift(self, ship: i64) -> None:
+        self._paint(self.berths[ship], self.chart.fleet[ship], WATER)
+        self.berths[ship] = WATER
+        self.placed -= 1
+
+    def _paint(self, berth: i64, length: i64, ship: i64) -> None:
+        first, stride = berth // 2, self.chart.stride(berth)
+        for part in range(length):
+            self.ship_at[first + part * stride] = ship
+
+    def is_ready(self) -> bool:
+        return self.placed == len(self.berths)
+
+    def cells_of(self, ship: i64) -> vec[i64]:
+        return self.chart.cells_of(self.berths[ship], self.chart.fleet[ship])
+
+    def take_shot(self, cell: i64) -> i64:
+        """Returns MISS, HIT or SUNK."""
+        self.targets, last = pop(self.targets)
+        if last != cell:
+            self.targets[self.target_index[cell]] = last
+            self.target_index[last] = self.target_index[cell]
+        ship = self.ship_at[cell]
+        if ship == WATER:
+            self.marks[cell] = MISS
+            return MISS
+        self.marks[cell] = HIT
+        self.unhit[ship] -= 1
+        if self.unhit[ship] > 0:
+            return HIT
+        self.afloat -= 1
+        first, stride = self.berths[ship] // 2, self.chart.stride(self.berths[ship])
+        for part in range(self.chart.fleet[ship]):
+            self.marks[first + part * stride] = SUNK
+        return SUNK
+
+    def copy(self) -> "Sea":
+        sea = Sea(self.chart)
+        sea.berths, sea.placed, sea.ship_at = self.berths[:], self.placed, self.ship_at[:]
+        sea.marks, sea.unhit, sea.afloat = self.marks[:], self.unhit[:], self.afloat
+        sea.targets, sea.target_index = self.targets[:], self.target_index[:]
+        return sea

@@ -1,0 +1,28 @@
+"""Dungeon: one player crosses a foggy map, for gold."""
+
+from wartable.engine.game import FileOption, Game, Preset
+from wartable.games.dungeon.narration import narrate
+from wartable.games.dungeon.options import DungeonOptions
+from wartable.games.dungeon.reader import read_map
+from wartable.games.dungeon.rules import DungeonRules
+
+GAME = Game(
+    name="dungeon",
+    title="Dungeon",
+    summary="Cross a foggy map, gather gold, and pick your fights.",
+    package=__name__,
+    options=DungeonOptions,
+    rules=DungeonRules,
+    narrate=narrate,
+    metrics=("gold", "kills", "piles_left"),
+    presets={
+        "standard": Preset("a few enemies, and fog that closes behind you"),
+        "vault": Preset(
+            "40 enemies who drop gold, on a map that stays drawn",
+            {"enemies": 40, "loot": 400, "memory": True},
+        ),
+    },
+    files={"map": FileOption("map", read_map, usual_name="map.txt")},
+    seat_names=("Player",),
+    menu_place=4,
+)

@@ -1,0 +1,144 @@
+# mypyc: compile
+"""The map: its shape, what can be seen from where, and how one is generated.
+
+Cells are numbered row by row from the top left.
+"""
+
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64, u8
+
+from wartable.engine.dice import Dice
+
+EMPTY: Final = 0
+ENEMY: Final = 1
+GOLD: Final = 2
+FINISH: Final = 3
+SIGNS: Final = "-EGF"
+
+UP: Final = 0
+DOWN: Final = 1
+RIGHT: Final = 2
+LEFT: Final = 3
+
+
+@final
+class Terrain:
+    def __init__(self, width: i64, height: i64, wrap_sight: bool) -> None:
+        self.width = width
+        self.height = height
+        self.wrap_sight = wrap_sight
+        self.area: i64 = width * height
+        self.start: i64 = (height - 1) * width
+
+    def step(self, cell: i64, direction: i64) -> i64:
+        """The next cell. Stepping off an edge enters at the opposite one."""
+        if direction == UP:
+            return cell - self.width if cell >= self.width else cell + self.start
+        if direction == DOWN:
+            return cell + self.width if cell < self.start else cell - self.start
+        column = cell % self.width
+        if direction == RIGHT:
+            return cell + 1 if column < self.width - 1 else cell - column
+        return cell - 1 if column > 0 else cell + self.width - 1
+
+    def distance(self, one: i64, other: i64) -> i64:
+        """Steps between two cells, counting the wrap."""
+        across = _apart(one % self.width, other % self.width, self.width)
+        return across + _apart(one // self.width, other // self.width, self.height)
+
+    def in_sight(self, cell: i64) -> vec[i64]:
+        """The cell and its eight neighbours."""
+        cells = vec[i64](capacity=9)
+        column, row = cell % self.width, cell // self.width
+        for y in range(row - 1, row + 2):
+            for x in range(column - 1, column + 2):
+                if self.wrap_sight or (0 <= x < self.width and 0 <= y < self.height):
+                    cells = append(cells, y % self.height * self.width + x % self.width)
+        return cells
+
+    def is_far(self, cell: i64) -> bool:
+        """Whether a generated finish may lie here: 70% of the longest walk from the start."""
+        longest = self.width // 2 + self.height // 2
+        return self.distance(self.start, cell) * 10 >= longest * 7
+
+    def generate(self, enemies: i64, piles: i64, dice: Dice) -> vec[u8]:
+        cells = vec[u8]([EMPTY] * self.area)
+        finish = dice.below(self.area)
+        while not self.is_far(finish):
+            finish = dice.below(self.area)
+        cells[finish] = FINISH
+        guards = enemies if enemies < 4 else 4
+        for side in range(guards):
+            cells[self.step(finish, side)] = ENEMY
+        self._scatter(cells, ENEMY, enemies - guards, dice)
+        self._scatter(cells, GOLD, piles, dice)
+        return cells
+
+    def _scatter(self, cells: vec[u8], thing: u8, count: i64, dice: Dice) -> None:
+        while count > 0:
+            cell = dice.below(self.area)
+            if cells[cell] == EMPTY and cell != self.start:
+                cells[cell] = thing
+                count -= 1
+
+    def redraw(
+        self, cells: vec[u8], seen: vec[bool], enemies: i64, piles: i64, guards: i64, dice: Dice
+    ) -> None:
+        """Fill the unseen cells anew, so that the map holds this many enemies and piles.
+
+        With `guards` of -1 the finish may lie anywhere, as on a map from a file.
+        """
+        unseen = vec[i64]()
+        for cell in range(self.area):
+            if not seen[cell]:
+                cells[cell] = EMPTY
+                unseen = append(unseen, cell)
+        for index in range(len(unseen)):
+            other = dice.between(index, len(unseen) - 1)
+            unseen[index], unseen[other] = unseen[other], unseen[index]
+
+        if FINISH not in cells:
+            cells[self._hide_finish(cells, seen, unseen, guards)] = FINISH
+        for cell in range(self.area):
+            if cells[cell] == FINISH:
+                for side in range(guards):
+                    if not seen[self.step(cell, side)]:
+                        cells[self.step(cell, side)] = ENEMY
+        enemies -= count_of(ENEMY, cells)
+        piles -= count_of(GOLD, cells)
+        for cell in unseen:
+            if cells[cell] == EMPTY and enemies > 0:
+                cells[cell] = ENEMY
+                enemies -= 1
+            elif cells[cell] == EMPTY and piles > 0:
+                cells[cell] = GOLD
+                piles -= 1
+
+    def _hide_finish(self, cells: vec[u8], seen: vec[bool], unseen: vec[i64], guards: i64) -> i64:
+        # While the finish is unseen no guard is dead, unless it was killed across an edge.
+        for cell in unseen:
+            possible = guards < 0 or self.is_far(cell)
+            for side in range(guards):
+                guard = self.step(cell, side)
+                possible = possible and (not seen[guard] or cells[guard] == ENEMY)
+            if possible:
+                return cell
+        for cell in unseen:
+            if self.is_far(cell):
+                return cell
+        return unseen[0]
+
+
+def count_of(thing: u8, cells: vec[u8]) -> i64:
+    count: i64 = 0
+    for cell in cells:
+        if cell == thing:
+            count += 1
+    return count
+
+
+def _apart(one: i64, other: i64, length: i64) -> i64:
+    gap = one - other if one > other else other - one
+    return gap if gap * 2 <= length else length - gap

@@ -1,0 +1,24 @@
+"""Field: two sides fight for a path across a grid."""
+
+from wartable.engine.game import FileOption, Game, Player
+from wartable.games.field.bots import Classic
+from wartable.games.field.narration import narrate
+from wartable.games.field.options import FieldOptions
+from wartable.games.field.reader import read_boosts
+from wartable.games.field.rules import FieldRules
+
+GAME = Game(
+    name="field",
+    title="Field",
+    summary="Capture squares with dice, hold a path, and strike.",
+    package=__name__,
+    options=FieldOptions,
+    rules=FieldRules,
+    narrate=narrate,
+    metrics=("turns",),
+    bots={"classic": Player("breaks your path, strikes when it can, and else drifts", Classic)},
+    files={"boosts": FileOption("boosts", read_boosts, usual_name="boosts.txt")},
+    seat_names=("Player", "Computer"),
+    name_length=(3, 12),
+    menu_place=1,
+)

@@ -1,0 +1,105 @@
+"""Reads a table of boosts as people save it, and refuses one that could mean two things."""
+
+import csv
+import re
+
+from wartable.engine.errors import quoted
+from wartable.engine.options import Options
+from wartable.engine.text import Source
+from wartable.games.field.options import MAX_AMOUNT, MAX_BOOSTS
+
+MAX_LINE = 1_000
+
+_COLUMNS = {"damage": 0, "attack": 0, "dmg": 0, "atk": 0, "defence": 1, "defense": 1, "def": 1}
+_COLUMNS |= {"coins": 2, "coin": 2, "gold": 2, "money": 2}
+_PLAIN_SIGNS = str.maketrans("−–‐‑“”\u00a0\u202f\u2009", '----""   ')
+_WHOLE = re.compile(r"([+-]?) ?([0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+)(?:[.,]0{1,2})?")
+_NUMERIC = re.compile(r"[+-]?[0-9.,]*[0-9]")
+
+
+def read_boosts(source: Source, options: Options) -> list[list[int]]:
+    header: list[int | None] | None = None
+    boosts: list[list[int]] = []
+    for number, line in source.lines():
+        if len(line) > MAX_LINE:
+            raise source.error(f"a line may have {MAX_LINE:,} characters at most.", number)
+        text, _, comment = line.translate(_PLAIN_SIGNS).partition("#")
+        cells = _cells(text)
+        if not cells:
+            if not boosts and header is None:  # NumPy writes its header as a comment
+                header = _header(_cells(comment), bare=True)
+        elif named := _header(cells):
+            header = named
+        elif boosts or not _is_title(source, number, cells):
+            boosts.append(_boost(source, number, cells, header or [0, 1, 2]))
+            if len(boosts) > MAX_BOOSTS:
+                raise source.error(f"a table may have {MAX_BOOSTS:,} boosts at most.", number)
+    if not boosts:
+        raise source.error("there are no boosts here. Write rows of damage,defence,coins.")
+    return boosts
+
+
+def _cells(text: str) -> list[str]:
+    text = text.strip(" ")
+    words = text.split()
+    separator = next((sign for sign in ";\t|" if sign in text), ",")
+    spaced_out = len(words) == 3 and not any(w.startswith(",") or w.endswith(",") for w in words)
+    if separator == "," and ("," not in text or (spaced_out and text.count(",") < 2)):
+        separator = " "
+    cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _column(cell: str) -> int | None:
+    found = {_COLUMNS[word] for word in re.findall("[a-z]+", cell.lower()) if word in _COLUMNS}
+    return found.pop() if len(found) == 1 else None
+
+
+def _header(cells: list[str], bare: bool = False) -> list[int | None] | None:
+    """Which of a boost's numbers each cell names, if the cells name all three."""
+    columns = [_column(cell) for cell in cells]
+    if bare and not all(cell.lower() in _COLUMNS for cell in cells):
+        return None
+    if len(cells) > 3 and any(cell.lower() in ("and", "boosts", "of") for cell in cells):
+        return None  # a sentence, split at its spaces
+    return columns if sorted(one for one in columns if one is not None) == [0, 1, 2] else None
+
+
+def _is_title(source: Source, number: int, cells: list[str]) -> bool:
+    if len(cells) == 3 and sum(cell.lower() in _COLUMNS for cell in cells) >= 2:
+        raise source.error("a header names damage, defence and coins, once each.", number)
+    numbers = sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
+    words = sum(bool(re.search(r"[^\W\d_]{3}", cell)) for cell in cells)
+    return words > 0 and (words >= numbers or len(cells) > 4)
+
+
+def _boost(source: Source, number: int, cells: list[str], header: list[int | None]) -> list[int]:
+    last_needed = max(index for index, column in enumerate(header) if column is not None)
+    if not last_needed < len(cells) <= len(header):
+        advice = ' Write a thousand as 1000 or "1,000".' if len(cells) > len(header) else ""
+        raise source.error(
+            f"this row has {len(cells)} values, not {len(header)}. "
+            f"A boost is damage, defence and coins.{advice}",
+            number,
+        )
+    boost = [0, 0, 0]
+    for column, cell in zip(header, cells, strict=False):
+        if column is not None:
+            boost[column] = _whole(source, number, cell)
+    return boost
+
+
+def _whole(source: Source, number: int, cell: str) -> int:
+    if found := _WHOLE.fullmatch(cell):
+        value = int(found[1] + re.sub("[^0-9]", "", found[2]))
+        if abs(value) <= MAX_AMOUNT:
+            return value
+        raise source.error(f"{quoted(cell)} is past the limit of {MAX_AMOUNT:,}.", number)
+    if re.fullmatch(r"[+-]?[0-9]{1,3}(\.[0-9]{3})+", cell):
+        raise source.error(
+            f"the point in {quoted(cell)} could mark decimals or thousands. Leave it out.", number
+        )
+    raise source.error(f"{quoted(cell)} is not a whole number. Write one, such as 3 or -2.", number)

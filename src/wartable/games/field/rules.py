@@ -1,0 +1,325 @@
+# mypyc: compile
+"""Field's rules. Squares are numbered row by row from the top left."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from wartable.engine.contract import NOBODY, Rules, State, View
+from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
+
+if TYPE_CHECKING:
+    from wartable.games.field.options import FieldOptions
+
+# After these three come a capture for each square, then a sabotage for each.
+STRIKE: Final = 0
+WEAKEN_ATTACK: Final = 1
+WEAKEN_DEFENCE: Final = 2
+CAPTURE: Final = 3
+
+
+@final
+class FieldRules(Rules):
+    def __init__(self, options: FieldOptions) -> None:
+        size: int = options.size
+        self.size: i64 = size
+        self.squares: i64 = size * size
+        self.first_sabotage: i64 = CAPTURE + size * size
+        self.steal: bool = options.sabotage == "steal"
+        self.coins = vec[i64](options.coins)
+        self.attack: i64 = options.attack
+        self.defence: i64 = options.defence
+        self.hearts: i64 = options.hearts
+        self.attack_dice: i64 = options.attack_dice
+        self.defence_dice: i64 = options.defence_dice
+        self.die_sides: i64 = options.die_sides
+        self.weaken_by: i64 = options.weaken_by
+        self.weaken_price: tuple[i64, i64] = options.weaken_price
+        self.square_price: tuple[i64, i64] = options.square_price
+        self.boosts = vec[vec[i64]]([vec[i64](boost) for boost in options.boosts])
+
+        lines = [[row * size + column for row in range(size)] for column in range(size)]
+        if options.diagonals:
+            lines.append([row * size + row for row in range(size)])
+            lines.append([row * size + size - 1 - row for row in range(size)])
+        self.lines = vec[vec[i64]]([vec[i64](line) for line in lines])
+
+        places = [f"{square % size + 1},{square // size + 1}" for square in range(size * size)]
+        actions = ["strike", "weaken attack", "weaken defence"]
+        actions += [f"{verb} {place}" for verb in ("capture", "sabotage") for place in places]
+        super().__init__(2, actions, actions_per_turn=2)
+
+    def start(self, seed: Seed) -> Field:
+        boosts = Boosts(self.squares)
+        dice = seed.dice(SET_UP, 0)
+        for boost in self.boosts:
+            square = dice.below(self.squares)
+            boosts.damage[square] += boost[0]
+            boosts.defence[square] += boost[1]
+            boosts.coins[square] += boost[2]
+        field = Field(
+            self,
+            seed.dice(PLAY, 0),
+            boosts,
+            Side(0, self.attack, self.defence, self.hearts, self.coins[0]),
+            Side(1, self.attack, self.defence, self.hearts, self.coins[1]),
+        )
+        field.draw_prices()
+        return field
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Boosts:
+    """What was dropped on each square, added up. It never changes, so copies share it."""
+
+    def __init__(self, squares: i64) -> None:
+        self.damage = vec[i64]([0] * squares)
+        self.defence = vec[i64]([0] * squares)
+        self.coins = vec[i64]([0] * squares)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Side:
+    def __init__(self, seat: i64, attack: i64, defence: i64, hearts: i64, coins: i64) -> None:
+        self.seat = seat
+        self.attack_sum = attack  # base, less sabotage, plus boosts held: it can be negative
+        self.defence_sum = defence
+        self.hearts = hearts
+        self.coins = coins
+        self.captured: i64 = 0
+        self.lost: i64 = 0
+
+    @property
+    def attack(self) -> i64:
+        return self.attack_sum if self.attack_sum > 0 else 0
+
+    @property
+    def defence(self) -> i64:
+        return self.defence_sum if self.defence_sum > 0 else 0
+
+    def copy(self) -> Side:
+        side = Side(self.seat, self.attack_sum, self.defence_sum, self.hearts, self.coins)
+        side.captured, side.lost = self.captured, self.lost
+        return side
+
+
+@final
+class Field(State):
+    def __init__(
+        self, rules: FieldRules, dice: Dice, boosts: Boosts, mover: Side, rival: Side
+    ) -> None:
+        super().__init__(rules, dice)
+        self.rules = rules
+        self.boosts = boosts
+        self.mover = mover
+        self.rival = rival
+        self.holder = vec[i64]([NOBODY] * rules.squares)
+        self.ever_held = vec[bool]([False] * rules.squares)
+        self.moves: i64 = 0
+        self.attack_price: i64 = 0
+        self.defence_price: i64 = 0
+        self.square_price: i64 = 0
+
+    def objection(self, action: i64) -> str | None:
+        if action >= self.rules.first_sabotage:
+            if self.holder[action - self.rules.first_sabotage] != self.rival.seat:
+                return "They do not hold that square."
+        elif action >= CAPTURE:
+            held = self.holder[action - CAPTURE] == self.mover.seat
+            return "You already hold that square." if held else None
+        elif action == STRIKE:
+            if self.has_path(self.mover.seat):
+                return None
+            return "You need a path to strike: a whole straight line from your end to theirs."
+        return "You are short of coins." if self.mover.coins < self.price(action) else None
+
+    def apply(self, action: i64) -> None:
+        self.moves += 1
+        if action == STRIKE:
+            self._strike()
+        elif action < CAPTURE:
+            self._weaken(action)
+        elif action < self.rules.first_sabotage:
+            self._capture(action - CAPTURE)
+        else:
+            self._sabotage(action - self.rules.first_sabotage)
+        if not self.over:
+            self.mover, self.rival = self.rival, self.mover
+            self.to_move = self.mover.seat
+            self.draw_prices()
+
+    def _capture(self, square: i64) -> None:
+        ours: list[int] | None = None if self.events is None else []
+        theirs: list[int] | None = None if self.events is None else []
+        attack = self._roll(self.rules.attack_dice, ours) + self.mover.attack
+        defence = self._roll(self.rules.defence_dice, theirs) + self.rival.defence
+        if self.events is not None:
+            self.report(
+                "capture",
+                seat=self.to_move,
+                square=self._place(square),
+                attack_dice=ours,
+                attack=attack,
+                defence_dice=theirs,
+                defence=defence,
+                won=attack > defence,
+            )
+        if attack > defence:
+            self._release(square)
+            self._take(square)
+
+    def _roll(self, count: i64, faces: list[int] | None) -> i64:
+        total: i64 = 0
+        for _ in range(count):
+            face = 1 + self.dice.below(self.rules.die_sides)
+            total += face
+            if faces is not None:
+                faces.append(face)
+        return total
+
+    def _weaken(self, action: i64) -> None:
+        self.mover.coins -= self.price(action)
+        if action == WEAKEN_ATTACK:
+            self.rival.attack_sum -= self.rules.weaken_by
+        else:
+            self.rival.defence_sum -= self.rules.weaken_by
+        if self.events is not None:
+            self.report(
+                "weaken",
+                seat=self.to_move,
+                what="attack" if action == WEAKEN_ATTACK else "defence",
+                now=self.rival.attack if action == WEAKEN_ATTACK else self.rival.defence,
+                price=self.price(action),
+            )
+
+    def _sabotage(self, square: i64) -> None:
+        self.mover.coins -= self.square_price
+        if self.events is not None:
+            self.report(
+                "sabotage",
+                seat=self.to_move,
+                square=self._place(square),
+                price=self.square_price,
+                stolen=self.rules.steal,
+            )
+        self._release(square)
+        if self.rules.steal:
+            self._take(square)
+
+    def _strike(self) -> None:
+        self.rival.hearts -= 1
+        if self.events is not None:
+            self.report("strike", seat=self.to_move, hearts=self.rival.hearts)
+        if self.rival.hearts == 0:
+            self.finish(self.to_move)
+
+    def _release(self, square: i64) -> None:
+        if self.holder[square] == self.rival.seat:
+            self.holder[square] = NOBODY
+            self.rival.lost += 1
+            self.rival.attack_sum -= self.boosts.damage[square]
+            self.rival.defence_sum -= self.boosts.defence[square]
+
+    def _take(self, square: i64) -> None:
+        damage, defence = self.boosts.damage[square], self.boosts.defence[square]
+        coins = self.coins_on(square)
+        self.holder[square] = self.mover.seat
+        self.ever_held[square] = True
+        self.mover.captured += 1
+        self.mover.attack_sum += damage
+        self.mover.defence_sum += defence
+        self.mover.coins += coins
+        if self.events is not None and (damage != 0 or defence != 0 or coins != 0):
+            self.report("boost", seat=self.to_move, damage=damage, defence=defence, coins=coins)
+
+    def coins_on(self, square: i64) -> i64:
+        return 0 if self.ever_held[square] else self.boosts.coins[square]
+
+    def draw_prices(self) -> None:
+        least, most = self.rules.weaken_price
+        self.attack_price = self.dice.between(least, most)
+        self.defence_price = self.dice.between(least, most)
+        least, most = self.rules.square_price
+        self.square_price = self.dice.between(least, most)
+
+    def price(self, sabotage: i64) -> i64:
+        if sabotage == WEAKEN_ATTACK:
+            return self.attack_price
+        return self.defence_price if sabotage == WEAKEN_DEFENCE else self.square_price
+
+    def has_path(self, seat: i64) -> bool:
+        for line in self.rules.lines:
+            if self._holds(seat, line):
+                return True
+        return False
+
+    def paths(self, seat: i64) -> list[list[int]]:
+        return [[square for square in line] for line in self.rules.lines if self._holds(seat, line)]
+
+    def _holds(self, seat: i64, line: vec[i64]) -> bool:
+        for square in line:
+            if self.holder[square] != seat:
+                return False
+        return True
+
+    def side(self, seat: i64) -> Side:
+        return self.mover if self.mover.seat == seat else self.rival
+
+    def _place(self, square: i64) -> list[int]:
+        return [square % self.rules.size + 1, square // self.rules.size + 1]
+
+    def view(self, seat: i64) -> View:
+        rules = self.rules
+        return {
+            "size": rules.size,
+            "turn": (self.moves + 1) // 2 if self.over else self.moves // 2 + 1,
+            "holders": [None if holder == NOBODY else holder for holder in self.holder],
+            "boosts": [
+                [self.boosts.damage[square], self.boosts.defence[square], self.coins_on(square)]
+                for square in range(rules.squares)
+            ],
+            "sides": [self._side_view(self.side(0)), self._side_view(self.side(1))],
+            "prices": {
+                "attack": self.attack_price,
+                "defence": self.defence_price,
+                "square": self.square_price,
+            },
+        }
+
+    def _side_view(self, side: Side) -> View:
+        return {
+            "attack": side.attack,
+            "defence": side.defence,
+            "hearts": side.hearts,
+            "coins": side.coins,
+            "captured": side.captured,
+            "lost": side.lost,
+            "paths": self.paths(side.seat),
+        }
+
+    def copy(self) -> Field:
+        field = Field(
+            self.rules, self.dice.copy(), self.boosts, self.mover.copy(), self.rival.copy()
+        )
+        field.take_progress(self)
+        field.holder = self.holder[:]
+        field.ever_held = self.ever_held[:]
+        field.moves = self.moves
+        field.attack_price = self.attack_price
+        field.defence_price = self.defence_price
+        field.square_price = self.square_price
+        return field
+
+    def metrics(self) -> list[int]:
+        return [(self.moves + 1) // 2]
+
+    def fingerprint(self) -> list[int]:
+        numbers: list[int] = [self.moves, self.attack_price, self.defence_price, self.square_price]
+        for side in (self.side(0), self.side(1)):
+            numbers += [side.attack_sum, side.defence_sum, side.hearts, side.coins]
+        return numbers + [holder for holder in self.holder]

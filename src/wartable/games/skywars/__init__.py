@@ -1,0 +1,30 @@
+"""Sky Wars: a master ship drifts through a sky that fills with enemies."""
+
+from wartable.engine.game import Game, Player, Preset
+from wartable.games.skywars.bots import Aggressive, Passive
+from wartable.games.skywars.narration import narrate
+from wartable.games.skywars.options import SkyWarsOptions
+from wartable.games.skywars.rules import SkyWarsRules
+
+GAME = Game(
+    name="skywars",
+    title="Sky Wars",
+    summary="Keep the master ship alive as enemies pour into the sky.",
+    package=__name__,
+    options=SkyWarsOptions,
+    rules=SkyWarsRules,
+    narrate=narrate,
+    metrics=("moves", "kills"),
+    presets={
+        "standard": Preset("the ship drifts; you choose its mode"),
+        "pilot": Preset(
+            "you steer, with ten aggressive moves", {"steer": True, "aggressive_moves": 10}
+        ),
+    },
+    bots={
+        "passive": Player("always passive", Passive),
+        "aggressive": Player("aggressive for as long as it may be", Aggressive),
+    },
+    seat_names=("Pilot",),
+    menu_place=5,
+)

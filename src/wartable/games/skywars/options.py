@@ -1,0 +1,41 @@
+"""Sky Wars' options."""
+
+from typing import Annotated
+
+from wartable.engine.errors import BadInput
+from wartable.engine.names import clean_name
+from wartable.engine.options import Options, Table, about, count
+
+
+class EnemyType(Table, frozen=True):
+    name: Annotated[str, count(1, 24)]
+    look: Annotated[str, count(0, 2)] = ""  # a sign; the name's initial when blank
+    weight: Annotated[float, about("How often it appears, against the others", 0, 1_000)] = 1.0
+    speed: Annotated[int, about("Squares a move", 0, 20)] = 1
+    strength: Annotated[int, about("How many ships it counts as", 0, 100)] = 1
+
+    def __post_init__(self) -> None:
+        clean_name(self.name, (1, 24))
+        clean_name(self.look, (0, 2))
+
+
+class SkyWarsOptions(Options, frozen=True, kw_only=True):
+    size: Annotated[int, about("Squares along a side of the sky", 2, 12)] = 4
+    steer: Annotated[bool, about("The player picks the neighbouring square")] = False
+    aggressive_moves: Annotated[
+        Annotated[int, about("", 0, 10**9)] | None, about("How many moves may be aggressive")
+    ] = None
+    spawn_chance: Annotated[float, about("Chance of a new enemy on each move", 0, 1)] = 1 / 3
+    passive_limit: Annotated[int, about("Enemies that destroy a passive ship", 1, 100)] = 2
+    aggressive_limit: Annotated[int, about("Enemies that destroy an aggressive ship", 1, 100)] = 3
+    enemies: Annotated[tuple[EnemyType, ...], about("The types of enemy"), count(1, 24)] = (
+        EnemyType("BattleStar", "*"),
+        EnemyType("BattleCruiser", "C"),
+        EnemyType("BattleShooter", "S"),
+    )
+
+    def __post_init__(self) -> None:
+        if not any(enemy.weight for enemy in self.enemies):
+            raise BadInput("enemies needs a type whose weight is above 0.")
+        if len({enemy.name for enemy in self.enemies}) < len(self.enemies):
+            raise BadInput("enemies has two types with one name.")
