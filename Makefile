@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
 BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
 
-.PHONY: play test lint install clean
+.PHONY: play test lint docs install clean
 
 play: install
 	@$(BIN)/wartable $(ARGS)
@@ -21,6 +21,9 @@ lint: install .venv/extra-lint .venv/extra-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	for page in docs/games/*.md; do $(BIN)/wartable rules $$(basename $$page .md) --markdown > $$page; done
 
 install: $(BUILT)
 

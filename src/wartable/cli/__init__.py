@@ -1,1 +1,24 @@
-def main() -> None: ...
+"""The `wartable` command. It parses arguments, and loads the rest only when a command needs it."""
+
+import os
+import sys
+
+from wartable.cli import lab, playing
+from wartable.cli.flags import app
+from wartable.engine.errors import BadInput
+from wartable.store.database import StoreError
+
+__all__ = ["lab", "main", "playing"]
+
+
+def main() -> None:
+    try:
+        app(prog_name="wartable")
+    except (BadInput, StoreError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
+        sys.exit(1)

@@ -1,0 +1,100 @@
+"""The commands that put a person at the table."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wartable.cli import flags
+from wartable.cli.flags import app
+from wartable.engine.match import checked_seed
+from wartable.engine.registry import find_game
+from wartable.store.database import Database
+
+RecordPath = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A saved record.")]
+OutcomePath = Annotated[
+    Path | None,
+    typer.Option(
+        "--outcome", metavar="FILE", help="Where a game that reports its outcome does so."
+    ),
+]
+
+
+@app.callback(invoke_without_command=True)
+def menu(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        from wartable.terminal.app import opened
+
+        with opened(Database()) as terminal:
+            terminal.menu()
+
+
+@app.command()
+def play(
+    game: flags.GameName,
+    players: flags.Players = None,
+    seed: flags.SeedText = None,
+    preset: flags.PresetName = None,
+    rules: flags.RulesPath = None,
+    changes: flags.Changes = None,
+    boosts: flags.BoostsPath = None,
+    map_: flags.MapPath = None,
+    layouts: flags.LayoutPaths = None,
+    outcome: OutcomePath = None,
+    data: flags.DataFolder = None,
+) -> None:
+    """Play a game. A player is `human` or a bot. It asks for whatever is not given."""
+    from wartable.terminal.app import opened, with_usual_files
+    from wartable.terminal.dialogue import SetUp
+
+    settings = flags.settings_from(game, preset, rules, changes, boosts, map_, layouts)
+    set_up = SetUp(with_usual_files(settings), flags.player_list(players))
+    if set_up.players:
+        settings.game.check_players(set_up.players, set_up.seats())
+    number = checked_seed(seed)
+    with opened(Database(data), outcome) as terminal:
+        terminal.play(set_up, number)
+
+
+@app.command()
+def resume(
+    file: RecordPath = None, outcome: OutcomePath = None, data: flags.DataFolder = None
+) -> None:
+    """Go on with a saved game: by default, the unfinished one last played."""
+    from wartable.terminal.app import opened, to_resume
+
+    with closing(Database(data)) as database:
+        sitting = to_resume(database, file)
+        with opened(database, outcome) as terminal:
+            terminal.go_on(sitting)
+
+
+@app.command()
+def replay(
+    file: RecordPath = None,
+    verify: Annotated[bool, typer.Option("--verify", help="Only check the record.")] = False,
+    data: flags.DataFolder = None,
+) -> None:
+    """Step through a record: by default, the game last finished."""
+    from wartable.terminal.app import opened, to_replay
+    from wartable.terminal.replay import verified
+
+    with closing(Database(data)) as database:
+        match = to_replay(database, file)
+        if verify:
+            print(verified(match))
+            return
+        with opened(database) as terminal:
+            terminal.replay(match)
+
+
+@app.command()
+def rules(
+    game: flags.GameName,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,
+) -> None:
+    """Show a game's rules, options, presets and players."""
+    from wartable.terminal.reference import print_reference
+
+    print_reference(find_game(game), markdown)

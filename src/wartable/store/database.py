@@ -1,0 +1,125 @@
+"""Opens the SQLite file, and brings its schema up to date."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wartable.engine.errors import printable
+
+FILE_NAME = "wartable.sqlite3"
+
+# The schema's version is how many of these it has had. Add to the list; never edit an entry.
+MIGRATIONS = (
+    """
+    CREATE TABLE matches (
+        key TEXT PRIMARY KEY,
+        game TEXT NOT NULL,
+        names TEXT NOT NULL,
+        players TEXT NOT NULL,
+        position INTEGER NOT NULL,
+        rerolls INTEGER NOT NULL,
+        assists TEXT NOT NULL,
+        moves INTEGER NOT NULL,
+        finished INTEGER NOT NULL,
+        revision INTEGER NOT NULL,
+        updated REAL NOT NULL
+    );
+    CREATE INDEX matches_by_age ON matches (finished, updated);
+    -- Apart from the match's row, so that a move never rewrites a large map.
+    CREATE TABLE setups (
+        key TEXT PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
+        rules_version INTEGER NOT NULL,
+        seed TEXT NOT NULL,
+        options TEXT NOT NULL
+    );
+    CREATE TABLE steps (
+        key TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        action TEXT NOT NULL,
+        PRIMARY KEY (key, number)
+    ) WITHOUT ROWID
+    """,
+)
+
+
+class StoreError(Exception):
+    """The database cannot be read or written. What it held before is untouched."""
+
+
+def data_folder() -> Path:
+    if chosen := os.environ.get("WARTABLE_DATA"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("wartable", appauthor=False)
+
+
+class Database:
+    """One connection, opened on first use and shared between threads."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or data_folder()) / FILE_NAME
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock:
+                connection = self._connection = self._connection or self._open()
+                with connection:
+                    connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                    yield connection
+        except (sqlite3.Error, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise StoreError(f"{printable(str(self.path))}: {cause}.") from error
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection is not None:
+                self._connection.close()
+                self._connection = None
+
+    def _open(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        connection = sqlite3.connect(
+            self.path, timeout=10, isolation_level=None, check_same_thread=False
+        )
+        try:
+            _use_write_ahead_log(connection)
+            # A commit then survives any kill. A power cut may cost the last ones, never the file.
+            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute("PRAGMA foreign_keys = ON")
+            _migrate(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+    except sqlite3.OperationalError as error:
+        # SQLite does not wait here. Whoever holds a new file is making the same, lasting, change.
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    if connection.execute("PRAGMA user_version").fetchone()[0] == len(MIGRATIONS):
+        return
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise sqlite3.DatabaseError(
+                f"a newer Wartable wrote this (schema {version}; this one knows {len(MIGRATIONS)})"
+            )
+        for migration in MIGRATIONS[version:]:
+            for statement in migration.split(";"):  # executescript would commit halfway
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,113 @@
+"""Saves and finds matches. A save writes only the steps that changed."""
+
+import json
+import sqlite3
+import time
+from dataclasses import dataclass
+
+from wartable.engine.errors import BadRecord
+from wartable.engine.match import from_record, to_record
+from wartable.engine.record import Record
+from wartable.store.database import Database, StoreError
+from wartable.store.sitting import Sitting
+
+
+class MovedOn(StoreError):
+    """Another window changed the match first. Load it again."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    key: str
+    game: str
+    names: list[str]
+    moves: int
+    finished: bool
+    updated: float
+
+
+def save(database: Database, sitting: Sitting) -> None:
+    match, line, key = sitting.match, sitting.match._line, sitting.key
+    progress = (
+        json.dumps(match.names),
+        line.position,
+        match._rerolls,
+        json.dumps(sorted(match.assists)),
+        line.moves,
+        match.outcome is not None,
+        time.time(),
+    )
+    with database.transaction(writing=True) as sql:
+        if sitting.revision == 0:
+            _insert(sql, sitting)
+        changed = sql.execute(
+            """UPDATE matches SET names = ?, position = ?, rerolls = ?, assists = ?, moves = ?,
+               finished = ?, updated = ?, revision = revision + 1 WHERE key = ? AND revision = ?""",
+            (*progress, key, sitting.revision),
+        )
+        if changed.rowcount == 0:
+            raise MovedOn("This game has moved on in another window.")
+        kept = sitting.stored_steps
+        sql.execute("DELETE FROM steps WHERE key = ? AND number >= ?", (key, kept))
+        sql.executemany(
+            "INSERT INTO steps VALUES (?, ?, ?)",
+            [(key, number, step) for number, step in enumerate(line.steps[kept:], start=kept)],
+        )
+    sitting.revision += 1
+    sitting.stored_steps = len(line.steps)
+
+
+def _insert(sql: sqlite3.Connection, sitting: Sitting) -> None:
+    record = to_record(sitting.match)
+    sql.execute(
+        "INSERT INTO matches VALUES (?, ?, '', ?, 0, 0, '', 0, 0, 0, 0)",
+        (sitting.key, record.game, json.dumps(record.players)),
+    )
+    sql.execute(
+        "INSERT INTO setups VALUES (?, ?, ?, ?)",
+        (sitting.key, record.rules_version, record.seed, json.dumps(record.options)),
+    )
+
+
+def load(database: Database, key: str) -> Sitting:
+    with database.transaction() as sql:
+        row = sql.execute(
+            """SELECT game, rules_version, options, names, players, seed, position, rerolls,
+               assists, revision FROM matches JOIN setups USING (key) WHERE key = ?""",
+            (key,),
+        ).fetchone()
+        steps = sql.execute("SELECT action FROM steps WHERE key = ? ORDER BY number", (key,))
+        actions = [action for (action,) in steps]
+    if row is None:
+        raise BadRecord("There is no such match.")
+    game, version, options, names, players, seed, position, rerolls, assists, revision = row
+    record = Record(
+        game=game,
+        rules_version=version,
+        options=json.loads(options),
+        names=json.loads(names),
+        players=json.loads(players),
+        seed=seed,
+        actions=actions,
+        position=position,
+        rerolls=rerolls,
+        assists=json.loads(assists),
+        digest="",
+    )
+    return Sitting(from_record(record), key, revision)
+
+
+def recent(database: Database, finished: bool, most: int) -> list[Summary]:
+    """The matches last played, the latest first."""
+    if not database.path.exists():
+        return []
+    with database.transaction() as sql:
+        rows = sql.execute(
+            """SELECT key, game, names, moves, updated FROM matches WHERE finished = ?
+               ORDER BY updated DESC LIMIT ?""",
+            (finished, most),
+        ).fetchall()
+    return [
+        Summary(key, game, json.loads(names), moves, finished, updated)
+        for key, game, names, moves, updated in rows
+    ]

@@ -1,0 +1,1 @@
+"""Screens, prompts and the play loop that the games' dialogues use."""

@@ -1,0 +1,132 @@
+"""What the terminal commands do: open a screen, hold a dialogue, and leave it tidy."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
+from pathlib import Path
+
+from rich.text import Text
+
+from wartable.engine import text
+from wartable.engine.errors import BadInput, printable
+from wartable.engine.game import HUMAN
+from wartable.engine.match import Match, from_record, load, to_record
+from wartable.engine.registry import all_games
+from wartable.engine.settings import Settings
+from wartable.engine.words import counted
+from wartable.store import matches
+from wartable.store.database import Database, StoreError
+from wartable.store.sitting import Sitting
+from wartable.terminal.dialogue import Quit, SetUp, dialogue_for
+from wartable.terminal.live import LiveScreen
+from wartable.terminal.output import open_console
+from wartable.terminal.play import PlayLoop
+from wartable.terminal.replay import Replay
+from wartable.terminal.screen import Picture, Screen
+from wartable.terminal.scrolling import ScrollingScreen
+
+
+class App:
+    def __init__(self, screen: Screen, database: Database, outcome_file: Path | None) -> None:
+        self.screen = screen
+        self.database = database
+        self.outcome_file = outcome_file
+        self.farewell: Callable[[], Picture] = list
+        screen.commands = _quit_only
+
+    def menu(self) -> None:
+        games = all_games()
+        choices = [f"{game.title + ':':12}{game.summary}" for game in games]
+        titles = {game.name: game.title for game in games}
+        unfinished = []
+        with suppress(StoreError):  # playing will say so
+            unfinished = [m for m in matches.recent(self.database, False, 3) if m.game in titles]
+        for one in unfinished:
+            who = " against ".join(one.names)
+            choices.append(f"Resume:     {titles[one.game]}, {who}, {counted(one.moves, 'move')}")
+        self.screen.show([Text(), Text("W A R T A B L E", "bold yellow")])
+        choice = self.screen.choose("Which game? (or quit)", choices)
+        if choice < len(games):
+            self.play(SetUp(with_usual_files(Settings(games[choice]))), None)
+        else:
+            self.go_on(matches.load(self.database, unfinished[choice - len(games)].key))
+
+    def play(self, set_up: SetUp, seed: int | None) -> None:
+        settings = set_up.settings
+        dialogue = dialogue_for(settings.game, self.screen)
+        self.screen.show([Text(), Text(settings.game.summary, "bold yellow")])
+        for sources in settings.files.values():
+            self.screen.say(f"Read {', '.join(printable(source.name) for source in sources)}.")
+        dialogue.set_up(set_up)
+        match = Match(settings.game, settings.options(), seed, set_up.names, set_up.players)
+        dialogue.outcome_file = self.outcome_file
+        self._run(PlayLoop(Sitting(match), dialogue, self.database))
+
+    def go_on(self, sitting: Sitting) -> None:
+        dialogue = dialogue_for(sitting.match.game, self.screen)
+        dialogue.outcome_file = self.outcome_file
+        self._run(PlayLoop(sitting, dialogue, self.database))
+
+    def replay(self, match: Match) -> None:
+        Replay(match, dialogue_for(match.game, self.screen)).run()
+
+    def _run(self, loop: PlayLoop) -> None:
+        self.farewell = loop.farewell
+        loop.run()
+
+
+@contextmanager
+def opened(database: Database, outcome_file: Path | None = None) -> Iterator[App]:
+    """The terminal, put back as it was however the player leaves."""
+    console = open_console()
+    is_live = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
+    is_live = is_live and not (console.is_dumb_terminal or console.legacy_windows)
+    screen = LiveScreen(console) if is_live else ScrollingScreen(console)
+    app = App(screen, database, outcome_file)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    running = screen.running() if isinstance(screen, LiveScreen) else nullcontext()
+    try:
+        with closing(database), running, suppress(Quit, EOFError):
+            yield app
+    finally:
+        with suppress(OSError):  # the terminal may be gone
+            for line in app.farewell():
+                console.print(line, soft_wrap=True)
+
+
+def with_usual_files(settings: Settings) -> Settings:
+    """Add the files, such as a map, that lie in the working folder under their usual names."""
+    for flag, kind in settings.game.files.items():
+        if kind.usual_name and Path(kind.usual_name).exists() and not settings.gives(kind.option):
+            settings.files[flag] = [text.read(kind.usual_name)]
+    settings.options()  # a bad file is refused before any question
+    return settings
+
+
+def to_resume(database: Database, file: Path | None) -> Sitting:
+    if file is None:
+        return _latest(database, finished=False)
+    match = load(file)
+    if not match.players:  # a program's match passes to the people here
+        record = to_record(match)
+        record.players = [HUMAN] * match.seats
+        match = from_record(record)
+    return Sitting(match)
+
+
+def to_replay(database: Database, file: Path | None) -> Match:
+    return _latest(database, finished=True).match if file is None else load(file)
+
+
+def _latest(database: Database, finished: bool) -> Sitting:
+    for summary in matches.recent(database, finished, 1):
+        return matches.load(database, summary.key)
+    kind = "finished" if finished else "unfinished"
+    raise BadInput(f"No {kind} game is saved. Name a record's file, or run `wartable` to play.")
+
+
+def _quit_only(typed: str) -> bool:
+    if typed.lower() in ("quit", "exit"):
+        raise Quit
+    return False

@@ -1,0 +1,108 @@
+"""The words that work at every prompt of a game under way."""
+
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.text import Text
+
+from wartable.engine.errors import BadInput, IllegalMove, printable
+from wartable.store.sitting import Sitting
+from wartable.terminal.dialogue import Dialogue, Interrupted, Quit
+from wartable.terminal.screen import Picture
+
+REMINDER = "help  undo  redo  save  quit"
+LOG_LENGTH = 500
+
+_HELP = {
+    "undo, redo": "take back your last move, or repeat it",
+    "save [FILE]": "write the game to a file, to resume or replay",
+    "log": "read what has happened, the latest first",
+    "rules": "read the rules",
+    "quit": "leave; `wartable resume` goes on from here",
+}
+
+
+class Commands:
+    def __init__(
+        self, dialogue: Dialogue, sitting: Callable[[], Sitting], viewer: Callable[[], int | None]
+    ) -> None:
+        self._dialogue = dialogue
+        self._screen = dialogue.screen
+        self._sitting = sitting
+        self._viewer = viewer
+
+    def __call__(self, typed: str) -> bool:
+        word, _, rest = typed.partition(" ")
+        if word.lower() == "save":
+            self._save(rest.strip().strip("\"'"))
+            return True
+        commands = {"help": self._help, "?": self._help, "rules": self._rules, "log": self._log}
+        commands |= {"undo": self.undo, "redo": self.redo, "quit": _quit, "exit": _quit}
+        if typed.lower() not in commands:
+            return False
+        commands[typed.lower()]()
+        return True
+
+    def undo(self) -> None:
+        sitting = self._sitting()
+        if not sitting.match.can_undo:
+            raise IllegalMove("There is nothing to undo.")
+        if len(sitting.people) > 1 and not sitting.is_shared():
+            both = " and ".join(sitting.match.names)
+            if not self._screen.confirm(f"{both}, do you both agree to undo the last move?"):
+                return
+        sitting.undo()
+        self._screen.forget()
+        self._screen.say("Undone.")
+        raise Interrupted
+
+    def redo(self) -> None:
+        self._sitting().redo()
+        self._screen.say("Redone.")
+        raise Interrupted
+
+    def _save(self, name: str) -> None:
+        match = self._sitting().match
+        try:
+            path = Path(name).expanduser() if name else _unused_path(match.game.name)
+            if path.is_file() and not self._screen.confirm(f"Replace {printable(str(path))}?"):
+                return
+            match.save(path)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise BadInput(f"Not saved: {getattr(error, 'strerror', None) or error}.") from None
+        self._screen.say(f"Saved to {printable(str(path))}.", "green")
+
+    def _help(self) -> None:
+        lines = [Text(line) for line in self._dialogue.help.splitlines()] + [Text()]
+        lines += [Text.assemble((f"{word:13}", "bold cyan"), use) for word, use in _HELP.items()]
+        self._page(lines)
+
+    def _rules(self) -> None:
+        from rich.markdown import Markdown
+
+        rendered = self._screen.console.render_lines(Markdown(self._dialogue.game.rulebook()))
+        self._screen.page(
+            [Text.assemble(*[(part.text, part.style or "") for part in line]) for line in rendered]
+        )
+
+    def _log(self) -> None:
+        match = self._sitting().match
+        events = deque(match.history(self._viewer()), maxlen=LOG_LENGTH)
+        told = [Text(match.game.tell(event, match.names)) for event in reversed(events)]
+        self._page(told or [Text("Nothing has happened yet.")])
+
+    def _page(self, lines: Picture) -> None:
+        console = self._screen.console
+        self._screen.page([part for line in lines for part in line.wrap(console, console.width)])
+
+
+def _quit() -> None:
+    raise Quit
+
+
+def _unused_path(game: str) -> Path:
+    number = 1
+    while (path := Path(f"{game}-{number}.json")).exists():
+        number += 1
+    return path

@@ -1,0 +1,159 @@
+"""The base of a game's terminal dialogue. As it stands it can play any game, plainly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rich.text import Text
+
+from wartable.engine.contract import View
+from wartable.engine.errors import IllegalMove
+from wartable.engine.game import HUMAN, Game
+from wartable.engine.match import Outcome
+from wartable.engine.settings import Settings
+from wartable.store.sitting import Sitting, usual_names
+from wartable.terminal.screen import Picture, Screen
+
+MAX_UNATTENDED = 10_000  # moves made in a row for a person, before they are asked again
+
+
+class Interrupted(Exception):
+    """The position changed under a question, so the question no longer stands."""
+
+
+class Quit(Exception):
+    """The player is leaving."""
+
+
+@dataclass
+class SetUp:
+    """What is known of a new match. The set-up questions fill in the rest."""
+
+    settings: Settings
+    players: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+
+    def seats(self) -> int:
+        return self.settings.game.rules_for(self.settings.options()).seats
+
+
+class Turn:
+    """A person's move, as a dialogue may see it."""
+
+    def __init__(self, sitting: Sitting, seat: int, view: View) -> None:
+        self._sitting = sitting
+        self.seat = seat
+        self.view = view
+        self.name = sitting.match.names[seat]
+
+    def legal(self) -> list[str]:
+        return self._sitting.match.legal()
+
+    def objection(self, action: str) -> str | None:
+        return self._sitting.match.objection(action)
+
+    def checked(self, action: str) -> str:
+        if objection := self.objection(action):
+            raise IllegalMove(objection)
+        return action
+
+    def at_random(self) -> str:
+        return self._sitting.match.bot_move("random")
+
+    def take_back(self) -> None:
+        self._sitting.take_back()
+        raise Interrupted
+
+
+class Dialogue:
+    help = "Answer with a move's number, or its name."
+
+    def __init__(self, game: Game, screen: Screen) -> None:
+        self.game = game
+        self.screen = screen
+        self.names: Sequence[str] = ()
+        self.people: Sequence[int] = ()
+        self.outcome_file: Path | None = None
+        self._unattended = 0
+
+    def set_up(self, set_up: SetUp) -> None:
+        self.ask_preset(set_up.settings)
+        self.ask_players(set_up)
+        self.ask_names(set_up)
+
+    def picture(self, view: View, seat: int | None) -> Picture:
+        return [Text(f"{name}: {value}") for name, value in view.items()]
+
+    def choose(self, turn: Turn) -> list[str]:
+        """Ask for the person's move, or for several in a row."""
+        legal = turn.legal()
+        return [legal[self.screen.choose(f"{turn.name}, your move", legal)]]
+
+    def has_secrets(self, view: View) -> bool:
+        """Whether two people at one screen must look away in turn."""
+        return False
+
+    def verdict(self, outcome: Outcome, view: View) -> str:
+        if outcome.winner is not None:
+            return f"{self.names[outcome.winner]} wins!"
+        return "It is a draw." if len(self.names) > 1 else f"The score is {outcome.scores[0]:,}."
+
+    def conclude(self, outcome: Outcome, view: View) -> list[str]:
+        """Do whatever the rules ask for at the end, and return anything to say of it."""
+        return []
+
+    def run_on(self) -> None:
+        """From now on `is_running` holds, until a key is pressed."""
+        self._unattended = MAX_UNATTENDED
+
+    def stop_running(self) -> None:
+        self._unattended = 0
+
+    def is_running(self, seconds: float) -> bool:
+        if self._unattended and not self.screen.linger(seconds, interruptible=True):
+            self._unattended -= 1
+            return True
+        self.stop_running()
+        return False
+
+    def ask_preset(self, settings: Settings) -> None:
+        presets = self.game.presets
+        touched = [name for preset in presets.values() for name in preset.changes]
+        if len(presets) > 1 and not (
+            settings.preset or settings.rules or settings.files or settings.gives(*touched)
+        ):
+            choices = [f"{name}: {preset.summary}" for name, preset in presets.items()]
+            settings.preset = list(presets)[self.screen.choose("Which rules?", choices)]
+
+    def opponents(self) -> dict[str, str]:
+        return {name: player.summary for name, player in self.game.players.items()}
+
+    def ask_players(self, set_up: SetUp) -> None:
+        if set_up.players:
+            return
+        opponents = self.opponents() | {HUMAN: "another person, at this screen"}
+        choices = [f"{name}: {summary}" for name, summary in opponents.items()]
+        set_up.players = [HUMAN] + [
+            list(opponents)[self.screen.choose("Who is your opponent?", choices)]
+            for _ in range(1, set_up.seats())
+        ]
+
+    def ask_names(self, set_up: SetUp) -> None:
+        names = set_up.names = usual_names(self.game, set_up.players)
+        people = [seat for seat, player in enumerate(set_up.players) if player == HUMAN]
+        taken = [name for seat, name in enumerate(names) if seat not in people]
+        least, most = self.game.name_length
+        for seat in people if len(names) > 1 else ():
+            whose = "Your name" if len(people) == 1 else f"Player {seat + 1}, your name"
+            names[seat] = self.screen.ask(
+                f"{whose} ({least} to {most} characters)",
+                lambda typed: self.game.clean_name(typed, taken),
+            )
+            taken.append(names[seat])
+
+
+def dialogue_for(game: Game, screen: Screen) -> Dialogue:
+    module = game.part("dialogue")
+    kind: type[Dialogue] = module.DIALOGUE if module else Dialogue
+    screen.title = game.title
+    return kind(game, screen)

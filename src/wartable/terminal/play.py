@@ -1,0 +1,162 @@
+"""The play loop: whose move it is, what each person may see, and the autosave."""
+
+from collections import deque
+
+from rich.text import Text
+
+from wartable.engine.contract import Event
+from wartable.engine.errors import IllegalMove
+from wartable.engine.match import Match, Outcome
+from wartable.store import matches
+from wartable.store.database import Database, StoreError
+from wartable.store.sitting import Sitting
+from wartable.terminal.commands import REMINDER, Commands
+from wartable.terminal.dialogue import Dialogue, Interrupted, Turn
+from wartable.terminal.screen import Picture
+
+BOT_SECONDS = 0.5
+RECAP = 5  # events retold on resuming
+
+
+class PlayLoop:
+    def __init__(self, sitting: Sitting, dialogue: Dialogue, database: Database) -> None:
+        self.sitting = sitting
+        self.dialogue = dialogue
+        self.screen = dialogue.screen
+        self.database = database
+        self.viewer: int | None = None
+        self._unsaved = ""  # why the last autosave failed
+        self._unseen: dict[int | None, deque[Event]] = {}  # by the person who is looking away
+        self._closing: list[str] = []
+        self._concluded = False
+
+    def run(self) -> None:
+        match, people = self.sitting.match, self.sitting.people
+        self.dialogue.names, self.dialogue.people = match.names, people
+        self.viewer = people[0] if len(people) == 1 else 0 if match.seats == 1 else None
+        self._unseen = {seat: deque(maxlen=50) for seat in people}
+        self.screen.commands = Commands(self.dialogue, lambda: self.sitting, lambda: self.viewer)
+        self.screen.reminder = REMINDER
+        self.screen.forget()
+        self._tell(list(deque(match.history(self.viewer), maxlen=RECAP)))
+        self._autosave()
+        while True:
+            try:
+                if outcome := self.sitting.match.outcome:
+                    self._end(outcome)
+                    return
+                self._concluded = False
+                self._move()
+            except Interrupted:
+                self.dialogue.stop_running()
+                self._publish()
+
+    def farewell(self) -> Picture:
+        """What stays on the terminal afterwards: the ending, or how to go on."""
+        match = self.sitting.match
+        if match.outcome is not None and self._concluded:
+            ending = [*self._picture(), Text(), *map(Text, self._closing)]
+            return ending if self.screen.wipes else []
+        if self._unsaved:
+            return [Text(f"The latest moves were not saved: {self._unsaved}", "red")]
+        return [Text("The game is saved. `wartable resume` goes on from here.")]
+
+    def _move(self) -> None:
+        sitting, match = self.sitting, self.sitting.match
+        if not sitting.awaits_person():
+            sitting.play(match.bot_move(match.players[match.to_move]))
+            if self._publish():
+                self._watch_bot()
+            return
+        if not sitting.is_shared():
+            self._seat(match.to_move)
+        elif len(sitting.people) > 1:
+            self.viewer = None
+        seat = match.to_move if self.viewer is None else self.viewer
+        view = match.view(self.viewer)
+        self.screen.show(self.dialogue.picture(view, self.viewer))
+        try:
+            for action in self.dialogue.choose(Turn(sitting, seat, view)):
+                sitting.play(action)
+        except IllegalMove as error:
+            self.dialogue.stop_running()
+            self.screen.say(str(error), "red")
+        if self._publish() and not sitting.awaits_person() and match.outcome is None:
+            self._watch_bot()
+
+    def _watch_bot(self) -> None:
+        if self.sitting.awaits_person() or not self.screen.wipes:
+            return
+        self.screen.show(self._picture())
+        if self.screen.linger(BOT_SECONDS, interruptible=not self.sitting.people):
+            self.screen.wait("Paused. Enter goes on")
+
+    def _seat(self, seat: int) -> None:
+        """Turn the screen to a person, behind a blank hand-over if the last one had secrets."""
+        match = self.sitting.match
+        if seat != self.viewer and self.dialogue.has_secrets(match.view(None)):
+            self.viewer = None
+            self.screen.forget()
+            self.screen.show([])
+            if self.screen.wipes:
+                self._tell([event for event in self._unseen[seat] if "only" not in event])
+            self.screen.wait(f"Hand over to {match.names[seat]}, who then presses Enter")
+        self._unseen[seat].clear()
+        self.viewer = seat
+
+    def _publish(self) -> bool:
+        """Save, and only then narrate. True if there was anything to tell."""
+        news = self.sitting.news()
+        if not self._autosave():
+            return False
+        for seat, unseen in self._unseen.items():
+            if seat != self.viewer:
+                unseen.extend(news[seat])
+        hidden = len(self.sitting.people) > 1 and not self.screen.wipes
+        self._tell(news[None if hidden else self.viewer])
+        return bool(news[self.viewer])
+
+    def _autosave(self) -> bool:
+        """False if the move was dropped, because another window made one first."""
+        try:
+            try:
+                matches.save(self.database, self.sitting)
+                self._unsaved = ""
+            except matches.MovedOn as error:
+                self.sitting = matches.load(self.database, self.sitting.key)
+                self.screen.say(f"{error} This is where it stands now.", "yellow")
+                return False
+        except StoreError as error:
+            self._unsaved = str(error)
+            self.screen.say(f"Autosave failed: {error} Type save FILE to keep the game.", "red")
+        return True
+
+    def _tell(self, events: list[Event]) -> None:
+        match = self.sitting.match
+        for event in events:
+            self.screen.say(match.game.tell(event, match.names))
+
+    def _picture(self) -> Picture:
+        return self.dialogue.picture(self.sitting.match.view(self.viewer), self.viewer)
+
+    def _end(self, outcome: Outcome) -> None:
+        match = self.sitting.match
+        self.dialogue.stop_running()
+        if len(self.sitting.people) > 1:
+            self.viewer = None
+        self.screen.show(self._picture())
+        if not self._concluded:
+            notes = self.dialogue.conclude(outcome, match.view(self.viewer))
+            self._closing, self._concluded = [verdict(match, self.dialogue), *notes], True
+            for line in self._closing:
+                self.screen.say(line, "bold")
+        self.screen.wait("The game is over. Enter leaves; undo and save still work")
+
+
+def verdict(match: Match, dialogue: Dialogue) -> str:
+    outcome = match.outcome
+    assert outcome is not None
+    if outcome.capped:
+        return f"The game is capped at max_turns, {match.options.max_turns:,}."
+    assisted = f" (Assisted: {', '.join(sorted(match.assists))}.)" if match.assists else ""
+    return dialogue.verdict(outcome, match.view(None)) + assisted

@@ -1,0 +1,77 @@
+"""Steps through a record."""
+
+from wartable.engine.errors import BadInput
+from wartable.engine.match import Match
+from wartable.engine.words import counted
+from wartable.terminal.dialogue import Dialogue
+from wartable.terminal.play import verdict
+from wartable.terminal.screen import Question, read_number
+
+_KEYS = {"right": "next", "left": "back", " ": "next"}
+_HELP = "Enter or → next, ← or back, a move's number, play, end, quit"
+_PLAY_SECONDS = 0.4
+
+
+class Replay:
+    def __init__(self, match: Match, dialogue: Dialogue) -> None:
+        self.match = match
+        self.dialogue = dialogue
+        self.screen = dialogue.screen
+        self.length = match._line.moves
+        self.viewer = 0 if match.seats == 1 else None
+        dialogue.names = match.names
+        self._verdict = verdict(match, dialogue) if match.outcome else "The record ends here."
+        match._line.rewind(0)
+
+    def run(self) -> None:
+        self.screen.title += " replay"
+        self.screen.reminder = "next  back  play  end  quit"
+        while True:
+            at = self.match._line.moves
+            self.screen.show(self.dialogue.picture(self.match.view(self.viewer), self.viewer))
+            if at < self.length and self.dialogue.is_running(_PLAY_SECONDS):
+                self._go_to(at + 1)
+                continue
+            self.dialogue.stop_running()
+            question = Question(f"Move {at:,} of {self.length:,}", [_HELP], _KEYS)
+            self._go_to(self.screen.ask(question, self._read_move, blank=True))
+
+    def _read_move(self, typed: str) -> int:
+        at = self.match._line.moves
+        match typed.lower():
+            case "" | "n" | "next" | "redo":
+                if at == self.length:
+                    raise BadInput("That was the last move. Type quit to leave.")
+                return at + 1
+            case "b" | "back" | "undo":
+                return max(at - 1, 0)
+            case "e" | "end":
+                return self.length
+            case "p" | "play":
+                self.dialogue.run_on()
+                return at
+            case "help" | "?":
+                raise BadInput(f"{_HELP}.")
+        return read_number(typed, 0, self.length)
+
+    def _go_to(self, move: int) -> None:
+        match = self.match
+        if move == match._line.moves:
+            return
+        if move != match._line.moves + 1:
+            self.screen.forget()
+        while match._line.moves > max(move - 1, 0):
+            match.undo()
+        while match._line.moves < move:
+            match.redo()
+        for event in match.events(self.viewer):
+            self.screen.say(match.game.tell(event, match.names))
+        if move == self.length:
+            self.screen.say(self._verdict, "bold")
+
+
+def verified(match: Match) -> str:
+    status = "finished" if match.outcome else "unfinished"
+    assists = ", ".join(sorted(match.assists)) or "nothing"
+    moves = counted(match._line.moves, "move")
+    return f"The record verifies: {match.game.title}, {moves}, {status}, assisted by {assists}."

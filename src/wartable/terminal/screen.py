@@ -1,0 +1,145 @@
+"""What a dialogue talks to: a picture, a log of what happened, and questions."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from rich.console import Console
+from rich.text import Text
+
+from wartable.engine.errors import BadInput, quoted
+
+MAX_TYPED = 1_000
+
+T = TypeVar("T")
+Picture = list[Text]
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    menu: Sequence[str] = ()
+    keys: Mapping[str, str] = field(default_factory=dict)  # a key, and the answer that it gives
+
+
+class Screen:
+    """The prompts, common to a screen that is redrawn and one that only scrolls."""
+
+    wipes = False  # whether what was shown can be made to vanish
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.title = "Wartable"
+        self.reminder = ""  # of the commands, once a game is under way
+        # Sees each answer first, and says whether it was a command.
+        self.commands: Callable[[str], bool] = lambda typed: False
+
+    def show(self, picture: Picture) -> None:
+        raise NotImplementedError
+
+    def say(self, text: str, style: str = "") -> None:
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        """Drop what has been said, where that is possible."""
+
+    def page(self, lines: Picture) -> None:
+        """Something to read, in place of the picture until the next answer."""
+        raise NotImplementedError
+
+    def linger(self, seconds: float, interruptible: bool = False) -> bool:
+        """Let the picture be seen. True if it is interruptible and a key was pressed."""
+        raise NotImplementedError
+
+    def picture_height(self) -> int:
+        """Rows that a picture can take and still leave room for the log and a prompt."""
+        return 15
+
+    def read(self, question: Question, complaint: str) -> str:
+        raise NotImplementedError
+
+    def ask(self, question: Question | str, parse: Callable[[str], T], blank: bool = False) -> T:
+        """Ask until `parse` accepts the answer, giving the reason each time that it does not."""
+        question = Question(question) if isinstance(question, str) else question
+        complaint = ""
+        while True:
+            typed = self.read(question, complaint).strip()
+            complaint = ""
+            try:
+                _check_typed(typed)
+                if self.commands(typed):
+                    continue
+                if not typed and not blank:
+                    raise BadInput("Nothing was typed.")
+                return parse(typed)
+            except BadInput as error:
+                complaint = str(error)
+
+    def choose(
+        self, prompt: str, choices: Sequence[str], keys: Mapping[str, str] | None = None
+    ) -> int:
+        """A numbered menu, answered by number or by name. Returns the choice's index."""
+        return self.ask(menu(prompt, choices, keys), lambda typed: read_choice(typed, choices))
+
+    def number(self, prompt: str, least: int, most: int) -> int:
+        question = f"{prompt} ({least:,} to {most:,})"
+        return self.ask(question, lambda typed: read_number(typed, least, most))
+
+    def confirm(self, prompt: str) -> bool:
+        return self.ask(f"{prompt} Y/N", read_yes_or_no)
+
+    def wait(self, prompt: str) -> None:
+        self.ask(prompt, str, blank=True)
+
+
+def menu(prompt: str, choices: Sequence[str], keys: Mapping[str, str] | None = None) -> Question:
+    return Question(prompt, [f"{n} {text}" for n, text in enumerate(choices, start=1)], keys or {})
+
+
+def read_choice(typed: str, choices: Sequence[str]) -> int:
+    wanted = typed.lower()
+    names = [re.split(r"[:(]", choice)[0].strip().lower() for choice in choices]
+    if wanted in names:
+        return names.index(wanted)
+    near = [index for index, name in enumerate(names) if name.startswith(wanted)]
+    if len(near) == 1 and len(wanted) > 2 and wanted[0].isalpha():
+        return near[0]
+    return read_number(typed.removesuffix("."), 1, len(choices)) - 1
+
+
+def read_number(typed: str, least: int, most: int) -> int:
+    if re.fullmatch(r"\+?([0-9]{1,12}|[0-9]{1,3}(,[0-9]{3}){1,3})", typed):
+        number = int(typed.replace(",", ""))
+        if least <= number <= most:
+            return number
+    raise BadInput(f"{quoted(typed, 20)} is not a whole number from {least:,} to {most:,}.")
+
+
+def read_yes_or_no(typed: str) -> bool:
+    if typed.lower() not in ("y", "yes", "1", "n", "no", "2"):
+        raise BadInput(f"{quoted(typed, 20)} is neither yes nor no. Type Y or N.")
+    return typed.lower() in ("y", "yes", "1")
+
+
+def _check_typed(typed: str) -> None:
+    if len(typed) > MAX_TYPED:
+        raise BadInput(f"That is too long: an answer has {MAX_TYPED:,} characters at most.")
+    if "\ufffd" in typed:
+        raise BadInput("That was not valid text. Check the terminal's encoding.")
+    if re.search("[\0-\x08\n-\x1f\x7f-\x9f]", typed):
+        raise BadInput("That holds a control character or an escape sequence.")
+
+
+def menu_lines(entries: Sequence[str], width: int) -> Picture:
+    """A menu across the screen if its entries are short, and else down it."""
+    lines: Picture = []
+    across = all(len(entry) <= 30 for entry in entries)
+    for entry in entries:
+        text = Text(entry)
+        text.highlight_regex(r"^\d+", "bold cyan")
+        if across and lines and lines[-1].cell_len + 3 + text.cell_len <= width:
+            lines[-1].append("   ").append(text)
+        else:
+            lines.append(text)
+    return lines

@@ -1,0 +1,91 @@
+import sqlite3
+from contextlib import closing, suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wartable import IllegalMove, Match
+from wartable.engine.match import dumps
+from wartable.engine.registry import find_game
+from wartable.engine.settings import Settings
+from wartable.store import matches
+from wartable.store.database import Database, StoreError
+from wartable.store.sitting import Sitting
+
+
+@pytest.fixture
+def database(tmp_path):
+    with closing(Database(tmp_path)) as opened:
+        yield opened
+
+
+def sit(name, *players, **changes):
+    game = find_game(name)
+    return Sitting(Match(game, Settings(game, changes=changes).options(), 7, players=players))
+
+
+def move(sitting):
+    sitting.play(sitting.match.bot_move("random"))
+
+
+def test_what_is_loaded_is_what_was_saved_after_any_run_of_changes(database):
+    @given(st.lists(st.sampled_from([move, move, Sitting.undo, Sitting.redo, None]), max_size=40))
+    def check(changes):
+        sitting = sit("skywars", "human")
+        for change in [*changes, None]:
+            if change is None:
+                matches.save(database, sitting)
+                assert dumps(matches.load(database, sitting.key).match) == dumps(sitting.match)
+                continue
+            with suppress(IllegalMove):
+                change(sitting)
+
+    check()
+
+
+def test_a_move_writes_the_same_rows_however_long_the_game(database):
+    sitting, written = sit("skywars", "human", spawn_chance=0), []
+    for _ in range(200):
+        move(sitting)
+        matches.save(database, sitting)
+        with database.transaction() as sql:
+            written.append(sql.total_changes)
+    assert written[-1] - written[-2] == written[2] - written[1] == 2
+
+
+def test_a_second_window_cannot_overwrite_the_first(database):
+    first = sit("field", "human", "classic")
+    matches.save(database, first)
+    second = matches.load(database, first.key)
+    first.play("capture 1,1")
+    matches.save(database, first)
+    second.play("capture 2,2")
+    with pytest.raises(matches.MovedOn):
+        matches.save(database, second)
+    assert dumps(matches.load(database, first.key).match) == dumps(first.match)
+
+
+def test_a_newer_schema_is_refused_and_left_alone(database):
+    with closing(sqlite3.connect(database.path)) as sql:
+        sql.execute("PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match="a newer Wartable"):
+        matches.save(database, sit("skywars", "human"))
+
+
+def test_undo_takes_back_the_bots_answer_too():
+    sitting = sit("field", "human", "classic")
+    for _ in range(4):
+        move(sitting)
+    sitting.undo()
+    assert (sitting.match.to_move, sitting.match.view(0)["turn"]) == (0, 2)
+    sitting.redo()
+    assert not sitting.match.can_redo
+
+
+def test_a_bots_opening_move_is_not_a_persons_to_undo():
+    sitting = sit("field", "classic", "human")
+    move(sitting)
+    with pytest.raises(IllegalMove, match="nothing to undo"):
+        sitting.undo()
+    assert (sitting.match.to_move, sitting.match.assists) == (1, set())

@@ -1,0 +1,27 @@
+import sys
+
+import pytest
+from running import Terminal
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WARTABLE_DATA", str(tmp_path / "data"))
+    for name in ("COLUMNS", "LINES", "NO_COLOR", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def terminal():
+    if sys.platform == "win32":
+        pytest.skip("pexpect needs a POSIX terminal")
+    opened = []
+
+    def open_one(*arguments, **environment):
+        opened.append(Terminal(*arguments, **environment))
+        return opened[-1]
+
+    yield open_one
+    for one in opened:
+        one.child.close(force=True)
