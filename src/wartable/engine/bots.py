@@ -7,6 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from wartable.engine.contract import State, View
 from wartable.engine.dice import Dice
+from wartable.engine.errors import IllegalMove
 
 
 @final
@@ -50,3 +51,11 @@ class Bot:
 class RandomBot(Bot):
     def choose(self, seat: Seat) -> i64:
         return seat.random_action()
+
+
+def ask(bot: Bot, seat: Seat) -> i64:
+    """The bot's choice, checked."""
+    action = bot.choose(seat)
+    if not seat.allows(action):
+        raise IllegalMove(f"The bot in seat {seat.number} chose the illegal action {action}.")
+    return action

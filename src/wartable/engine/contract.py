@@ -86,8 +86,7 @@ class State:
         """A whole position that agrees with what the seat has seen, and depends on nothing else."""
         guess = self.copy()
         guess.dice = dice.fork()
-        if not self.over:
-            guess.redraw_secrets(seat)
+        guess.redraw_secrets(seat)
         return guess
 
     def finish(self, winner: i64) -> None:

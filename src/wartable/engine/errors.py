@@ -39,6 +39,6 @@ def unknown(what: str, given: object, known: Iterable[str]) -> str:
 
     names = list(known)
     complaint = f"Unknown {what} {quoted(given)}."
-    if near := get_close_matches(str(given)[:100].lower(), names, n=1):
+    if near := isinstance(given, str) and get_close_matches(given[:100].lower(), names, n=1):
         return f"{complaint} Did you mean '{near[0]}'?"
     return f"{complaint} Choose from: {', '.join(names)}."

@@ -9,7 +9,7 @@ from typing import Any
 
 from wartable.engine import record as records
 from wartable.engine import text
-from wartable.engine.bots import Seat
+from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import NOBODY, Event, View, seen_by
 from wartable.engine.dice import BOTS, MAX_SEED, Seed
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove, UnknownMove, printable, quoted
@@ -83,14 +83,13 @@ class Match:
 
     def objection(self, action: str) -> str | None:
         """Why the action cannot be played now, or None if it can."""
+        self._check_known(action)
         return "The game is over." if self._ended() else self._line.objection(action)
 
     def play(self, action: str) -> list[Event]:
         """Make a move, and return the events that the mover sees."""
-        line = self._line
-        if not isinstance(action, str) or action not in line.rules.numbers:
-            raise UnknownMove(f"{quoted(action)} is not a move in {self.game.title}.")
-        mover = line.state.to_move
+        self._check_known(action)
+        mover = self.to_move
         self._add(action)
         return seen_by(mover, self._events)
 
@@ -150,9 +149,7 @@ class Match:
             raise IllegalMove("The game is over.")
         line = self._line
         dice = line.seed.dice(BOTS + self.to_move, line.position)
-        return line.rules.actions[
-            self.game.bot(player).choose(Seat(line.state, self.to_move, dice))
-        ]
+        return line.rules.actions[ask(self.game.bot(player), Seat(line.state, self.to_move, dice))]
 
     def save(self, path: text.FilePath) -> None:
         """Write the record, replacing the file whole or not at all."""
@@ -177,6 +174,10 @@ class Match:
         self.players = tuple(players)  # empty when a program makes every move
         limit = self.options.max_turns * self._line.rules.actions_per_turn
         self._cap = float("inf") if HUMAN in players else limit
+
+    def _check_known(self, action: object) -> None:
+        if not isinstance(action, str) or action not in self._line.rules.numbers:
+            raise UnknownMove(f"{quoted(action)} is not a move in {self.game.title}.")
 
     def _ended(self) -> bool:
         return self._line.state.over or self._line.moves >= self._cap

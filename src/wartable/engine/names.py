@@ -11,6 +11,8 @@ _DIRECTION_OVERRIDES = {*range(0x202A, 0x202F), *range(0x2066, 0x206A)}
 
 def clean_name(typed: str, length: tuple[int, int], taken: Sequence[str] = ()) -> str:
     """The name without its outer spaces. It must differ from those `taken` by more than case."""
+    if not isinstance(typed, str):
+        raise BadInput(f"A name is text, not {quoted(typed)}.")
     name = unicodedata.normalize("NFC", typed.strip())
     least, most = length
     if not least <= len(name) <= most:

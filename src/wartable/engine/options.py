@@ -42,6 +42,7 @@ class Options(Table, frozen=True, kw_only=True):
 _WORDS = {"true": True, "yes": True, "on": True, "1": True}
 _WORDS |= {"false": False, "no": False, "off": False, "0": False}
 _WHOLE = re.compile(r"[+-]?[0-9][0-9_]{0,19}(?<!_)")
+_THOUSANDS = re.compile(r"[0-9],0[0-9]{2}\b")
 
 
 @cache
@@ -177,12 +178,16 @@ def _read_list(
     kind: inspect.TupleType | inspect.VarTupleType, old: list[Any], value: Any, path: str
 ) -> list[Any]:
     if isinstance(value, Mapping) and isinstance(kind, inspect.VarTupleType):
+        if not isinstance(bare(kind.item_type), inspect.StructType):
+            raise TypeError
         # Tables keyed by name change the entry of that name, or add one.
         named = {entry["name"]: entry for entry in old}
         for name, entry in value.items():
             where = f"{path}.{quoted(name)[1:-1]}"
             named[name] = _read(kind.item_type, named.get(name, {"name": name}), entry, where)
         value = list(named.values())
+    if isinstance(value, str) and _THOUSANDS.search(value):
+        raise BadInput(f"{path}: a comma parts values, so write thousands without one, as 3000.")
     entries = _split(value) if isinstance(value, str) else value
     if not isinstance(entries, list | tuple):
         entries = [entries]

@@ -5,10 +5,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from wartable.engine.bots import Bot, Seat
+from wartable.engine.bots import Bot, Seat, ask
 from wartable.engine.contract import Rules, State
 from wartable.engine.dice import BOTS, Seed
-from wartable.engine.errors import IllegalMove
 
 CAPPED: Final = -2  # in place of a winner
 
@@ -33,10 +32,7 @@ def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64, log: list[int]
     steps: i64 = 0
     while not state.over and steps < cap:
         mover = state.to_move
-        seat = seats[mover]
-        action = bots[mover].choose(seat)
-        if not seat.allows(action):
-            raise IllegalMove(f"The bot in seat {mover} chose the illegal action {action}.")
+        action = ask(bots[mover], seats[mover])
         state.apply(action)
         if log is not None:
             log.append(action)

@@ -69,6 +69,6 @@ def decode(text: str | bytes) -> Record:
                 f"this record has format {version}, from {origin}; this one reads format {FORMAT}."
             )
         return msgspec.json.decode(text, type=Record)
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         cause = printable(str(error))[:200]
         raise BadRecord(f"this is not a whole Wartable record ({cause}).") from None

@@ -1,13 +1,17 @@
 """Gathers a match's options. Later wins: defaults, preset, rules file, changes, data files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from wartable.engine.errors import BadInput, unknown
 from wartable.engine.game import Game, Preset
 from wartable.engine.options import Options, build, changed, merged, plain
 from wartable.engine.text import Source
+
+if TYPE_CHECKING:
+    from wartable.engine.rules_file import RulesFile
 
 
 @dataclass
@@ -27,10 +31,12 @@ class Settings:
                 text = values[kind.option]
                 files.setdefault(flag, [text])
                 del values[kind.option]
-        options = build(self.game.options, values)
+        with self._blaming_rules():
+            options = build(self.game.options, values)
         for flag, sources in files.items():
             options = self._with_files(options, flag, sources)
-        self.game.rules_for(options)
+        with self._blaming_rules():
+            self.game.rules_for(options)
         return options
 
     def gives(self, *names: str) -> bool:
@@ -40,20 +46,39 @@ class Settings:
 
     def _chosen(self) -> dict[str, Any]:
         chosen: dict[str, Any] = {}
-        if self.rules is None:
-            self._lay(chosen, self._preset(self.preset))
-        else:
-            from wartable.engine.rules_file import read_rules
-
-            file = read_rules(self.rules, self.game.name)
-            self._lay(chosen, self._preset(self.preset or file.preset))
-            for key, value in file.changes.items():
-                try:
+        self._lay(chosen, self._preset(self.preset))
+        if self.rules is not None:
+            file, key = self._read(self.rules), "preset"
+            try:
+                self._lay(chosen, self._preset(file.preset) if self.preset is None else {})
+                for key, value in file.changes.items():
                     self._lay(chosen, {key: value})
-                except BadInput as error:
-                    raise self.rules.error(str(error), file.line_of(key)) from None
+            except BadInput as error:
+                raise file.blame(error, key) from None
         self._lay(chosen, self.changes)
         return chosen
+
+    def _read(self, rules: Source) -> "RulesFile":
+        from wartable.engine.rules_file import read_rules
+
+        return read_rules(rules, self.game.name)
+
+    @contextmanager
+    def _blaming_rules(self) -> Iterator[None]:
+        """Options that clash are the rules file's fault if all is well without it."""
+        try:
+            yield
+        except BadInput as error:
+            if self.rules is None or not replace(self, rules=None)._is_sound():
+                raise
+            raise self._read(self.rules).blame(error) from None
+
+    def _is_sound(self) -> bool:
+        try:
+            replace(self, files={}).options()
+        except BadInput:
+            return False
+        return True
 
     def _lay(self, chosen: dict[str, Any], changes: Mapping[str, object]) -> None:
         defaults = plain(self.game.options()) if changes else {}

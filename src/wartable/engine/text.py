@@ -19,6 +19,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_WRAPPING = re.compile(r'\s*```\w*|"?sep=.?"?')
+_FAILED_FORMULA = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|ERROR|SPILL)!)")
 _BINARY = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -29,10 +31,22 @@ class Source:
     name: str
     text: str
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", self.text.replace("\r\n", "\n").replace("\r", "\n"))
+
     def lines(self) -> list[tuple[int, str]]:
         """The lines that are not blank, each with its number."""
         numbered = enumerate(self.text.split("\n"), start=1)
         return [(number, line.rstrip()) for number, line in numbered if line.strip()]
+
+    def rows(self) -> list[tuple[int, str]]:
+        """The lines of a table, without the wrapping that Markdown or a spreadsheet adds."""
+        rows = [(number, line) for number, line in self.lines() if not _WRAPPING.fullmatch(line)]
+        for number, line in rows:
+            if failed := _FAILED_FORMULA.search(line):  # it must not pass for a comment
+                message = f"{failed[0]} is a spreadsheet's error. Mend that cell and save again."
+                raise self.error(message, number, failed.start() + 1)
+        return rows
 
     def error(self, message: str, line: int = 0, column: int = 0) -> BadInput:
         place = (f", line {line}" if line else "") + (f", column {column}" if column else "")
@@ -42,15 +56,16 @@ class Source:
 def read(path: FilePath, limit: int = MAX_FILE_BYTES) -> Source:
     file = Path(path)
     blame = Source(str(file), "")
+    if os.path.isdir(file):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+        raise blame.error("this is a folder. Name a file inside it.")
     try:
-        if file.is_dir():
-            raise blame.error("this is a folder. Name a file inside it.")
         with file.open("rb") as stream:
-            return decode(blame.name, stream.read(limit + 1), limit)
-    except FileNotFoundError:
+            data = stream.read(limit + 1)
+    except (FileNotFoundError, ValueError):  # the latter for a name that no file can have
         raise blame.error("there is no such file. Check the name and the folder.") from None
     except OSError as error:
         raise blame.error(f"cannot be read: {error.strerror}.") from None
+    return decode(blame.name, data, limit)
 
 
 def decode(name: str, data: bytes, limit: int = MAX_FILE_BYTES) -> Source:
@@ -63,7 +78,7 @@ def decode(name: str, data: bytes, limit: int = MAX_FILE_BYTES) -> Source:
         raise blame.error("this is not a text file. Save it as plain text.")
     if not text.strip():
         raise blame.error("the file is empty.")
-    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+    return Source(name, text)
 
 
 def _text_of(data: bytes) -> str | None:

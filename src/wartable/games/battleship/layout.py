@@ -1,7 +1,6 @@
 """A fleet written one ship a line, as `B7 across 3`."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 from wartable.engine.cells import read_cell
@@ -10,7 +9,7 @@ from wartable.games.battleship.sea import ACROSS, DOWN, WATER, WAYS, Chart, Sea
 
 _WAYS = dict.fromkeys(("across", "a", "right", "r", "horizontal", "h"), ACROSS)
 _WAYS |= dict.fromkeys(("down", "d", "vertical", "v"), DOWN)
-_SHIP = re.compile(rf"(.+?)[\s,;]+({'|'.join(_WAYS)})(?:[\s,;]+([0-9]{{1,2}}))?[\s,;]*")
+_SHIP = re.compile(rf"(.+?)[\s,;]+({'|'.join(_WAYS)})(?:[\s,;]+([0-9]{{1,2}})(?:\.0+)?)?[\s,;]*")
 _LONGEST_LINE = 100
 
 
@@ -59,4 +58,4 @@ def laid_out(chart: Chart, lines: Iterable[str]) -> Sea:
 
 
 def lengths(fleet: Iterable[int]) -> str:
-    return ",".join(map(str, sorted(Counter(fleet).elements(), reverse=True)))
+    return ",".join(map(str, sorted(fleet, reverse=True)))

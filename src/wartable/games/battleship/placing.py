@@ -1,5 +1,5 @@
 # mypyc: compile
-"""Places ships: uniformly, by search when the sea is crowded, or to agree with a shooter's marks."""
+"""Places ships: uniformly, by search in a crowded sea, or to agree with a shooter's marks."""
 
 from typing import Final, final
 

@@ -18,7 +18,9 @@ _SHIP_SIGNS = "*#XS1■█"
 _WATER_SIGNS = "_.-~0–·□"
 _BETWEEN_CELLS = re.compile(r'[\s,;|"]+')
 _SHIP_LINE = re.compile(
-    r"[0-9a-z][\s,;)\"]+(across|down|horizontal|vertical|[adhv])\b", re.IGNORECASE
+    r"[0-9a-z][\s,;)\"]+(across|down|right|horizontal|vertical|[adrhv])\b"
+    r"|^\W*(?![sx])[a-z][1-9][0-9]?\b",  # S and X may be ships in a grid
+    re.IGNORECASE,
 )
 _CELL_FIRST = re.compile(r"\W*([a-z]\W?[0-9]|[0-9]+\W*[0-9a-z]\b)", re.IGNORECASE)
 _ONE_A_LINE = "Write one ship a line instead, as in B7 across 3."
@@ -27,7 +29,7 @@ _ONE_A_LINE = "Write one ship a line instead, as in B7 across 3."
 def read_layout(source: Source, options: BattleshipOptions) -> list[str]:
     """The fleet as lines such as `B7 across 3`, longest ship first."""
     chart = Chart(options.size, list(options.fleet), options.touching)
-    lines = [(number, line) for number, line in source.lines() if _BETWEEN_CELLS.sub("", line)]
+    lines = [(number, line) for number, line in source.rows() if _BETWEEN_CELLS.sub("", line)]
     if len(lines) > MAX_LINES:
         raise source.error(f"a fleet file may have {MAX_LINES:,} lines at most.")
     lines = [(number, line) for number, line in lines if not _is_comment(line)]
@@ -97,7 +99,8 @@ def _ships_of_grid(
     fleet = list(chart.fleet)
     if len(cells) != sum(fleet):
         raise source.error(
-            f"this grid has {len(cells)} ship cells, and the fleet {lengths(fleet)} has {sum(fleet)}."
+            f"this grid has {len(cells)} ship cells, "
+            f"and the fleet {lengths(fleet)} has {sum(fleet)}."
         )
     tries = iter(range(MAX_READINGS_TRIED))
     readings = list(islice(_readings(frozenset(cells), Counter(fleet), chart, tries), 2))

@@ -173,6 +173,8 @@ class Battle(State):
 
     def redraw_secrets(self, seat: i64) -> None:
         self.seed = Seed(self.dice.lane(), self.dice.lane())
+        if self.over:  # both seas are open
+            return
         if seat != self.to_move and not self.rules.solo:
             self.ours = imagine(self.ours, self.dice)
         if seat != 1 - self.to_move:

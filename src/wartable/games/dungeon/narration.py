@@ -31,9 +31,8 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             return f"{who} a potion: +{event['gain']:,} health, to {event['health']:,}."
         case "kill":
             gains = [f"{event['experience']:,} experience"]
-            gains += [f"{event['loot']:,} gold"] * bool(event["loot"]) + ["a potion"] * event[
-                "potion"
-            ]
+            gains += [f"{event['loot']:,} gold"] if event["loot"] else []
+            gains += ["a potion"] if event["potion"] else []
             return f"The enemy falls. You gain {listed(gains)}."
         case "level":
             return f"Level up! At level {event['level']} you have {describe(event['player'])}."

@@ -18,7 +18,7 @@ _COMMENT = re.compile(r"\s*#+\s*[^\W\d_]{2,}.*")
 def read_map(source: Source, options: Options) -> list[str]:
     lines = [
         (number, line)
-        for number, line in source.lines()
+        for number, line in source.rows()
         if _CELL.search(line) and not _is_comment(line)
     ]
     heading: list[tuple[int, str]] = []

@@ -6,6 +6,7 @@ import re
 from wartable.engine.errors import quoted
 from wartable.engine.options import Options
 from wartable.engine.text import Source
+from wartable.engine.words import counted
 from wartable.games.field.options import MAX_AMOUNT, MAX_BOOSTS
 
 MAX_LINE = 1_000
@@ -14,13 +15,14 @@ _COLUMNS = {"damage": 0, "attack": 0, "dmg": 0, "atk": 0, "defence": 1, "defense
 _COLUMNS |= {"coins": 2, "coin": 2, "gold": 2, "money": 2}
 _PLAIN_SIGNS = str.maketrans("−–‐‑“”\u00a0\u202f\u2009", '----""   ')
 _WHOLE = re.compile(r"([+-]?) ?([0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+)(?:[.,]0{1,2})?")
+_TABS_AS_PADDING = re.compile(r"(?<=[,;|])\s+|\s+$|^\s+(?=[^\t]*$|.*[;|])")
 _NUMERIC = re.compile(r"[+-]?[0-9.,]*[0-9]")
 
 
 def read_boosts(source: Source, options: Options) -> list[list[int]]:
     header: list[int | None] | None = None
     boosts: list[list[int]] = []
-    for number, line in source.lines():
+    for number, line in source.rows():
         if len(line) > MAX_LINE:
             raise source.error(f"a line may have {MAX_LINE:,} characters at most.", number)
         text, _, comment = line.translate(_PLAIN_SIGNS).partition("#")
@@ -40,7 +42,7 @@ def read_boosts(source: Source, options: Options) -> list[list[int]]:
 
 
 def _cells(text: str) -> list[str]:
-    text = text.strip(" ")
+    text = _TABS_AS_PADDING.sub(" ", text).strip(" ")
     words = text.split()
     separator = next((sign for sign in ";\t|" if sign in text), ",")
     spaced_out = len(words) == 3 and not any(w.startswith(",") or w.endswith(",") for w in words)
@@ -73,15 +75,17 @@ def _is_title(source: Source, number: int, cells: list[str]) -> bool:
         raise source.error("a header names damage, defence and coins, once each.", number)
     numbers = sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
     words = sum(bool(re.search(r"[^\W\d_]{3}", cell)) for cell in cells)
-    return words > 0 and (words >= numbers or len(cells) > 4)
+    return words > 0 and numbers < 3 and (words >= numbers or len(cells) > 4)
 
 
 def _boost(source: Source, number: int, cells: list[str], header: list[int | None]) -> list[int]:
+    if sum(map(bool, cells)) == len(header):  # any blanks only indent or line up the columns
+        cells = [cell for cell in cells if cell]
     last_needed = max(index for index, column in enumerate(header) if column is not None)
     if not last_needed < len(cells) <= len(header):
         advice = ' Write a thousand as 1000 or "1,000".' if len(cells) > len(header) else ""
         raise source.error(
-            f"this row has {len(cells)} values, not {len(header)}. "
+            f"this row has {counted(len(cells), 'value')}, not {len(header)}. "
             f"A boost is damage, defence and coins.{advice}",
             number,
         )

@@ -52,9 +52,8 @@ class SkyWarsRules(Rules):
         self.looks: list[str] = [one.look.strip() or one.name.strip()[0] for one in types]
         self.speeds = vec[i64]([one.speed for one in types])
         self.strengths = vec[i64]([one.strength for one in types])
-        self.type_odds = vec[
-            i64
-        ](  # running totals, the last of them certain
+        # Running totals, the last of them certain.
+        self.type_odds = vec[i64](
             [odds(fsum(weights[: index + 1]) / fsum(weights)) for index in range(len(weights))]
         )
 
