@@ -1,0 +1,50 @@
+"""The conformance suite: what every game must do, a plug-in included. It needs no test runner.
+
+    from wartable.testing import check_game
+
+    def test_my_game_conforms():
+        check_game(GAME)
+        check_game(GAME, size=3, seed=2)
+
+To see each check pass or fail alone, call the members of `CHECKS` with a `Trial`.
+"""
+
+from collections.abc import Callable
+
+from wartable.engine.game import Game
+from wartable.engine.settings import Settings
+from wartable.testing import matches, secrecy, states
+from wartable.testing.trial import SEED, STEPS, Nonconformance, Trial
+
+__all__ = ["CHECKS", "Nonconformance", "Trial", "check_game"]
+
+CHECKS: tuple[Callable[[Trial], None], ...] = (
+    states.legal_actions_are_those_without_objection,
+    states.same_seed_gives_same_game,
+    states.copies_are_independent,
+    states.events_change_nothing,
+    states.views_and_events_are_plain_data,
+    states.every_event_narrates,
+    secrecy.seed_is_never_shown,
+    secrecy.guesses_agree_with_the_view,
+    secrecy.guesses_depend_only_on_what_was_seen,
+    matches.illegal_moves_are_refused,
+    matches.illegal_bots_are_refused,
+    matches.undo_and_redo_are_exact,
+    matches.records_are_exact,
+    matches.bots_play_legally,
+)
+
+
+def check_game(
+    game: Game,
+    *,
+    preset: str | None = None,
+    seed: int = SEED,
+    steps: int = STEPS,
+    **options: object,
+) -> None:
+    """Run every check on one game of at most `steps` actions. Raises Nonconformance."""
+    trial = Trial(game, Settings(game, preset, changes=options).options(), seed, steps)
+    for check in CHECKS:
+        check(trial)

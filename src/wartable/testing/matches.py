@@ -1,0 +1,123 @@
+"""Checks of a game as people and bots meet it: through a match."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from wartable.engine.bots import Bot, Seat
+from wartable.engine.dice import Seed
+from wartable.engine.errors import IllegalMove
+from wartable.engine.game import Player
+from wartable.engine.match import Match, dumps, loads
+from wartable.engine.playout import play_out
+from wartable.testing.trial import Trial
+
+JUNK: tuple[Any, ...] = ("", "no such move", "reroll 1", "resign 0", 0, -1, 2**64, 1.5, None, [])
+
+
+def illegal_moves_are_refused(trial: Trial) -> None:
+    for step, match in _stages(trial):
+        before, legal = (dumps(match), _sight(match)), set(match.legal())
+        for move in (*JUNK, *(name for name in trial.rules.actions if name not in legal)):
+            if not _refuses(partial(match.play, move)):
+                trial.require(False, step, f"the illegal move {move!r} was accepted")
+        trial.require((dumps(match), _sight(match)) == before, step, "a refusal changed the game")
+
+
+def illegal_bots_are_refused(trial: Trial) -> None:
+    state, count = trial.start(), len(trial.rules.actions)
+    before, legal = trial.snapshot(state), state.legal()
+    forbidden = [action for action in range(count) if action not in legal]
+    for action in (-1, -count, count, 2**31, 2**63 - 1, *forbidden[:3]):
+        bots: list[Bot] = [_Stubborn(action)] * trial.rules.seats
+        refused = _refuses(partial(play_out, state, bots, Seed.of(trial.seed), 1, None))
+        trial.require(refused, 0, f"a bot played the illegal action {action}")
+        trial.require(trial.snapshot(state) == before, 0, "a refusal changed the game")
+        game = replace(trial.game, bots={"stubborn": Player("", partial(_Stubborn, action))})
+        refused = _refuses(partial(Match(game, trial.options, trial.seed).bot_move, "stubborn"))
+        trial.require(refused, 0, f"a bot proposed the illegal action {action}")
+
+
+def undo_and_redo_are_exact(trial: Trial) -> None:
+    match = trial.match()
+    sights, told = [_sight(match)], []
+    for step, move in enumerate(_moves(trial, match)):
+        told.append(match.play(move))
+        sights.append(_sight(match))
+        match.undo()
+        trial.require(_sight(match) == sights[-2], step, "undo led somewhere else")
+        same = (match.play(move), _sight(match)) == (told[-1], sights[-1])
+        trial.require(same, step, "the same move had another result after undo")
+    for step in reversed(range(len(told))):
+        match.undo()
+        trial.require(_sight(match) == sights[step], step, "a run of undos led somewhere else")
+    for step, events in enumerate(told):
+        same = (match.redo(), _sight(match)) == (events, sights[step + 1])
+        trial.require(same, step, "redo did not repeat what happened")
+
+
+def records_are_exact(trial: Trial) -> None:
+    """A load finds its game by name, so the game's package must be installed."""
+    for step, match in _stages(trial):
+        record, sight = dumps(match), _sight(match)
+        loaded = pickle.loads(pickle.dumps(match))
+        trial.require((dumps(loaded), _sight(loaded)) == (record, sight), step, "a load differs")
+        if step > 0:
+            loaded.undo()
+            loaded = loads(dumps(loaded))
+            loaded.redo()
+            trial.require(_sight(loaded) == sight, step, "redo differs after a load")
+
+
+def bots_play_legally(trial: Trial) -> None:
+    for player in trial.game.players:
+        match = trial.match()
+        for step in range(trial.steps):
+            if match.outcome is not None:
+                break
+            before = dumps(match)
+            try:
+                move = match.bot_move(player)
+            except IllegalMove as error:
+                trial.require(False, step, f"{player} is at fault: {str(error).rstrip('.')}")
+            trial.require(match.bot_move(player) == move, step, f"{player} is not repeatable")
+            trial.require(dumps(match) == before, step, f"asking {player} changed the game")
+            match.play(move)
+
+
+class _Stubborn(Bot):
+    def __init__(self, action: int) -> None:
+        self.action = action
+
+    def choose(self, seat: Seat) -> int:
+        return self.action
+
+
+def _moves(trial: Trial, match: Match) -> Iterator[str]:
+    """The trial's moves, for as long as `max_turns` lets the match take them."""
+    for move in trial.moves:
+        if match.outcome is None:
+            yield move
+
+
+def _stages(trial: Trial) -> Iterator[tuple[int, Match]]:
+    match = trial.match()
+    yield 0, match
+    for step, move in enumerate(_moves(trial, match), start=1):
+        match.play(move)
+        yield step, match
+
+
+def _sight(match: Match) -> str:
+    views = [match.view(seat) for seat in (None, *range(match.seats))]
+    return repr((match.to_move, match.outcome, views))
+
+
+def _refuses(attempt: Callable[[], object]) -> bool:
+    try:
+        attempt()
+    except IllegalMove:
+        return True
+    return False
