@@ -1,0 +1,59 @@
+"""The checks pass a sound plug-in, and catch each fault planted in it."""
+
+from importlib.metadata import EntryPoint
+
+import pytest
+from conformance.riddle import GAME, RiddleOptions, riddle
+
+from wartable.engine import registry
+from wartable.testing import Nonconformance, Trial, check_game, matches, secrecy, states
+
+
+@pytest.fixture(autouse=True)
+def _plugged_in(monkeypatch):
+    entry = EntryPoint("riddle", "conformance.riddle:GAME", "wartable.games")
+    monkeypatch.setitem(registry._entries(), "riddle", entry)
+    yield
+    registry.find_game.cache_clear()
+
+
+def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
+    check_game(GAME, seed=1)
+    with pytest.raises(Nonconformance, match="after 0 actions: a view holds the seed"):
+        check_game(GAME, seed=1, fault="shown seed")
+
+
+@pytest.mark.parametrize(
+    ("fault", "check"),
+    [
+        ("short list", states.legal_actions_are_those_without_objection),
+        ("clock", states.same_seed_gives_same_game),
+        ("shallow copy", states.copies_are_independent),
+        ("rolls for events", states.events_change_nothing),
+        ("live view", states.views_and_events_are_plain_data),
+        ("tuple", states.views_and_events_are_plain_data),
+        ("mute", states.every_event_narrates),
+        ("shown seed", secrecy.seed_is_never_shown),
+        ("shown secret", secrecy.guesses_agree_with_the_view),
+        ("near guess", secrecy.guesses_depend_only_on_what_was_seen),
+        ("short list", matches.illegal_moves_are_refused),
+        ("short list", matches.illegal_bots_are_refused),
+        ("clock", matches.undo_and_redo_are_exact),
+        ("clock", matches.records_are_exact),
+        ("stuck bot", matches.bots_play_legally),
+    ],
+)
+def test_a_planted_fault_is_caught(fault, check):
+    with pytest.raises(Nonconformance):
+        check(Trial(riddle(fault), RiddleOptions(fault=fault), seed=1))
+
+
+def test_a_plug_in_that_does_not_load_hides_no_other_game(monkeypatch, capsys):
+    entry = EntryPoint("broken", "no_such_module:GAME", "wartable.games")
+    monkeypatch.setitem(registry._entries(), "broken", entry)
+    assert {"field", "riddle"} <= {game.name for game in registry.all_games()}
+    assert "'broken' does not load" in capsys.readouterr().err
+
+
+def test_a_plug_in_needs_no_rules_page():
+    assert GAME.rulebook() == GAME.summary

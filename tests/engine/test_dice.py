@@ -1,0 +1,81 @@
+"""The generator is xoshiro128**, its draws are fair, and its streams are apart."""
+
+from itertools import product
+
+import pytest
+from games.support import assert_shares, assert_uniform
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wartable.engine.dice import BOTS, CERTAIN, PLAY, SET_UP, Dice, Seed, odds
+
+SEEDS = (0, 1, 2**32, 2**53, 2**53 + 1, 2**63, 2**64 - 1)
+
+
+def lanes(dice, count):
+    return [dice.lane() for _ in range(count)]
+
+
+def xoshiro(s):
+    """Version 1.1 of the algorithm, step for step, in unbounded integers."""
+
+    def rotated(x, k):
+        return (x * 2**k + x // 2 ** (32 - k)) % 2**32
+
+    while True:
+        yield rotated(s[1] * 5 % 2**32, 7) * 9 % 2**32
+        t = s[1] * 2**9 % 2**32
+        for into, of in ((2, 0), (3, 1), (1, 2), (0, 3)):
+            s[into] ^= s[of]
+        s[2] ^= t
+        s[3] = rotated(s[3], 11)
+
+
+def test_the_published_outputs_for_the_state_1_2_3_4():
+    # What the authors' own C code gives, at version 1.1.
+    published = [11520, 0, 5927040, 70819200, 2031721883, 1637235492, 1287239034, 3734860849]
+    assert lanes(Dice(1, 2, 3, 4), 8) == published
+
+
+@given(st.lists(st.integers(0, 2**32 - 1), min_size=4, max_size=4))
+def test_any_state_follows_the_algorithm(state):
+    reference = xoshiro(list(state))
+    assert lanes(Dice(*state), 20) == [next(reference) for _ in range(20)]
+
+
+def test_between_includes_both_ends_alike():
+    dice = Seed.of(1).dice(PLAY, 0)
+    assert_uniform([dice.between(-2, 3) for _ in range(6_000)], range(-2, 4))
+
+
+def test_below_has_no_bias_where_plain_scaling_would():
+    dice = Seed.of(1).dice(PLAY, 0)
+    assert_uniform([dice.below(3 * 2**29) % 3 for _ in range(10_000)], range(3))
+
+
+@pytest.mark.parametrize(
+    ("chance", "shares"), [(0, {False: 1}), (1, {True: 1}), (0.25, {True: 0.25, False: 0.75})]
+)
+def test_a_chance_happens_as_often_as_it_says(chance, shares):
+    dice = Seed.of(1).dice(PLAY, 0)
+    assert_shares([dice.happens(odds(chance)) for _ in range(3_000)], shares)
+
+
+def test_a_certainty_exceeds_every_lane():
+    assert odds(1) == CERTAIN == 2**32
+
+
+def test_no_two_seeds_streams_or_numbers_roll_alike():
+    starts = list(product(SEEDS, (SET_UP, PLAY, BOTS, BOTS + 1), range(20)))
+    rolls = {tuple(lanes(Seed.of(seed).dice(stream, n), 2)) for seed, stream, n in starts}
+    assert len(rolls) == len(starts)
+
+
+def test_the_first_rolls_of_neighbouring_seeds_are_unrelated():
+    rolls = [Seed.of(seed).dice(PLAY, 0).below(4) for seed in range(8_000)]
+    assert_uniform(list(zip(rolls[::2], rolls[1::2], strict=True)), product(range(4), repeat=2))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_seed_keeps_all_64_bits(seed):
+    assert Seed.of(seed).number() == seed

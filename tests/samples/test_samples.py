@@ -1,0 +1,44 @@
+"""Stored games and files still mean what they meant."""
+
+from pathlib import Path
+
+import pytest
+from samples.regenerate import FOLDER, PLAYTHROUGHS, narration, played
+
+import wartable
+from wartable.engine.match import to_record
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("name", PLAYTHROUGHS)
+def test_a_stored_record_replays_to_the_same_story(name):
+    match = wartable.load(FOLDER / f"{name}.json")
+    assert not match.outcome.capped
+    assert narration(match) == (FOLDER / f"{name}.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", PLAYTHROUGHS)
+def test_the_bots_still_choose_the_stored_moves(name):
+    stored = wartable.load(FOLDER / f"{name}.json")
+    assert to_record(played(name)).actions == to_record(stored).actions
+
+
+def test_a_record_of_format_1_loads():
+    match = wartable.load(HERE / "record-format-1.json")
+    assert (match.seed, match.names, match.players) == (2**64 - 1, ("Zoë",), ("human",))
+    assert match.assists == {"undo", "reroll"}
+    assert match.view(0)["moves"] == 3
+    assert match.redo()[0]["mode"] == "aggressive"
+
+
+def test_a_rules_file_of_format_1_loads():
+    options = wartable.new("skywars", rules=HERE / "rules-format-1.toml").options
+    assert (options.size, options.spawn_chance, options.steer) == (5, 0.25, False)
+    assert options.aggressive_moves == 10
+    assert [(one.look, one.weight, one.speed, one.strength) for one in options.enemies] == [
+        ("*", 2, 1, 1),
+        ("C", 1, 1, 1),
+        ("S", 1, 1, 1),
+        ("@", 1, 2, 2),
+    ]
