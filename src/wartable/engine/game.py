@@ -20,6 +20,22 @@ HUMAN = "human"
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """How a match ended. `winner` is None for a draw, a lone player's loss or a capped game."""
+
+    winner: int | None
+    scores: tuple[int, ...]
+    capped: bool
+    metrics: dict[str, int]
+
+
+def plain_verdict(outcome: Outcome, names: Sequence[str]) -> str:
+    if outcome.winner is not None:
+        return f"{names[outcome.winner]} wins!"
+    return "It is a draw." if len(names) > 1 else f"The score is {outcome.scores[0]:,}."
+
+
+@dataclass(frozen=True)
 class Preset:
     summary: str
     changes: Mapping[str, object] = field(default_factory=dict)
@@ -50,6 +66,7 @@ class Game:
     options: type[Options]
     rules: Callable[[Any], Rules]
     narrate: Callable[[Event, Sequence[str]], str]
+    verdict: Callable[[Outcome, Sequence[str]], str] = plain_verdict
     rules_version: int = 1  # rises whenever a record would replay differently
     metrics: tuple[str, ...] = ()
     presets: Mapping[str, Preset] = field(default_factory=dict)
@@ -59,6 +76,8 @@ class Game:
     name_length: tuple[int, int] = (1, 20)
     distinct_names: bool = False
     menu_place: int = 100
+    shared_action: str | None = None  # one with no choice in it, whose pace any person may set
+    rerolls_after_undo: bool = False  # for games where the same dice would make undo pointless
 
     @property
     def players(self) -> dict[str, Player]:
@@ -105,6 +124,11 @@ class Game:
         if event["kind"] == "resign":
             return f"{names[event['seat']]} resigns."
         return self.narrate(event, names)
+
+    def tell_outcome(self, outcome: Outcome, names: Sequence[str]) -> str:
+        return (
+            "The game is capped at max_turns." if outcome.capped else self.verdict(outcome, names)
+        )
 
 
 @lru_cache(maxsize=16)

@@ -3,7 +3,6 @@
 import operator
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +12,12 @@ from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import NOBODY, Event, View, seen_by
 from wartable.engine.dice import BOTS, MAX_SEED, Seed
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove, UnknownMove, printable, quoted
-from wartable.engine.game import HUMAN, Game
+from wartable.engine.game import HUMAN, Game, Outcome
 from wartable.engine.options import Options, build, plain
 from wartable.engine.record import Assist, Record
 from wartable.engine.registry import find_game
 from wartable.engine.settings import Settings
 from wartable.engine.timeline import REROLL, RESIGN, Timeline
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How a match ended. `winner` is None for a draw, a lone player's loss or a capped game."""
-
-    winner: int | None
-    scores: tuple[int, ...]
-    capped: bool
-    metrics: dict[str, int]
 
 
 class Match:
@@ -161,6 +150,13 @@ class Match:
     def __repr__(self) -> str:
         status = self.outcome or f"seat {self.to_move} to move"
         return f"<Match of {self.game.title} after {self._line.moves} moves: {status}>"
+
+    def _seek(self, moves: int) -> None:
+        """Stand just after this many of the moves played or undone, with the last one's events."""
+        while self._line.moves > max(moves - 1, 0):
+            self.undo()
+        while self._line.moves < moves:
+            self.redo()
 
     def _seat(self, names: Sequence[str], players: Sequence[str]) -> None:
         if isinstance(names, str) or len(names) != self.seats:

@@ -47,7 +47,7 @@ _THOUSANDS = re.compile(r"[0-9],0[0-9]{2}\b")
 
 @cache
 def fields(declared: type[Options]) -> dict[str, inspect.Field]:
-    """The declared options by name, the game's own first."""
+    """The declared options, by name."""
     info = inspect.type_info(declared)
     assert isinstance(info, inspect.StructType)
     return {field.name: field for field in info.fields}
@@ -66,6 +66,17 @@ def plain(options: Options) -> dict[str, Any]:
     """The options as JSON would hold them."""
     data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(options))
     return data
+
+
+def as_typed(value: object) -> str | None:
+    """A value as `--set` takes it, or None for a table, which only a file can give."""
+    if isinstance(value, list | tuple):
+        if any(isinstance(entry, list | tuple | dict) for entry in value):
+            return None
+        return ",".join(str(as_typed(entry)) for entry in value) or "none"
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def changed(options: Options, changes: Mapping[str, object]) -> Options:

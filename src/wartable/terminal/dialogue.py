@@ -8,8 +8,7 @@ from rich.text import Text
 
 from wartable.engine.contract import View
 from wartable.engine.errors import IllegalMove
-from wartable.engine.game import HUMAN, Game
-from wartable.engine.match import Outcome
+from wartable.engine.game import HUMAN, Game, Outcome
 from wartable.engine.settings import Settings
 from wartable.store.sitting import Sitting, usual_names
 from wartable.terminal.screen import Picture, Screen
@@ -92,11 +91,6 @@ class Dialogue:
     def has_secrets(self, view: View) -> bool:
         """Whether two people at one screen must look away in turn."""
         return False
-
-    def verdict(self, outcome: Outcome, view: View) -> str:
-        if outcome.winner is not None:
-            return f"{self.names[outcome.winner]} wins!"
-        return "It is a draw." if len(self.names) > 1 else f"The score is {outcome.scores[0]:,}."
 
     def conclude(self, outcome: Outcome, view: View) -> list[str]:
         """Do whatever the rules ask for at the end, and return anything to say of it."""

@@ -6,7 +6,8 @@ from rich.text import Text
 
 from wartable.engine.contract import Event
 from wartable.engine.errors import IllegalMove
-from wartable.engine.match import Match, Outcome
+from wartable.engine.game import Outcome
+from wartable.engine.match import Match
 from wartable.store import matches
 from wartable.store.database import Database, StoreError
 from wartable.store.sitting import Sitting
@@ -147,16 +148,14 @@ class PlayLoop:
         self.screen.show(self._picture())
         if not self._concluded:
             notes = self.dialogue.conclude(outcome, match.view(self.viewer))
-            self._closing, self._concluded = [verdict(match, self.dialogue), *notes], True
+            self._closing, self._concluded = [verdict(match), *notes], True
             for line in self._closing:
                 self.screen.say(line, "bold")
         self.screen.wait("The game is over. Enter leaves; undo and save still work")
 
 
-def verdict(match: Match, dialogue: Dialogue) -> str:
+def verdict(match: Match) -> str:
     outcome = match.outcome
     assert outcome is not None
-    if outcome.capped:
-        return f"The game is capped at max_turns, {match.options.max_turns:,}."
     assisted = f" (Assisted: {', '.join(sorted(match.assists))}.)" if match.assists else ""
-    return dialogue.verdict(outcome, match.view(None)) + assisted
+    return match.game.tell_outcome(outcome, match.names) + assisted

@@ -1,10 +1,9 @@
 """A game's rules, options, presets and players, as one Markdown page."""
 
-import json
 from collections.abc import Sequence
 
 from wartable.engine.game import Game
-from wartable.engine.options import bare, description, expectation, fields, plain
+from wartable.engine.options import as_typed, bare, description, expectation, fields, plain
 from wartable.terminal.output import open_console
 
 
@@ -35,30 +34,19 @@ def reference(game: Game) -> str:
 
 def _options(game: Game) -> list[tuple[str, ...]]:
     defaults = plain(game.options())
+    own_first = sorted(fields(game.options).items(), key=lambda item: item[0] == "max_turns")
     return [
         (
             f"`{name}`",
-            _typed(defaults[name]),
+            as_typed(defaults[name]) or "see above",
             f"{description(field)}: {expectation(bare(field.type))}".lstrip(": "),
         )
-        for name, field in fields(game.options).items()
+        for name, field in own_first
     ]
 
 
-def _typed(value: object) -> str:
-    """A value as `--set` takes it."""
-    if isinstance(value, list):
-        if any(isinstance(entry, list | dict) for entry in value):
-            return "see above"
-        return ",".join(map(_typed, value)) or "none"
-    if isinstance(value, float):
-        return f"{value:.4g}"
-    return value if isinstance(value, str) else json.dumps(value).replace("null", "none")
-
-
 def _changes(changes: dict[str, object]) -> str:
-    as_json = json.loads(json.dumps(changes))
-    return " ".join(f"`{name}={_typed(value)}`" for name, value in as_json.items())
+    return " ".join(f"`{name}={as_typed(value)}`" for name, value in changes.items())
 
 
 def _section(title: str, header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:

@@ -20,7 +20,7 @@ class Replay:
         self.length = match._line.moves
         self.viewer = 0 if match.seats == 1 else None
         dialogue.names = match.names
-        self._verdict = verdict(match, dialogue) if match.outcome else "The record ends here."
+        self._verdict = verdict(match) if match.outcome else "The record ends here."
         match._line.rewind(0)
 
     def run(self) -> None:
@@ -60,10 +60,7 @@ class Replay:
             return
         if move != match._line.moves + 1:
             self.screen.forget()
-        while match._line.moves > max(move - 1, 0):
-            match.undo()
-        while match._line.moves < move:
-            match.redo()
+        match._seek(move)
         for event in match.events(self.viewer):
             self.screen.say(match.game.tell(event, match.names))
         if move == self.length:

@@ -4,7 +4,7 @@ from functools import partial
 
 from wartable.engine.game import Game, Player
 from wartable.games.armies.bots import Strategist
-from wartable.games.armies.narration import narrate
+from wartable.games.armies.narration import narrate, verdict
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import STRATEGIES, SUMMARIES
 from wartable.games.armies.rules import ArmiesRules
@@ -17,6 +17,7 @@ GAME = Game(
     options=ArmiesOptions,
     rules=ArmiesRules,
     narrate=narrate,
+    verdict=verdict,
     metrics=("rounds",),
     bots={
         name: Player(SUMMARIES[strategy], partial(Strategist, strategy))
@@ -24,4 +25,5 @@ GAME = Game(
     },
     seat_names=("Blue army", "Red army"),
     menu_place=2,
+    shared_action="clash",
 )

@@ -2,7 +2,6 @@
 
 from wartable.engine.contract import View
 from wartable.engine.errors import BadInput
-from wartable.engine.match import Outcome
 from wartable.engine.words import counted
 from wartable.games.armies.drawing import Detail, army_picture, side_picture
 from wartable.games.armies.narration import READABLE_UNITS, side_names, type_title
@@ -132,12 +131,6 @@ class ArmiesDialogue(Dialogue):
         detail = self._detail or (Detail.TOTALS if is_big else Detail.STRENGTHS)
         left, right = (side_picture(view, side, names[side], detail) for side in (0, 1))
         return beside(left, right, 2)
-
-    def verdict(self, outcome: Outcome, view: View) -> str:
-        clashes = counted(view["round"], "clash", "clashes")
-        if outcome.winner is None:
-            return f"It is a draw: both armies are gone after {clashes}."
-        return f"{side_names(self.names)[outcome.winner]} wins, after {clashes}!"
 
 
 DIALOGUE = ArmiesDialogue

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from wartable.engine.contract import Event
+from wartable.engine.game import Outcome
 from wartable.engine.words import counted, listed
 
 READABLE_UNITS = 60
@@ -56,3 +57,10 @@ def _orders(orders: list[list[str]]) -> str:
         f"{'+'.join(units)} {stance if len(units) == 1 else stance[:-1]} {target}"
         for (stance, target), units in together.items()
     )
+
+
+def verdict(outcome: Outcome, names: Sequence[str]) -> str:
+    clashes = counted(outcome.metrics["rounds"], "clash", "clashes")
+    if outcome.winner is None:
+        return f"It is a draw: both armies are gone after {clashes}."
+    return f"{side_names(names)[outcome.winner]} wins, after {clashes}!"

@@ -2,7 +2,7 @@
 
 from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.games.battleship.bots import Hunter
-from wartable.games.battleship.narration import narrate
+from wartable.games.battleship.narration import narrate, verdict
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.reader import read_layout
 from wartable.games.battleship.rules import BattleshipRules
@@ -15,6 +15,7 @@ GAME = Game(
     options=BattleshipOptions,
     rules=BattleshipRules,
     narrate=narrate,
+    verdict=verdict,
     metrics=("shots",),
     presets={
         "standard": Preset("ten ships, which may touch"),

@@ -8,7 +8,6 @@ from wartable.engine import text
 from wartable.engine.cells import read_cell
 from wartable.engine.contract import View
 from wartable.engine.errors import BadInput
-from wartable.engine.match import Outcome
 from wartable.games.battleship.layout import read_berth
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.reader import read_layout
@@ -112,11 +111,6 @@ class BattleshipDialogue(Dialogue):
             afloat.remove(len(ship))
         lengths = " ".join(map(str, afloat)) if len(afloat) <= 12 else f"{len(afloat)} ships"
         return [*lines, Text(f"   Afloat: {lengths or 'none'}")]
-
-    def verdict(self, outcome: Outcome, view: View) -> str:
-        if len(self.names) == 1 and outcome.winner == 0:
-            return f"The fleet is sunk, in {outcome.metrics['shots']} shots."
-        return super().verdict(outcome, view)
 
 
 def _cell(typed: str, size: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wartable.engine.contract import Event
+from wartable.engine.game import Outcome, plain_verdict
 
 
 def narrate(event: Event, names: Sequence[str]) -> str:
@@ -21,3 +22,9 @@ def narrate(event: Event, names: Sequence[str]) -> str:
 def _ship(cells: list[str]) -> str:
     where = f"at {cells[0]}" if len(cells) == 1 else f"from {cells[0]} to {cells[-1]}"
     return f"a ship of {len(cells)}, {where}"
+
+
+def verdict(outcome: Outcome, names: Sequence[str]) -> str:
+    if len(names) == 1 and outcome.winner == 0:
+        return f"The fleet is sunk, in {outcome.metrics['shots']} shots."
+    return plain_verdict(outcome, names)

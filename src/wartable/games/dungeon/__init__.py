@@ -1,7 +1,7 @@
 """Dungeon: one player crosses a foggy map, for gold."""
 
 from wartable.engine.game import FileOption, Game, Preset
-from wartable.games.dungeon.narration import narrate
+from wartable.games.dungeon.narration import narrate, verdict
 from wartable.games.dungeon.options import DungeonOptions
 from wartable.games.dungeon.reader import read_map
 from wartable.games.dungeon.rules import DungeonRules
@@ -14,6 +14,7 @@ GAME = Game(
     options=DungeonOptions,
     rules=DungeonRules,
     narrate=narrate,
+    verdict=verdict,
     metrics=("gold", "kills", "piles_left"),
     presets={
         "standard": Preset("a few enemies, and fog that closes behind you"),

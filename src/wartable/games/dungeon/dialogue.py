@@ -3,7 +3,6 @@
 from rich.text import Text
 
 from wartable.engine.contract import View
-from wartable.engine.match import Outcome
 from wartable.games.dungeon.narration import describe
 from wartable.terminal.dialogue import Dialogue, Quit, Turn
 from wartable.terminal.drawing import bar, beside
@@ -46,10 +45,6 @@ class DungeonDialogue(Dialogue):
 
     def picture(self, view: View, seat: int | None) -> Picture:
         return beside(_map(view, self.screen.picture_height() - 1), _panel(view))
-
-    def verdict(self, outcome: Outcome, view: View) -> str:
-        ending = "You win!" if outcome.winner == 0 else "You never reach the finish."
-        return f"{ending} Score: {outcome.scores[0]:,}."
 
 
 def _map(view: View, height: int) -> Picture:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wartable.engine.contract import Event, View
+from wartable.engine.game import Outcome
 from wartable.engine.words import counted, listed
 
 _SENTENCES = {
@@ -45,3 +46,8 @@ def describe(fighter: View) -> str:
         f"armour {fighter['armour']:,}, critical chance {fighter['critical']:g}% and "
         f"{counted(fighter['potions'], 'potion')}"
     )
+
+
+def verdict(outcome: Outcome, names: Sequence[str]) -> str:
+    ending = "You win!" if outcome.winner == 0 else "You never reach the finish."
+    return f"{ending} Score: {outcome.scores[0]:,}."

@@ -8,7 +8,7 @@ from wartable.engine import text
 from wartable.engine.cells import read_cell
 from wartable.engine.contract import View
 from wartable.engine.errors import printable
-from wartable.engine.match import Outcome
+from wartable.engine.game import Outcome
 from wartable.games.field.narration import outcome_text
 from wartable.terminal.dialogue import Dialogue, SetUp, Turn
 from wartable.terminal.drawing import SEAT_COLOURS, beside, grid

@@ -2,7 +2,7 @@
 
 from wartable.engine.game import Game, Player, Preset
 from wartable.games.skywars.bots import Aggressive, Passive
-from wartable.games.skywars.narration import narrate
+from wartable.games.skywars.narration import narrate, verdict
 from wartable.games.skywars.options import SkyWarsOptions
 from wartable.games.skywars.rules import SkyWarsRules
 
@@ -14,6 +14,7 @@ GAME = Game(
     options=SkyWarsOptions,
     rules=SkyWarsRules,
     narrate=narrate,
+    verdict=verdict,
     metrics=("moves", "kills"),
     presets={
         "standard": Preset("the ship drifts; you choose its mode"),
@@ -27,4 +28,5 @@ GAME = Game(
     },
     seat_names=("Pilot",),
     menu_place=5,
+    rerolls_after_undo=True,
 )

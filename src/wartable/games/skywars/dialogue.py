@@ -5,8 +5,6 @@ from collections import Counter
 from rich.text import Text
 
 from wartable.engine.contract import View
-from wartable.engine.match import Outcome
-from wartable.engine.words import counted
 from wartable.games.skywars.rules import HEADINGS
 from wartable.terminal.dialogue import Dialogue, Turn
 from wartable.terminal.drawing import beside, grid
@@ -90,10 +88,6 @@ class SkyWarsDialogue(Dialogue):
         ]
         notes = [_crowd(place, ships[place]) for place in crowded]
         return beside(grid(rows, width, ruled=size <= 6), _panel(view, mode), 2) + notes
-
-    def verdict(self, outcome: Outcome, view: View) -> str:
-        moves, kills = counted(view["moves"], "move"), counted(view["kills"], "kill")
-        return f"The master ship is lost. Score: {moves}, with {kills}."
 
 
 def _in_mode(action: str, mode: str) -> str:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from wartable.engine.contract import Event
-from wartable.engine.words import listed
+from wartable.engine.game import Outcome
+from wartable.engine.words import counted, listed
 
 
 def narrate(event: Event, names: Sequence[str]) -> str:
@@ -21,3 +22,10 @@ def narrate(event: Event, names: Sequence[str]) -> str:
     if event["fatal"]:
         return f"The master ship meets {enemies}, and is destroyed!"
     return f"The master ship destroys {enemies}."
+
+
+def verdict(outcome: Outcome, names: Sequence[str]) -> str:
+    moves, kills = outcome.metrics["moves"], outcome.metrics["kills"]
+    return (
+        f"The master ship is lost. Score: {counted(moves, 'move')}, with {counted(kills, 'kill')}."
+    )
