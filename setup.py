@@ -40,4 +40,5 @@ if os.name == "posix":
         # Hidden symbols let calls inline; unfused arithmetic matches the interpreter's.
         extension.extra_compile_args += ["-fvisibility=hidden", "-ffp-contract=off"]
 
-setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNothing})
+# mypyc names the same Extension class by another path.
+setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNothing})  # type: ignore[arg-type]
