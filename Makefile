@@ -8,10 +8,13 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
 BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
 
-.PHONY: play test lint docs install clean
+.PHONY: play serve test lint lint-page docs install clean
 
 play: install
 	@$(BIN)/wartable $(ARGS)
+
+serve: install
+	@$(BIN)/wartable serve --open $(ARGS)
 
 test: install .venv/extra-test
 	$(BIN)/python -m pytest $(ARGS)
@@ -21,6 +24,13 @@ lint: install .venv/extra-lint .venv/extra-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-page: node_modules
+	npm run --silent check
+
+node_modules: package.json
+	npm install --no-audit --no-fund
+	@touch $@
 
 docs: install
 	for page in docs/games/*.md; do $(BIN)/wartable rules $$(basename $$page .md) --markdown > $$page; done

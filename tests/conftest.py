@@ -1,5 +1,6 @@
 """Fixtures and settings for the whole suite."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -18,3 +19,11 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the real data files are absent")
     return folder
+
+
+def pytest_sessionfinish(session):
+    """CI installs all that the tests need, so a skip there hides something."""
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("CI") == "true":
+        print(f"\nCI allows no skip, and {len(skipped)} were made.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

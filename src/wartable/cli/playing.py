@@ -90,6 +90,27 @@ def replay(
 
 
 @app.command()
+def serve(
+    host: Annotated[
+        str, typer.Option("--host", metavar="H", help="The address to listen on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option("--port", metavar="P", min=0, max=65535, help="0 takes any free port.")
+    ] = 8000,
+    data: flags.DataFolder = None,
+    open_page: Annotated[bool, typer.Option("--open", help="Open it in the browser.")] = False,
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--allow-host", metavar="NAME", help="A name that others reach it by."),
+    ] = None,
+) -> None:
+    """Serve the games to a browser."""
+    from wartable.web.server import run
+
+    run(host, port, data, names or [], open_page)
+
+
+@app.command()
 def rules(
     game: flags.GameName,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,

@@ -42,11 +42,34 @@ MIGRATIONS = (
         PRIMARY KEY (key, number)
     ) WITHOUT ROWID
     """,
+    """
+    -- A match with no room was begun in the terminal.
+    CREATE TABLE rooms (
+        key TEXT PRIMARY KEY REFERENCES matches ON DELETE CASCADE,
+        invitation TEXT,
+        rematch TEXT
+    );
+    CREATE TABLE seats (
+        key TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+        seat INTEGER NOT NULL,
+        visitor TEXT NOT NULL,
+        PRIMARY KEY (key, seat)
+    ) WITHOUT ROWID;
+    CREATE INDEX seats_by_visitor ON seats (visitor)
+    """,
 )
 
 
 class StoreError(Exception):
     """The database cannot be read or written. What it held before is untouched."""
+
+    def __init__(self, cause: str, path: str = "") -> None:
+        super().__init__(cause, path)
+        self.cause = cause
+        self.path = path
+
+    def __str__(self) -> str:
+        return f"{printable(self.path)}: {self.cause}." if self.path else self.cause
 
 
 def data_folder() -> Path:
@@ -75,7 +98,7 @@ class Database:
                     yield connection
         except (sqlite3.Error, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            raise StoreError(f"{printable(str(self.path))}: {cause}.") from error
+            raise StoreError(str(cause), str(self.path)) from error
 
     def close(self) -> None:
         with self._lock:

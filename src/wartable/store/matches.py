@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from wartable.engine.errors import BadRecord
@@ -22,11 +23,14 @@ class Summary:
     game: str
     names: list[str]
     moves: int
-    finished: bool
     updated: float
+    by_link: bool
 
 
-def save(database: Database, sitting: Sitting) -> None:
+def save(
+    database: Database, sitting: Sitting, also: Callable[[sqlite3.Connection], None] | None = None
+) -> None:
+    """Commit the match's changes, and with them whatever `also` writes."""
     match, line, key = sitting.match, sitting.match._line, sitting.key
     progress = (
         json.dumps(match.names),
@@ -53,6 +57,8 @@ def save(database: Database, sitting: Sitting) -> None:
             "INSERT INTO steps VALUES (?, ?, ?)",
             [(key, number, step) for number, step in enumerate(line.steps[kept:], start=kept)],
         )
+        if also:
+            also(sql)
     sitting.revision += 1
     sitting.stored_steps = len(line.steps)
 
@@ -97,17 +103,37 @@ def load(database: Database, key: str) -> Sitting:
     return Sitting(from_record(record), key, revision)
 
 
-def recent(database: Database, finished: bool, most: int) -> list[Summary]:
-    """The matches last played, the latest first."""
+def revision_of(database: Database, key: str) -> int | None:
+    with database.transaction() as sql:
+        row = sql.execute("SELECT revision FROM matches WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def delete(database: Database, key: str) -> None:
+    with database.transaction(writing=True) as sql:
+        sql.execute("DELETE FROM matches WHERE key = ?", (key,))
+
+
+def recent(
+    database: Database, finished: bool, most: int, visitor: str = "", local: bool = True
+) -> list[Summary]:
+    """The matches last played, the latest first.
+
+    A visitor has those where they hold a seat. Someone at this machine also has the rest, but
+    for matches played by link, where a friend's secrets would be laid open.
+    """
     if not database.path.exists():
         return []
     with database.transaction() as sql:
         rows = sql.execute(
-            """SELECT key, game, names, moves, updated FROM matches WHERE finished = ?
+            """SELECT key, game, names, moves, updated, invitation IS NOT NULL
+               FROM matches LEFT JOIN rooms USING (key)
+               WHERE finished = ? AND ((? AND invitation IS NULL)
+                   OR key IN (SELECT key FROM seats WHERE visitor = ?))
                ORDER BY updated DESC LIMIT ?""",
-            (finished, most),
+            (finished, local, visitor, most),
         ).fetchall()
     return [
-        Summary(key, game, json.loads(names), moves, finished, updated)
-        for key, game, names, moves, updated in rows
+        Summary(key, game, json.loads(names), moves, updated, bool(by_link))
+        for key, game, names, moves, updated, by_link in rows
     ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from wartable.engine.contract import Event, seen_by
 from wartable.engine.errors import IllegalMove
 from wartable.engine.game import HUMAN, Game
-from wartable.engine.match import Match
+from wartable.engine.match import Match, from_record, to_record
 
 
 class Sitting:
@@ -28,6 +28,11 @@ class Sitting:
         """Whether the move is one that any person at the table makes, whoever's seat it is."""
         action = self.match.game.shared_action
         return bool(self.people) and action is not None and self.match.objection(action) is None
+
+    def has_secrets(self) -> bool:
+        """Whether any person sees more than a spectator does."""
+        public = self.match.view(None)
+        return any(self.match.view(seat) != public for seat in self.people)
 
     def play(self, action: str) -> None:
         match = self.match
@@ -83,6 +88,15 @@ class Sitting:
 
     def _note_change(self) -> None:
         self.stored_steps = min(self.stored_steps, self.match._line.position)
+
+
+def with_people(match: Match) -> Match:
+    """The match, with people in every seat if it had none. A finished game of bots stays so."""
+    if HUMAN in match.players or (match.players and match.outcome):
+        return match
+    record = to_record(match)
+    record.players = [HUMAN] * match.seats
+    return from_record(record)
 
 
 def usual_names(game: Game, players: Sequence[str]) -> list[str]:

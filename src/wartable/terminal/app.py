@@ -10,14 +10,13 @@ from rich.text import Text
 
 from wartable.engine import text
 from wartable.engine.errors import BadInput, printable
-from wartable.engine.game import HUMAN
-from wartable.engine.match import Match, from_record, load, to_record
+from wartable.engine.match import Match, load
 from wartable.engine.registry import all_games
 from wartable.engine.settings import Settings
 from wartable.engine.words import counted
 from wartable.store import matches
 from wartable.store.database import Database, StoreError
-from wartable.store.sitting import Sitting
+from wartable.store.sitting import Sitting, with_people
 from wartable.terminal.dialogue import Quit, SetUp, dialogue_for
 from wartable.terminal.live import LiveScreen
 from wartable.terminal.output import open_console
@@ -107,12 +106,7 @@ def with_usual_files(settings: Settings) -> Settings:
 def to_resume(database: Database, file: Path | None) -> Sitting:
     if file is None:
         return _latest(database, finished=False)
-    match = load(file)
-    if not match.players:  # a program's match passes to the people here
-        record = to_record(match)
-        record.players = [HUMAN] * match.seats
-        match = from_record(record)
-    return Sitting(match)
+    return Sitting(with_people(load(file)))
 
 
 def to_replay(database: Database, file: Path | None) -> Match:

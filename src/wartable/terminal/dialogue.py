@@ -88,10 +88,6 @@ class Dialogue:
         legal = turn.legal()
         return [legal[self.screen.choose(f"{turn.name}, your move", legal)]]
 
-    def has_secrets(self, view: View) -> bool:
-        """Whether two people at one screen must look away in turn."""
-        return False
-
     def conclude(self, outcome: Outcome, view: View) -> list[str]:
         """Do whatever the rules ask for at the end, and return anything to say of it."""
         return []

@@ -95,7 +95,7 @@ class PlayLoop:
     def _seat(self, seat: int) -> None:
         """Turn the screen to a person, behind a blank hand-over if the last one had secrets."""
         match = self.sitting.match
-        if seat != self.viewer and self.dialogue.has_secrets(match.view(None)):
+        if seat != self.viewer and self.sitting.has_secrets():
             self.viewer = None
             self.screen.forget()
             self.screen.show([])

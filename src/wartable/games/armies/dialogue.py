@@ -67,9 +67,6 @@ class ArmiesDialogue(Dialogue):
                 return army
             self.screen.say("An army needs at least one unit.", "red")
 
-    def has_secrets(self, view: View) -> bool:
-        return bool(view["phase"] != "battle")
-
     def choose(self, turn: Turn) -> list[str]:
         if turn.view["phase"] == "draft":
             return self._enlist(turn)

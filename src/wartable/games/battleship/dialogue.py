@@ -33,9 +33,6 @@ class BattleshipDialogue(Dialogue):
         "Place a ship by its first cell and its direction, as B7 across or B7 down."
     )
 
-    def has_secrets(self, view: View) -> bool:
-        return True
-
     def choose(self, turn: Turn) -> list[str]:
         view = turn.view
         if not view["placing"]:

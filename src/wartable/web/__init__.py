@@ -1,0 +1,1 @@
+"""The browser front end: a server that runs the rules, and a page that holds none."""

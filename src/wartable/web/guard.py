@@ -1,0 +1,117 @@
+"""What every request passes first: its Host, its Origin and its rate; and who sent it."""
+
+import hashlib
+import ipaddress
+import re
+import secrets
+import socket
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from wartable.web import limits
+
+COOKIE = "wartable_visitor"
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
+_TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+
+
+@dataclass(frozen=True)
+class Visitor:
+    token: str  # hashed
+    is_local: bool  # the server is private to this machine, so its matches are this visitor's
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def host_name(header: str) -> str:
+    found = _HOST.fullmatch(header.lower())
+    return found[1] or found[2] if found else ""
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, bound_to: str, names: Sequence[str]) -> None:
+        self._app = app
+        self._beyond_loopback = not is_loopback(bound_to)
+        self._is_private = not (self._beyond_loopback or names)
+        self._names = {host_name(name) for name in names}
+        if self._beyond_loopback:
+            machine = socket.gethostname().lower()
+            self._names |= {bound_to.lower(), machine, f"{machine}.local"}
+        self._allowance = lru_cache(10_000)(lambda _: limits.Allowance(limits.REQUESTS_PER_SECOND))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        request = HTTPConnection(scope)
+        token = request.cookies.get(COOKIE, "")
+        if not _TOKEN.fullmatch(token):
+            token = secrets.token_urlsafe(24)
+        proxied = any(name in request.headers for name in _PROXY_HEADERS)
+        hashed = hashlib.sha256(token.encode()).hexdigest()
+        scope["visitor"] = Visitor(hashed, self._is_private and not proxied)
+        refusal = self._refusal(request)
+        # Another site's request comes without the cookie, and must not replace it.
+        gives_cookie = not refusal and scope["path"].startswith("/api/")
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                headers.setdefault("Cache-Control", "no-store")
+                if gives_cookie:
+                    secure = "; Secure" * (scope["scheme"] == "https")
+                    lasting = f"Max-Age={400 * 86_400}; Path=/; HttpOnly; SameSite=Lax{secure}"
+                    headers.append("Set-Cookie", f"{COOKIE}={token}; {lasting}")
+            await send(message)
+
+        if refusal is None:
+            await self._app(scope, receive, send_guarded)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await JSONResponse({"error": refusal[0]}, refusal[1])(scope, receive, send_guarded)
+
+    def _refusal(self, request: HTTPConnection) -> tuple[str, int] | None:
+        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+        if not self._knows(host_name(host)):
+            return "This server does not answer to that name. Start it with --allow-host NAME.", 403
+        foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
+        from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if foreign or (from_elsewhere and request.scope["path"].startswith("/api/")):
+            return "Requests from another site are refused.", 403
+        if not self._allowance(request.client.host if request.client else "").take():
+            return f"Too many requests: the limit is {limits.REQUESTS_PER_SECOND} a second.", 429
+        return None
+
+    def _knows(self, name: str) -> bool:
+        """Another site can point its own name at this server, but never a bare address."""
+        if name and (is_loopback(name) or name in self._names):
+            return True
+        try:
+            return bool(ipaddress.ip_address(name)) and self._beyond_loopback
+        except ValueError:
+            return False

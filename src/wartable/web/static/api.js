@@ -1,0 +1,66 @@
+/** Requests to the server. */
+
+import { h } from "./dom.js";
+
+const MOST_MEGABYTES = 8;
+
+/**
+ * @param {string} address
+ * @param {unknown} [body]
+ * @returns {Promise<any>}
+ */
+export async function request(address, body, method = body === undefined ? "GET" : "POST") {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(address, { method, headers, body: JSON.stringify(body) }).catch(
+    () => {
+      throw new Error("The server does not answer. Is it still running?");
+    },
+  );
+  const answer = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(answer.error ?? `The server answered ${response.status}.`);
+  return answer;
+}
+
+/** A file's own bytes, so that the server reads it just as the terminal would. @param {File} file */
+export async function upload(file) {
+  if (file.size > MOST_MEGABYTES * 2 ** 20)
+    throw new Error(`${file.name} is larger than the limit of ${MOST_MEGABYTES} MB.`);
+  /** @type {string} */
+  const address = await new Promise((read, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => read(String(reader.result));
+    reader.onerror = () => fail(new Error(`${file.name} cannot be read.`));
+    reader.readAsDataURL(file);
+  });
+  return { name: file.name.slice(-100), data: address.split("base64,")[1] ?? "" };
+}
+
+/** Puts a file of symbols into the page, where `sprite` finds them. @param {string} address */
+export async function loadSprites(address) {
+  const text = await (await fetch(address)).text();
+  const sheet = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  document.body.append(h("div", { class: "unseen", "aria-hidden": true }, sheet));
+}
+
+/** The address of one of a game's own files, if it has that one.
+ * @param {import("./types.js").Game} game @param {string} name */
+export function fileOf(game, name) {
+  return game.static.find((address) => address.endsWith(`/${name}`));
+}
+
+/** Loads a game's style sheet and sprites. @param {import("./types.js").Game} game */
+export function loadLook(game) {
+  const [style, sprites] = [fileOf(game, "view.css"), fileOf(game, "sprites.svg")];
+  const styled = new Promise((done) => {
+    if (!style) return done(null);
+    document.head.append(
+      h("link", { rel: "stylesheet", href: style, onload: done, onerror: done }),
+    );
+  });
+  return Promise.all([styled, sprites && loadSprites(sprites)]);
+}
+
+/** @param {import("./types.js").Game} game */
+export function artOf(game) {
+  return h("img", { class: "art", src: fileOf(game, "art.svg") ?? "/static/emblem.svg", alt: "" });
+}

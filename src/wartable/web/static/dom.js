@@ -1,0 +1,117 @@
+/** Builds elements. Strings only ever become text, so nobody's name can be markup. */
+
+/** @typedef {Node | string | number | null | undefined | false} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+
+/**
+ * Sets attributes, `onclick` and its kin as listeners, and `--name` as a CSS variable.
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ */
+export function set(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value ?? ""));
+    else if (value == null || (value === false && !name.startsWith("aria-")))
+      element.removeAttribute(name);
+    else element.setAttribute(name, String(value));
+  }
+  return element;
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  const kept = children.filter((child) => child != null && child !== false);
+  element.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child))));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return fill(set(document.createElement(tag), attributes), ...children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return fill(set(element, attributes), ...children);
+}
+
+/** A symbol from icons.svg or from the game's sprites.svg. @param {string} name */
+export function sprite(name, className = "sprite") {
+  return svg("svg", { class: className, "aria-hidden": true }, svg("use", { href: `#${name}` }));
+}
+
+/** @param {string} name */
+export function icon(name) {
+  return sprite(name, "icon");
+}
+
+/**
+ * A button that keeps the focus when it is switched off with `enable`.
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Attributes & {icon?: string}} attributes
+ */
+export function button(label, action, { icon: sign, ...attributes } = {}) {
+  const made = h("button", { type: "button", ...attributes }, sign ? icon(sign) : null, label);
+  return set(made, { onclick: () => made.ariaDisabled !== "true" && action() });
+}
+
+/** @param {HTMLElement} control @param {boolean} enabled */
+export function enable(control, enabled) {
+  set(control, { "aria-disabled": !enabled });
+}
+
+/** Labelled figures, side by side. @param {Record<string, string | number>} figures */
+export function stats(figures) {
+  const pairs = Object.entries(figures).map(([name, value]) =>
+    h("div", {}, h("dt", {}, name), h("dd", {}, typeof value === "number" ? figure(value) : value)),
+  );
+  return h("dl", { class: "stats" }, ...pairs);
+}
+
+/** @param {number} number */
+export function figure(number) {
+  return number.toLocaleString("en");
+}
+
+/** `heavy_cavalry` as `Heavy cavalry`. @param {string} name */
+export function titled(name) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+export function motion() {
+  return !matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/**
+ * Plays a short animation, unless the player has asked for less motion.
+ * @param {Element} element
+ * @param {Keyframe[]} keyframes
+ * @param {KeyframeAnimationOptions} options
+ */
+export async function animate(element, keyframes, options) {
+  if (!motion()) return;
+  await element.animate(keyframes, { easing: "ease-out", ...options }).finished.catch(() => {});
+}
+
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}

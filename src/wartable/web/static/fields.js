@@ -1,0 +1,58 @@
+/** The fields of a form. */
+
+import { h, titled } from "./dom.js";
+
+/** @param {string} label @param {HTMLElement} control @param {string} [about] */
+export function field(label, control, about) {
+  const note = about && h("span", { class: "faint" }, about);
+  return h("label", { class: "field" }, h("span", { class: "label" }, label), control, note);
+}
+
+/** @param {HTMLElement} control @param {string} label @param {string} about */
+function choice(control, label, about) {
+  const words = [h("span", { class: "label" }, label), h("span", { class: "faint" }, about)];
+  return h("label", { class: "choice" }, control, h("span", {}, ...words));
+}
+
+/**
+ * One of several, each with a line about it. The first starts chosen.
+ * @param {string} legend
+ * @param {[value: string, label: string, about: string][]} entries
+ */
+export function choices(legend, entries) {
+  const radios = entries.map(([value], index) =>
+    h("input", { type: "radio", name: legend, value, checked: index === 0 }),
+  );
+  const cards = entries.map(([, label, about], index) => choice(radios[index], label, about));
+  return {
+    element: h("fieldset", {}, h("legend", {}, legend), h("div", { class: "fields" }, ...cards)),
+    get: () => radios.find((radio) => radio.checked)?.value ?? "",
+  };
+}
+
+/** A game's option, read and written as `--set` would take it.
+ * @param {import("./types.js").Option} option */
+export function optionField(option) {
+  const { name, about, kind } = option;
+  if (kind === "switch") {
+    const box = h("input", { type: "checkbox", name });
+    return {
+      element: choice(box, titled(name), about),
+      get: () => String(box.checked),
+      set: (/** @type {string} */ value) => {
+        box.checked = value === "true";
+      },
+    };
+  }
+  const numeric = { type: "number", min: option.least, max: option.most };
+  const control = option.choices
+    ? h("select", { name }, ...option.choices.map((value) => h("option", {}, value)))
+    : h("input", { name, ...(kind === "whole" ? numeric : { type: "text" }) });
+  return {
+    element: field(titled(name), control, about),
+    get: () => control.value.trim(),
+    set: (/** @type {string} */ value) => {
+      control.value = value;
+    },
+  };
+}

@@ -1,0 +1,50 @@
+/** Playing by keyboard. */
+
+/** @type {Record<string, [number, number]>} */
+export const ARROWS = {
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+};
+
+/**
+ * Makes a square grid of buttons one tab stop, with the arrow keys moving inside it.
+ * @param {HTMLElement[]} cells row by row
+ * @param {number} size
+ */
+export function roam(cells, size) {
+  let current = 0;
+  cells.forEach((cell, index) => {
+    cell.tabIndex = index === 0 ? 0 : -1;
+    cell.addEventListener("focus", () => {
+      cells[current].tabIndex = -1;
+      cell.tabIndex = 0;
+      current = index;
+    });
+    cell.addEventListener("keydown", (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      const [across, down] = ARROWS[event.key];
+      const [x, y] = [(index % size) + across, Math.floor(index / size) + down];
+      if (x >= 0 && x < size && y >= 0 && y < size) cells[y * size + x].focus();
+    });
+  });
+}
+
+/**
+ * Keys that work anywhere but in a field, a dialog or the log.
+ * @param {HTMLElement} root the keys are off while this is hidden
+ * @param {Record<string, () => unknown>} actions by key; letters in lower case
+ */
+export function shortcuts(root, actions) {
+  document.addEventListener("keydown", (event) => {
+    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const busy =
+      event.target instanceof Element && event.target.closest("input,select,dialog,.log");
+    if (!action || busy || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (root.closest("[hidden]")) return;
+    event.preventDefault();
+    action();
+  });
+}

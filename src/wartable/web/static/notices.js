@@ -1,0 +1,117 @@
+/** What a match has to say above the board: an invitation, a request, a hand-over, the result. */
+
+import { request } from "./api.js";
+import { button, fill, h, icon } from "./dom.js";
+import { field } from "./fields.js";
+import { downloads } from "./stage.js";
+import { announce, toast } from "./tell.js";
+
+/** @import {Frame, Room} from "./types.js" */
+/** @typedef {(order: string) => unknown} Give */
+
+/** @param {...(Node | false)} parts */
+function notice(...parts) {
+  return h("div", { class: "notice panel" }, ...parts);
+}
+
+/**
+ * The notice that applies, if any, under a name that stays the same for as long as it does.
+ * @param {string} key @param {Frame} frame @param {Room} room @param {Give} give
+ * @returns {[string, () => HTMLElement] | null}
+ */
+export function noticeFor(key, frame, room, give) {
+  const invitation = new URLSearchParams(location.hash.slice(1)).get("invitation");
+  const asker = room.undo_asked_by;
+  if (frame.outcome) return [`result ${room.rematch}`, () => result(key, frame, room, give)];
+  if (room.hand_over) return [`hand-over ${frame.revision}`, () => handOver(frame, give)];
+  if (asker !== null && frame.seat !== null) return ["undo", () => undoRequest(frame, asker, give)];
+  if (room.invitation) return ["invite", () => invite(`${room.invitation}`)];
+  if (room.seat_is_open && invitation) return ["join", () => join(key, invitation, frame)];
+  return null;
+}
+
+/** @param {string} invitation */
+function invite(invitation) {
+  const address = `${location.origin}${location.pathname}#invitation=${invitation}`;
+  const input = h("input", { type: "text", readonly: true, value: address });
+  const copy = async () => {
+    input.select();
+    // Browsers keep the clipboard from a page on plain HTTP, as on a LAN.
+    const copied = await navigator.clipboard?.writeText(address).then(
+      () => true,
+      () => false,
+    );
+    toast(copied ? "The link is copied." : "The link is selected. Copy it from there.");
+  };
+  const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+  const about = isLocal
+    ? "This address works on this machine only. For another, serve with --host 0.0.0.0 and open the page by this machine's address."
+    : "The first to open it takes the other seat. Anyone later can only watch.";
+  return notice(field("Send your friend this link", input, about), button("Copy", copy));
+}
+
+/** @param {string} key @param {string} invitation @param {Frame} frame */
+function join(key, invitation, frame) {
+  const name = h("input", { type: "text" });
+  const sit = h("button", { class: "primary" }, "Take the seat");
+  const form = h("form", { class: "notice panel" });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const taken = request(`/api/matches/${key}/join`, { invitation, name: name.value });
+    taken.then(() => history.replaceState(null, "", location.pathname), toast);
+  });
+  return fill(form, field(`${frame.names[0]} invites you to play. Your name`, name), sit);
+}
+
+/** @param {Frame} frame @param {number} asker @param {Give} give */
+function undoRequest(frame, asker, give) {
+  if (asker === frame.seat) {
+    const waiting = `You have asked ${frame.names[1 - asker]} to let you undo.`;
+    return notice(
+      h("p", {}, waiting),
+      button("Withdraw", () => give("refuse")),
+    );
+  }
+  const words = `${frame.names[asker]} asks to undo their last move.`;
+  announce(words);
+  const agree = button("Agree", () => give("agree"), { class: "primary" });
+  return notice(
+    h("p", {}, words),
+    h(
+      "div",
+      { class: "row" },
+      agree,
+      button("Refuse", () => give("refuse")),
+    ),
+  );
+}
+
+/** @param {Frame} frame @param {Give} give */
+function handOver(frame, give) {
+  const name = frame.names[frame.to_move];
+  return h(
+    "div",
+    { class: "hand-over panel stack" },
+    h("p", {}, frame.events.at(-1)?.text),
+    h("h2", {}, `Hand the device to ${name}`),
+    button(`I am ${name}`, () => give("sit"), { class: "primary start", "data-focus": true }),
+  );
+}
+
+/** @param {string} key @param {Frame} frame @param {Room} room @param {Give} give */
+function result(key, frame, room, give) {
+  const assisted = frame.assists.length > 0 && `Assisted by ${frame.assists.join(" and ")}.`;
+  const offered = room.rematch !== null && frame.seat !== null && "A rematch is waiting.";
+  if (offered) announce(offered);
+  const words = h(
+    "div",
+    { tabindex: -1, "data-focus": true },
+    h("h2", {}, frame.verdict),
+    h("p", { class: "faint" }, offered || assisted),
+  );
+  const label = offered ? "Join the rematch" : frame.names.length > 1 ? "Rematch" : "Play again";
+  const again = button(label, () => give("rematch"), { icon: "again", class: "primary" });
+  const replay = h("a", { class: "button", href: `/replay/${key}` }, icon("play"), "Replay");
+  const actions = [frame.seat !== null && again, replay, ...downloads(key, frame)];
+  return notice(words, h("div", { class: "row" }, ...actions));
+}

@@ -1,0 +1,61 @@
+/** Speaks to the player: through the live region, a toast or a dialog. */
+
+import { button, h, set } from "./dom.js";
+
+const LIVE_LINES = 600;
+const TOAST_MILLISECONDS = 6000;
+let toastTimer = 0;
+
+/** For screen readers. @param {string} text */
+export function announce(text) {
+  const live = /** @type {HTMLElement} */ (document.getElementById("live"));
+  live.append(h("p", {}, text));
+  if (live.childElementCount > LIVE_LINES) live.firstElementChild?.remove();
+}
+
+/** @param {unknown} problem an error, or words; "" clears it */
+export function toast(problem) {
+  const box = /** @type {HTMLElement} */ (document.getElementById("toast"));
+  box.textContent = problem instanceof Error ? problem.message : String(problem);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => box.replaceChildren(), TOAST_MILLISECONDS);
+}
+
+/** @param {HTMLDialogElement} dialog @returns {Promise<string>} */
+function open(dialog) {
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((closed) =>
+    set(dialog, {
+      onclose: () => {
+        dialog.remove();
+        closed(dialog.returnValue);
+      },
+    }),
+  );
+}
+
+/** @param {string} question @param {string} yes */
+export async function confirm(question, yes) {
+  const dialog = h("dialog", { class: "small", "aria-label": question });
+  const answers = h(
+    "div",
+    { class: "row" },
+    button("Cancel", () => dialog.close()),
+    button(yes, () => dialog.close("yes"), { class: "primary" }),
+  );
+  dialog.append(h("div", { class: "stack" }, h("h2", {}, question), answers));
+  return (await open(dialog)) === "yes";
+}
+
+/** @param {import("./types.js").Game} game */
+export function rulesButton(game) {
+  const show = () => {
+    const page = new DOMParser().parseFromString(game.rules, "text/html").body;
+    const dialog = h("dialog", { "aria-label": `The rules of ${game.title}` });
+    const close = button("Close", () => dialog.close(), { class: "closer" });
+    dialog.append(close, h("div", { class: "rulebook" }, ...page.childNodes));
+    open(dialog);
+  };
+  return button("Rules", show, { icon: "book" });
+}

@@ -1,0 +1,45 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+from serving import Server
+from visiting import Visitor
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    program = os.environ.get("WARTABLE_BROWSER") or next(
+        filter(None, map(shutil.which, NAMES)), None
+    )
+    if program is None:
+        pytest.skip("no Chromium is on the PATH, and WARTABLE_BROWSER names none")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("served")) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Makes a visitor with a browser profile of their own. No page may log an error."""
+    visitors = []
+
+    def arrive(site=server, **settings):
+        settings = {
+            "reduced_motion": "reduce",
+            "viewport": {"width": 1280, "height": 800},
+        } | settings
+        visitors.append(Visitor(browser.new_context(base_url=site.address, **settings)))
+        return visitors[-1]
+
+    yield arrive
+    for visitor in visitors:
+        visitor.context.close()
+    assert [error for visitor in visitors for error in visitor.errors] == []

@@ -1,0 +1,43 @@
+"""A real `wartable serve` on a free loopback port."""
+
+import subprocess
+import sys
+
+
+class Server:
+    def __init__(self, folder, *flags):
+        self.folder = folder
+        self.flags = flags
+        self.port = 0
+        self.start()
+
+    def start(self):
+        """On the same port as before, if it has run already."""
+        command = ["serve", "--port", self.port, "--data", self.folder, *self.flags]
+        with (self.folder / "server.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "wartable", *map(str, command)],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        with self.process.stdout as out:
+            first_line = out.readline()
+        assert first_line, self.log()
+        self.address = first_line.split()[-1].removesuffix("/")
+        self.port = int(self.address.rpartition(":")[2])
+
+    def log(self):
+        return (self.folder / "server.log").read_text()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait()
+        assert "Traceback" not in self.log()
