@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
 BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
 
-.PHONY: play serve test lint lint-page docs install clean
+.PHONY: play serve test lint lint-page bench-serve docs install clean
 
 play: install
 	@$(BIN)/wartable $(ARGS)
@@ -31,6 +31,9 @@ lint-page: node_modules
 node_modules: package.json
 	npm install --no-audit --no-fund
 	@touch $@
+
+bench-serve: install .venv/extra-test
+	$(BIN)/python bench/serving.py $(ARGS)
 
 docs: install
 	for page in docs/games/*.md; do $(BIN)/wartable rules $$(basename $$page .md) --markdown > $$page; done

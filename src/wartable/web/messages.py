@@ -1,7 +1,5 @@
 """What the page may send. Anything else is refused before it reaches a match."""
 
-
-
 from typing import Annotated, Literal, TypeVar
 
 import msgspec

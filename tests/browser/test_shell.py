@@ -1,0 +1,127 @@
+"""What every game's page shares."""
+
+import pytest
+from serving import Server
+
+import wartable
+
+
+def moves(pilot):
+    return int(pilot.page.locator(".stats dd").first.text_content())
+
+
+def test_the_home_page_lists_the_games_and_a_match_to_go_on_with(visit):
+    pilot = visit(viewport={"width": 390, "height": 800})
+    address = pilot.set_up("skywars").start().press("m").settled().page.url
+    pilot.page.goto("/")
+    pilot.page.get_by_text("Your unfinished matches").wait_for()
+    assert pilot.page.locator(".game h2").all_text_contents()[:5] == [
+        *("Field", "Armies", "Battleship", "Dungeon", "Sky Wars")
+    ]
+    pilot.check_accessible()
+    pilot.page.locator(".saved a").first.click()
+    assert (moves(pilot.settled()), pilot.page.url) == (1, address)
+    pilot.button("Rules").click()
+    assert "Nothing ever leaves" in pilot.page.get_by_role("dialog").text_content()
+    pilot.check_accessible()
+
+
+def test_a_bad_option_is_explained_and_the_form_kept(visit):
+    pilot = visit().set_up("skywars", size=99, spawn_chance="1/2")
+    pilot.button("Start").click()
+    pilot.page.get_by_text("size must be a whole number from 2 to 12").wait_for()
+    assert pilot.field("spawn_chance").input_value() == "1/2"
+
+
+def test_a_name_is_shown_as_typed(visit):
+    ann = visit().set_up("field", "A friend, by link")
+    ann.page.get_by_label("Your name").fill("<b>x</b>")
+    bob = visit().join(ann.start(), "李小龙")
+    assert bob.page.locator(".status").text_content() == "Waiting for <b>x</b>"
+    assert bob.page.locator("main b", has_text="x").count() == 0
+
+
+def test_friends_resign_and_meet_in_the_rematch(visit):
+    ann = visit().set_up("field", "A friend, by link").start()
+    ann.check_accessible()
+    bob = visit().join(ann, "Bob")
+    bob.button("Resign").click()
+    bob.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    old = ann.page.url
+    ann.button("Rematch").click()
+    ann.page.wait_for_url(lambda url: url != old)
+    bob.button("Join the rematch").click()
+    bob.page.wait_for_url(ann.page.url)
+    assert bob.my_move_or_the_end()
+
+
+def test_a_second_tab_follows_the_first(visit):
+    pilot = visit().set_up("skywars", spawn_chance=0).start()
+    tab = pilot.new_tab()
+    tab.goto(pilot.page.url)
+    tab.get_by_role("button", name="Move", exact=True).click()
+    pilot.page.locator(".log").get_by_text("Move 1:").wait_for()
+    pilot.settled().press("m").settled().page.reload()
+    assert moves(pilot.settled()) == 2
+
+
+@pytest.mark.parametrize("lost", ["the order", "the answer"])
+def test_a_move_applies_once_when_the_link_drops_around_it(visit, lost):
+    pilot, dropped = visit(), []
+
+    def relay(page_side):
+        server_side = page_side.connect_to_server()
+
+        def forward(message):
+            if dropped or '"play"' not in message:
+                server_side.send(message)
+                return
+            dropped.append(message)
+            if lost == "the order":
+                page_side.close()
+            else:
+                server_side.on_message(lambda _: page_side.close())
+                server_side.send(message)
+
+        page_side.on_message(forward)
+
+    pilot.page.route_web_socket("**/socket", relay)
+    pilot.set_up("skywars", spawn_chance=0).start().press("m")
+    pilot.page.locator(".log").get_by_text("Move 1:").wait_for()
+    assert (len(dropped), moves(pilot.settled())) == (1, 1)
+    assert moves(pilot.press("m").settled()) == 2
+
+
+def test_a_move_made_while_the_server_is_down_is_played_when_it_returns(visit, tmp_path):
+    with Server(tmp_path) as server:
+        pilot = visit(server).set_up("skywars", spawn_chance=0).start()
+        server.kill()
+        pilot.page.locator(".status").get_by_text("Reconnecting").wait_for()
+        pilot.press("m", "m")
+        server.start()
+        assert moves(pilot.settled()) == 1
+
+
+def test_a_record_uploads_replays_and_downloads(visit, tmp_path):
+    match = wartable.new("skywars", seed=2**53 + 1)
+    while not match.outcome:
+        match.play("passive")
+    match.save(tmp_path / "game.json")
+    pilot = visit()
+    pilot.page.goto("/")
+    pilot.page.get_by_label("Open a record").set_input_files(tmp_path / "game.json")
+    pilot.page.get_by_role("link", name="Replay", exact=True).click()
+    slider = pilot.page.get_by_role("slider")
+    for key, told in (
+        ("End", "The master ship is lost"),
+        ("Home", "Move 0 "),
+        ("ArrowRight", "Move 1 "),
+    ):
+        slider.press(key)
+        pilot.page.locator(".status").get_by_text(told).wait_for()
+    assert moves(pilot) == 1
+    pilot.check_accessible()
+    with pilot.page.expect_download() as download:
+        pilot.page.get_by_role("link", name="Record").click()
+    copy = wartable.load(download.value.path())
+    assert (copy.seed, copy.outcome) == (match.seed, match.outcome)

@@ -1,0 +1,125 @@
+"""Matches between friends, by link."""
+
+import pytest
+from calling import upload
+
+from wartable.engine.match import loads
+
+
+def test_a_third_visitor_can_only_watch(call):
+    ann, bob, cat = call(), call(), call()
+    key = ann.create("field", by_link=True)
+    joining = {"invitation": ann.open(key).room["invitation"], "name": "Bob"}
+    watcher = cat.open(key)
+    assert watcher.room["invitation"] is None
+    assert cat.ask("POST", f"/api/matches/{key}/join", joining | {"invitation": "é"}).status == 403
+    assert bob.ask("POST", f"/api/matches/{key}/join", joining).status == 200
+    assert cat.ask("POST", f"/api/matches/{key}/join", joining).status == 409
+    assert (watcher.synced().match["seat"], watcher.match["legal"]) == (None, [])
+    for order in ("play", "undo", "agree", "resign", "rematch", "sit", "take_back"):
+        assert "watching" in watcher.order(order, "capture 1,1")["error"]
+    assert cat.ask("DELETE", f"/api/matches/{key}").status == 403
+    assert (key in bob.unfinished(), key in cat.unfinished()) == (True, False)
+
+
+def test_nobody_moves_for_their_friend(friends):
+    _, _, bob = friends("field")
+    assert bob.order("play", "capture 1,1") == {"error": "It is not your move."}
+
+
+def test_a_run_of_actions_cannot_spill_into_the_friends_turn(friends):
+    _, ann, bob = friends("field")
+    assert "not your move" in ann.order("play", "capture 1,1", "capture 2,2")["error"]
+    assert bob.synced().match["to_move"] == 0
+
+
+def test_a_move_sent_from_two_tabs_applies_once(call):
+    pilot = call()
+    key = pilot.create("skywars", changes={"spawn_chance": "0"})
+    tabs = [pilot.open(key), pilot.open(key)]
+    for tab in tabs:
+        tab.send("play", "passive")
+    assert sorted(next(iter(tab.answer())) for tab in tabs) == ["done", "stale"]
+    assert [tab.synced().match["view"]["moves"] for tab in tabs] == [1, 1]
+
+
+def test_undo_needs_the_others_consent(friends):
+    _, ann, bob = friends("field")
+    start = ann.match["view"]
+    ann.play("capture 1,1").order("undo")
+    assert "has not asked" in ann.order("agree")["error"]
+    assert bob.synced().room["undo_asked_by"] == 0
+    bob.order("refuse")
+    assert (ann.synced().match["to_move"], ann.room["undo_asked_by"]) == (1, None)
+    ann.order("undo")
+    bob.synced().order("agree")
+    assert (ann.synced().match["view"], ann.match["assists"]) == (start, ["undo"])
+
+
+def test_a_request_to_undo_lapses_with_the_next_move(friends):
+    _, ann, bob = friends("field")
+    ann.play("capture 1,1").order("undo")
+    assert "has not asked" in bob.play("capture 2,2").order("agree")["error"]
+
+
+def test_after_resigning_friends_swap_seats_for_one_rematch(friends):
+    _, ann, bob = friends("battleship")
+    assert "not over" in ann.order("rematch")["error"]
+    bob.order("resign")
+    assert ann.synced().match["verdict"] == "Ann wins!"
+    assert "cannot" in ann.order("undo")["error"]
+    ann.order("rematch")
+    offered = bob.synced().room["rematch"]
+    bob.order("rematch")
+    assert bob.room["rematch"] == ann.room["rematch"] == offered
+    again = bob.caller.open(offered).match
+    assert (again["seat"], again["names"], again["outcome"]) == (0, ["Bob", "Ann"], None)
+
+
+@pytest.mark.parametrize(
+    ("game", "changes", "secrets", "answer"),
+    [
+        ("battleship", {"fleet": "2"}, (["place A1 down"], ["place H8 across"]), ["place C3 down"]),
+        (
+            "armies",
+            {"draft": "true", "units": "1"},
+            (["enlist archers"], ["enlist infantry"]),
+            ["enlist spearmen"],
+        ),
+    ],
+)
+def test_matches_that_differ_in_a_secret_send_the_same_bytes(
+    friends, call, game, changes, secrets, answer
+):
+    transcripts = []
+    for secret in secrets:  # each match has a seed of its own, too
+        key, ann, bob = friends(game, changes=changes)
+        ann.play(*secret)
+        bob.play(*answer).order("play", "no such move")
+        lines = [bob, bob.caller.open(key), call().open(key)]
+        refusals = [
+            bob.caller.ask("GET", f"/api/matches/{key}/{it}") for it in ("record", "replay")
+        ]
+        assert [refusal.status for refusal in refusals] == [403, 403]
+        transcripts.append([*(list(line.received) for line in lines), *(r.body for r in refusals)])
+    assert transcripts[0] == transcripts[1]
+
+
+@pytest.mark.parametrize(
+    ("request_", "told"),
+    [
+        ({"seed": "1"}, "no seed"),
+        ({"changes": {"solo": "true"}}, "game for two"),
+        ({"files": {"layout": [upload("f", b"A1 down 2")] * 2}, "changes": {"fleet": "2"}}, "own"),
+    ],
+)
+def test_the_host_cannot_set_up_a_friends_secrets(call, request_, told):
+    answer = call().ask("POST", "/api/matches", {"game": "battleship", "by_link": True, **request_})
+    assert (answer.status, told in answer.json["error"]) == (400, True)
+
+
+def test_a_finished_record_is_handed_out(friends):
+    key, ann, _ = friends("field")
+    ann.play("capture 1,1").order("resign")
+    record = ann.caller.ask("GET", f"/api/matches/{key}/record").body
+    assert (loads(record).outcome.winner, loads(record).names) == (1, ("Ann", "Bob"))
