@@ -261,6 +261,10 @@ class Dungeon(State):
             "height": terrain.height,
             "corner": [left + 1, top + 1],
             "rows": rows,
+            # Sight that wraps can reach cells outside the window.
+            "sight": [
+                {"position": self._place(cell), "sign": self._sign(cell, sight)} for cell in sight
+            ],
             "position": self._place(self.position),
             "phase": PHASES[self.phase],
             "faced": None if self.phase == WALKING else self._place(self.faced),

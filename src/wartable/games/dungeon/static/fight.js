@@ -1,0 +1,121 @@
+/** The fight: both fighters, their numbers, and each blow and potion. */
+
+import { animate, figure, fill, h, set, sprite, stats } from "/static/dom.js";
+import { rise } from "./map.js";
+
+/** @import {GameEvent} from "/static/types.js" */
+/** @import {Fighter, Frame} from "./sight.js" */
+
+const BEAT = 280; // milliseconds from the player's act to the enemy's
+export const PARTING = 1100; // how long the scene stays after a kill
+
+/** A named bar with its figures. */
+export class Gauge {
+  figures = h("span");
+  bar = h("div", { class: "meter" });
+
+  /** @param {string} name */
+  constructor(name) {
+    const words = h("p", {}, h("span", { class: "label" }, name), " ", this.figures);
+    this.element = h("div", { class: `gauge ${name.toLowerCase()}` }, words, this.bar);
+  }
+
+  /** @param {number} amount @param {number} most */
+  show(amount, most) {
+    fill(this.figures, `${figure(amount)} of ${figure(most)}`);
+    set(this.bar, { "--share": amount / most });
+  }
+}
+
+/** @param {Fighter} fighter */
+export function numbersOf({ damage, armour, critical, potions }) {
+  return { Damage: damage, Armour: armour, Critical: `${critical}%`, Potions: potions };
+}
+
+class Corner {
+  health = new Gauge("Health");
+  numbers = h("div");
+  act = h("p", { class: "act" });
+
+  /** @param {string} name @param {string} look @param {number} forward 1 for right, -1 for left */
+  constructor(name, look, forward) {
+    this.forward = forward;
+    this.body = sprite(look);
+    this.stand = h("div", { class: "stand" }, this.body);
+    const card = h("div", { class: "plate" }, h("h2", {}, name), this.health.element, this.numbers);
+    this.element = h("div", { class: `corner ${look}` }, this.act, this.stand, card);
+  }
+
+  /** @param {Fighter} fighter */
+  show(fighter) {
+    this.health.show(fighter.health, fighter.max_health);
+    fill(this.numbers, stats(numbersOf(fighter)));
+    fill(this.act);
+    this.element.classList.toggle("fallen", fighter.health === 0);
+  }
+
+  /** @param {Corner} target @param {GameEvent} blow @param {number} delay */
+  strike(target, { harm, critical }, delay) {
+    const lunge = `translateX(${this.forward * (critical ? 60 : 40)}%) rotate(${this.forward * 12}deg)`;
+    animate(this.body, [{ transform: lunge, offset: 0.4 }], { duration: BEAT, delay });
+    const flinch = { filter: "brightness(2.4)", scale: critical ? 0.8 : 0.93, offset: 0.2 };
+    animate(target.body, [flinch], { duration: BEAT, delay: delay + 100 });
+    rise(target.stand, `−${figure(harm)}`, critical ? "harm critical" : "harm", delay + 100);
+  }
+
+  /** @param {GameEvent} draught @param {number} delay */
+  async drink({ gain }, delay) {
+    const flask = sprite("potion", "flask");
+    this.stand.append(flask);
+    rise(this.stand, `+${figure(gain)}`, "heal", delay);
+    const tip = [{ opacity: 1 }, { opacity: 1, rotate: `${this.forward * -100}deg` }];
+    await animate(flask, tip, { duration: 2 * BEAT, delay });
+    flask.remove();
+  }
+}
+
+export class Arena {
+  player = new Corner("You", "adventurer", 1);
+  enemy = new Corner("The enemy", "goblin", -1);
+  element = h(
+    "div",
+    { class: "arena", role: "group", "aria-label": "The fight" },
+    this.player.element,
+    this.enemy.element,
+  );
+  /** @type {Fighter | null} kept because the view drops an enemy once it is slain */
+  foe = null;
+
+  /** @param {Frame} frame */
+  show({ view, events, fresh }) {
+    const slain = !fresh && this.foe && events.some(({ kind }) => kind === "kill");
+    const enemy = slain && this.foe ? { ...this.foe, health: 0 } : view.enemy;
+    this.foe = view.enemy;
+    for (const parting of this.element.getAnimations()) parting.cancel();
+    this.element.classList.toggle("shut", !view.enemy);
+    if (!enemy) return;
+    this.player.show(view.player);
+    this.enemy.show(enemy);
+
+    // A fresh frame's events may reach back over many moves.
+    const opens = events.map(({ by, kind }) => by === "player" || kind === "fight");
+    for (const event of events.slice(opens.lastIndexOf(true)).filter(({ by }) => by)) {
+      const yours = event.by === "player";
+      const [actor, other] = yours ? [this.player, this.enemy] : [this.enemy, this.player];
+      fill(actor.act, actInWords(event));
+      if (fresh) continue;
+      if (event.kind === "blow") actor.strike(other, event, yours ? 0 : BEAT);
+      else actor.drink(event, yours ? 0 : BEAT);
+    }
+    if (!slain) return;
+    const seen = { visibility: "visible", opacity: 1 };
+    const fade = [seen, { ...seen, offset: 0.75 }, { ...seen, opacity: 0 }];
+    animate(this.element, fade, { duration: PARTING, easing: "linear" });
+  }
+}
+
+/** @param {GameEvent} event */
+function actInWords({ kind, gain, harm, critical }) {
+  if (kind === "drink") return `Potion: +${figure(gain)}`;
+  return `${critical ? "Critical!" : "Blow:"} ${figure(harm)}`;
+}
