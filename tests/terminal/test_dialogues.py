@@ -18,7 +18,7 @@ def saved(name="game.json"):
 
 
 def field_to_the_end(*flags):
-    moves = ["3", "1,1", "1,2", "1,3", "2,1", "2,2", "2,3"] * 150
+    moves = ["3", "1,1", "1,2", "1,3", "2,1", "2,2", "2,3"] * 60
     return piped(*FIELD, *flags, typed=["Zoë", "3", *moves])
 
 

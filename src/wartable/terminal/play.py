@@ -151,7 +151,12 @@ class PlayLoop:
             self._closing, self._concluded = [verdict(match), *notes], True
             for line in self._closing:
                 self.screen.say(line, "bold")
-        self.screen.wait("The game is over. Enter leaves; undo and save still work")
+        self.screen.ask("The game is over. Enter leaves", _read_nothing, blank=True)
+
+
+def _read_nothing(typed: str) -> None:
+    if typed:  # moves typed ahead must not spill into the shell
+        raise IllegalMove("No move is left to make, but undo and save still work.")
 
 
 def verdict(match: Match) -> str:
