@@ -277,6 +277,7 @@ class Field(State):
         rules = self.rules
         return {
             "size": rules.size,
+            "die_sides": rules.die_sides,
             "turn": (self.moves + 1) // 2 if self.over else self.moves // 2 + 1,
             "holders": [None if holder == NOBODY else holder for holder in self.holder],
             "boosts": [
