@@ -9,8 +9,7 @@ from wartable.engine.cells import read_cell
 from wartable.engine.contract import View
 from wartable.engine.errors import BadInput
 from wartable.games.battleship.layout import read_berth
-from wartable.games.battleship.options import BattleshipOptions
-from wartable.games.battleship.reader import read_layout
+from wartable.games.battleship.reader import read_placings
 from wartable.games.battleship.sea import WAYS
 from wartable.terminal.dialogue import Dialogue, Turn
 from wartable.terminal.drawing import SEAT_COLOURS, beside
@@ -63,18 +62,12 @@ class BattleshipDialogue(Dialogue):
         return self.screen.ask(Question(f"Place a ship of {length}", [advice]), read)
 
     def _from_file(self, turn: Turn) -> list[str]:
-        view = turn.view
-        options = BattleshipOptions(
-            size=view["size"], fleet=tuple(view["fleet"]), touching=view["touching"]
-        )
-
         def read(typed: str) -> list[str]:
             if typed.lower() == "back":
                 return []
             name = typed.strip("\"'")
             path = Path.home() / name[2:] if name.startswith("~/") else Path(name)
-            ships = read_layout(text.read(path), options)
-            return [f"place {ship.rpartition(' ')[0]}" for ship in ships]
+            return read_placings(turn.view, text.read(path))
 
         return self.screen.ask("The fleet's file (or back)", read)
 

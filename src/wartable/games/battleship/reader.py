@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from wartable.engine.contract import View
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.text import Source
 from wartable.games.battleship.layout import add_ship, check_complete, lengths, write_berth
@@ -53,6 +54,14 @@ def read_layout(source: Source, options: BattleshipOptions) -> list[str]:
     both = zip(sea.berths, chart.fleet, strict=True)
     ships = sorted(((length, berth) for berth, length in both), key=lambda s: (-s[0], s[1]))
     return [f"{write_berth(berth, chart)} {length}" for length, berth in ships]
+
+
+def read_placings(view: View, source: Source) -> list[str]:
+    """The actions that place a file's fleet in an empty sea of the match in view."""
+    options = BattleshipOptions(
+        size=view["size"], fleet=tuple(view["fleet"]), touching=view["touching"]
+    )
+    return [f"place {ship.rpartition(' ')[0]}" for ship in read_layout(source, options)]
 
 
 def _has_words(line: str) -> bool:

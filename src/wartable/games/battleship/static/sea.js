@@ -1,0 +1,134 @@
+/** One sea: its ruled water, the hulls in sight, the shots, and a tally of the fleet. */
+
+import { animate, button, enable, fill, h, set, sprite } from "/static/dom.js";
+import { roam } from "/static/keys.js";
+import { hull } from "./hull.js";
+
+/**
+ * @typedef {{ready: boolean, marks: string, sunk: string[][], ships: string[][] | null}} SeaView
+ * @typedef {{size: number, fleet: number[], placing: boolean, seas: (SeaView | null)[]}} View
+ * @typedef {import("/static/types.js").Frame<View>} Frame
+ */
+
+/** @type {Record<string, string>} */
+const MARKS = { o: "miss", x: "hit", X: "sunk" };
+const MOST_TALLIED_CELLS = 40;
+
+export class Sea {
+  /** @param {number} size @param {string} className @param {(cell: string) => unknown} pick */
+  constructor(size, className, pick) {
+    const letters = Array.from({ length: size }, (_, at) => String.fromCharCode(65 + at));
+    const numbers = letters.map((_, at) => at + 1);
+    this.size = size;
+    this.names = numbers.flatMap((number) => letters.map((letter) => `${letter}${number}`));
+    this.cells = this.names.map((name) =>
+      button("", () => pick(name), { class: "cell", "data-cell": name }),
+    );
+    roam(this.cells, size);
+    this.title = h("h2");
+    this.count = h("p", { class: "faint" });
+    this.hulls = h("div", { class: "hulls" });
+    this.grid = h("div", { class: "cells", role: "group" }, ...this.cells);
+    this.water = h("div", { class: "water" }, this.hulls, this.grid);
+    this.tally = h("div", { class: "tally row", role: "img" });
+    this.element = h(
+      "div",
+      { class: `sea ${className}`, "--size": size, "data-wide": size > 13 },
+      h("div", { class: "caption row" }, this.title, this.count),
+      h(
+        "div",
+        { class: "chart" },
+        ruler("letters", letters),
+        ruler("numbers", numbers),
+        this.water,
+      ),
+      this.tally,
+    );
+  }
+
+  /**
+   * @param {View} view
+   * @param {number} owner
+   * @param {string} title
+   * @param {{last?: string, open: boolean}} how the last shot, and whether cells can be picked
+   */
+  show(view, owner, title, { last, open }) {
+    const sea = /** @type {SeaView} */ (view.seas[owner]);
+    const wrecked = new Set(sea.sunk.flat());
+    const afloat = (sea.ships ?? []).filter((ship) => !wrecked.has(ship[0]));
+    const manned = new Set(afloat.flat());
+    set(this.element, { "--seat": `var(--seat-${owner})`, "data-open": open });
+    fill(this.title, title);
+    set(this.grid, { "aria-label": title });
+    fill(
+      this.hulls,
+      ...afloat.map((ship) => this.moored(ship, "afloat")),
+      ...sea.sunk.map((ship) => this.moored(ship, "wreck")),
+    );
+    this.cells.forEach((cell, index) => {
+      const [name, mark] = [this.names[index], MARKS[sea.marks[index]]];
+      if (cell.dataset.mark !== mark) set(fill(cell, mark && sprite(mark)), { "data-mark": mark });
+      const unshot = sea.ships ? "water" : "not shot";
+      const words = [name, manned.has(name) && "ship", mark ?? (!manned.has(name) && unshot)];
+      const label = [...words, name === last && "last shot"].filter(Boolean).join(", ");
+      set(cell, { "aria-label": label, "data-last": name === last });
+      enable(set(cell, { "data-focus": open && name === (last ?? "A1") }), open);
+    });
+    this.showTally(view.fleet, sea.sunk);
+  }
+
+  /** @param {number[]} fleet @param {string[][]} sunk */
+  showTally(fleet, sunk) {
+    const afloat = [...fleet];
+    for (const ship of sunk) afloat.splice(afloat.indexOf(ship.length), 1);
+    fill(this.count, `${afloat.length} of ${fleet.length} afloat`);
+    set(this.tally, { "aria-label": `Lengths afloat: ${afloat.join(", ") || "none"}` });
+    fill(
+      this.tally,
+      ...roster(afloat, "afloat"),
+      ...roster(
+        sunk.map((ship) => ship.length),
+        "wreck",
+      ),
+    );
+  }
+
+  /** @param {string[]} ship @param {string} className */
+  moored(ship, className) {
+    const down = ship.length > 1 && ship[0][0] === ship[1][0];
+    return this.laid(hull(ship.length, className), ship[0], down);
+  }
+
+  /** @param {HTMLElement} ship @param {string} first its first cell @param {boolean} down */
+  laid(ship, first, down) {
+    const index = this.names.indexOf(first);
+    const [x, y] = [index % this.size, Math.floor(index / this.size)];
+    return set(ship, { "--x": x, "--y": y, "data-down": down, "data-at": first });
+  }
+
+  /** @param {string} name @param {string[] | null} sunk the ship that the shot sank */
+  splash(name, sunk) {
+    const mark = this.cells[this.names.indexOf(name)].firstElementChild;
+    const wreck = sunk && this.hulls.querySelector(`[data-at="${sunk[0]}"]`);
+    if (mark) animate(mark, [{ scale: 0.1 }, { scale: 1.8 }, { scale: 1 }], { duration: 380 });
+    if (wreck) animate(wreck, [{ filter: "brightness(3)" }, {}], { duration: 700 });
+  }
+}
+
+/** Small hulls, one for each ship; or for a big fleet, one for each length, with a count.
+ * @param {number[]} lengths @param {string} className */
+export function roster(lengths, className) {
+  const longestFirst = lengths.toSorted((one, other) => other - one);
+  if (lengths.reduce((sum, length) => sum + length, 0) <= MOST_TALLIED_CELLS)
+    return longestFirst.map((length) => hull(length, className));
+  return [...new Set(longestFirst)].map((length) => {
+    const count = lengths.filter((one) => one === length).length;
+    return h("span", { class: "several faint" }, hull(length, className), `×${count}`);
+  });
+}
+
+/** @param {string} className @param {(string | number)[]} labels */
+function ruler(className, labels) {
+  const ticks = labels.map((label) => h("span", {}, label));
+  return h("div", { class: `ruler ${className}`, "aria-hidden": true }, ...ticks);
+}
