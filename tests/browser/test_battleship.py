@@ -84,17 +84,18 @@ def test_a_finger_plays_on_a_phone_and_every_screen_is_accessible(visit):
     admiral = visit(viewport=PHONE, has_touch=True).set_up("battleship", size=5, fleet="3,2,1")
     admiral.check_accessible()
     page = admiral.start().page
-    dock, berth = middle(page.locator(".dock svg")), middle(cell(admiral, "berths", "C5"))
+    cell(admiral, "berths", "A1").tap()
+    page.get_by_text("1 of 3 placed").wait_for()
+    admiral.settled()
+    dock, berth = middle(page.locator(".dock use").last), middle(cell(admiral, "berths", "C5"))
     screen = admiral.context.new_cdp_session(page)
     for kind, points in ("touchStart", [dock]), ("touchMove", [berth]), ("touchEnd", []):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    page.get_by_text("1 of 3 placed").wait_for()
-    cell(admiral.settled(), "berths", "A1").tap()
     page.get_by_text("2 of 3 placed").wait_for()
-    assert own_ships(admiral) == [["B5", "C5", "D5"], ["A1", "B1"]]
+    assert own_ships(admiral) == [["A1", "B1", "C1"], ["B5", "C5"]]
     admiral.check_accessible()
 
-    pick(click(admiral, "Fill the rest"), "theirs", "B2")
+    pick(click(admiral.settled(), "Fill the rest"), "theirs", "B2")
     assert re.fullmatch(
         "B2, (miss|hit|sunk), last shot", cell(admiral, "theirs", "B2").get_attribute("aria-label")
     )
@@ -108,7 +109,10 @@ def test_a_solo_game_on_the_largest_sea_fits_a_phone(visit):
     pick(gunner, "theirs", "Z26")
     assert "fires at Z26" in gunner.log()[-1]
     assert gunner.page.locator(".sea:visible h2").all_text_contents() == ["The hidden fleet"]
-    assert cell(gunner, "theirs", "Z26").bounding_box()["width"] >= 24
+    corner = cell(gunner, "theirs", "Z26")
+    assert corner.bounding_box()["width"] >= 24
+    row_number = gunner.page.locator(".theirs .numbers").get_by_text("26")
+    assert abs(middle(row_number)["y"] - middle(corner)["y"]) < 2
     assert gunner.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -121,9 +125,7 @@ def test_two_people_at_one_device_see_only_their_own_fleets(visit):
         assert both.page.locator(".cell[aria-label*=ship]").count() == 0
         return click(both, f"I am {name}")
 
-    if both.button("I am Player 1").is_visible():
-        hand_to("Player 1")
-    pick(both, "berths", "A1", "D1")
+    pick(hand_to("Player 1"), "berths", "A1", "D1")
     pick(hand_to("Player 2"), "berths", "A4", "D4")
     hand_to("Player 1")
     assert (hulls(both, "ours"), hulls(both, "theirs")) == (["A1", "D1"], [])

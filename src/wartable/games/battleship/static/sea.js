@@ -72,7 +72,7 @@ export class Sea {
       const words = [name, manned.has(name) && "ship", mark ?? (!manned.has(name) && unshot)];
       const label = [...words, name === last && "last shot"].filter(Boolean).join(", ");
       set(cell, { "aria-label": label, "data-last": name === last });
-      enable(set(cell, { "data-focus": open && name === (last ?? "A1") }), open);
+      enable(set(cell, { "data-focus": name === (last ?? "A1") }), open);
     });
     this.showTally(view.fleet, sea.sunk);
   }
