@@ -12,7 +12,7 @@ from wartable.engine.contract import NOBODY, Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
 from wartable.games.armies.clash import Clash
 from wartable.games.armies.hosts import NONE, Hosts
-from wartable.games.armies.orders import STRATEGIES, give_opening_orders, pick_anew, stir
+from wartable.games.armies.orders import STRATEGIES, SUMMARIES, give_opening_orders, pick_anew, stir
 from wartable.games.armies.table import TypeTable
 
 if TYPE_CHECKING:
@@ -177,12 +177,16 @@ class War(State):
             "phase": PHASES[self.phase],
             "round": self.rounds,
             "soldiers": table.soldiers,
-            "types": [
-                {"name": table.names[kind], "code": table.codes[kind]}
-                for kind in range(table.count)
-            ],
+            "types": [self._type_view(kind) for kind in range(table.count)],
+            "strategies": dict(zip(STRATEGIES, SUMMARIES, strict=True)),
             "armies": [self._army_view(army, seat) for army in range(2)],
         }
+
+    def _type_view(self, kind: i64) -> View:
+        table = self.rules.table
+        power = table.power[kind]
+        beats = [table.names[enemy] for enemy in range(table.count) if power[enemy] > power[kind]]
+        return {"name": table.names[kind], "code": table.codes[kind], "strong_against": beats}
 
     def _army_view(self, army: i64, seat: i64) -> View:
         strategy = self.strategies[army] if army == seat else NONE

@@ -1,0 +1,56 @@
+/** What Armies' screens share. */
+
+import { figure, h, sprite, titled } from "/static/dom.js";
+
+/**
+ * @typedef {{name: string, code: string, strong_against?: string[]}} UnitType
+ *
+ * @typedef {object} Columns One entry for each unit.
+ * @property {number[]} type
+ * @property {number[]} soldiers
+ * @property {boolean[]} attacking
+ * @property {number[]} target
+ * @property {boolean[]} bonus
+ *
+ * @typedef {object} Army
+ * @property {number} size
+ * @property {number[] | null} enlisted
+ * @property {string | null} strategy
+ * @property {{left_by_type: number[], soldiers_by_type: number[]} & Partial<Columns> | null} units
+ *
+ * @typedef {object} View
+ * @property {"draft" | "strategy" | "battle"} phase
+ * @property {number} round
+ * @property {number} soldiers
+ * @property {UnitType[]} types
+ * @property {Record<string, string>} strategies
+ * @property {Army[]} armies
+ *
+ * @typedef {import("/static/types.js").Frame<View>} Frame
+ */
+
+export const SEATS = [0, 1];
+
+/** @param {number[] | null | undefined} numbers */
+export function sum(numbers) {
+  return (numbers ?? []).reduce((total, number) => total + number, 0);
+}
+
+/** @param {number} number @param {string} noun */
+export function counted(number, noun) {
+  return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** A type with no picture of its own bears its code. @param {UnitType} type */
+export function emblem({ name, code }) {
+  const sign = document.getElementById(`unit-${name}`) ? sprite(`unit-${name}`) : code;
+  return h("span", { class: "emblem", "aria-hidden": true }, sign);
+}
+
+/** A field for how many units of a type. @param {UnitType} type @param {string} [note] */
+export function counter(type, note) {
+  const input = h("input", { type: "number", min: 0, value: 0 });
+  const name = h("span", { class: "label" }, titled(type.name));
+  const words = h("span", {}, name, note && h("span", { class: "faint" }, ` ${note}`));
+  return { input, element: h("label", { class: "counter" }, emblem(type), words, input) };
+}
