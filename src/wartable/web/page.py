@@ -1,6 +1,6 @@
 """What a game tells the browser front end, in its optional `page` module.
 
-The game's `static` folder holds the rest: view.js, view.css, art.svg, and if it likes
+The game's `static` folder holds the rest: view.js, any style sheets, art.svg, and if it likes
 sprites.svg and setup.js.
 """
 

@@ -48,16 +48,15 @@ export function fileOf(game, name) {
   return game.static.find((address) => address.endsWith(`/${name}`));
 }
 
-/** Loads a game's style sheet and sprites. @param {import("./types.js").Game} game */
+/** Loads a game's style sheets and sprites. @param {import("./types.js").Game} game */
 export function loadLook(game) {
-  const [style, sprites] = [fileOf(game, "view.css"), fileOf(game, "sprites.svg")];
-  const styled = new Promise((done) => {
-    if (!style) return done(null);
-    document.head.append(
-      h("link", { rel: "stylesheet", href: style, onload: done, onerror: done }),
-    );
-  });
-  return Promise.all([styled, sprites && loadSprites(sprites)]);
+  const link = (/** @type {string} */ href) =>
+    new Promise((done) => {
+      document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+    });
+  const sheets = game.static.filter((address) => address.endsWith(".css"));
+  const sprites = fileOf(game, "sprites.svg");
+  return Promise.all([...sheets.map(link), sprites && loadSprites(sprites)]);
 }
 
 /** @param {import("./types.js").Game} game */
