@@ -99,4 +99,11 @@ def test_the_menu_loads_no_heavy_library():
     ran = subprocess.run(command, input="quit\n", capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "rich.console" in loaded
-    assert not loaded & {"numpy", "pydantic", "starlette", "uvicorn", "rich.markdown", "multiprocessing"}
+    assert not loaded & {
+        "numpy",
+        "pydantic",
+        "starlette",
+        "uvicorn",
+        "rich.markdown",
+        "multiprocessing",
+    }

@@ -64,6 +64,7 @@ def _describe(game: Game) -> dict[str, Any]:
             for name, one in game.presets.items()
         ],
         "by_link": _typed(page.by_link),
+        "solo_option": page.solo_option,
         "files": list(game.files),
         "defaults": values,
         "options": [

@@ -9,4 +9,9 @@ def _is_part_placed(view: View, seat: int) -> bool:
     return bool(view["placing"] and view["seas"][seat]["ships"])
 
 
-PAGE = Page(up_front=("size", "solo"), can_take_back=_is_part_placed, read_actions=read_placings)
+PAGE = Page(
+    up_front=("size", "solo"),
+    solo_option="solo",
+    can_take_back=_is_part_placed,
+    read_actions=read_placings,
+)

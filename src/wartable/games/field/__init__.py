@@ -18,7 +18,6 @@ GAME = Game(
     metrics=("turns",),
     bots={"classic": Player("breaks your path, strikes when it can, and else drifts", Classic)},
     files={"boosts": FileOption("boosts", read_boosts, usual_name="boosts.txt")},
-    seat_names=("Player", "Computer"),
     name_length=(3, 12),
     menu_place=1,
 )

@@ -20,13 +20,22 @@ export async function open(main, games, name) {
   const parts = [...people.elements, ...rules.elements, problem, h("div", { class: "row" }, start)];
   const form = h("form", { class: "panel stack", novalidate: true }, ...parts);
 
+  const isSolo = () => rules.option(game.solo_option) === "true";
+  form.addEventListener("change", () => {
+    for (const part of people.elements) part.hidden = isSolo();
+  });
+
   let starting = false;
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (starting) return;
     starting = true;
     try {
-      const wanted = { game: game.name, ...people.read(), ...(await rules.read()) };
+      const wanted = {
+        game: game.name,
+        ...(isSolo() ? {} : people.read()),
+        ...(await rules.read()),
+      };
       location.assign(`/match/${(await request("/api/matches", wanted)).key}`);
     } catch (error) {
       fill(problem, /** @type {Error} */ (error).message);
@@ -128,6 +137,9 @@ function rulesPart(game, company) {
       h("details", {}, h("summary", {}, "More options"), h("div", { class: "fields" }, ...folded)),
     ],
 
+    /** @param {string | null} name */
+    option: (name) => fields.get(name ?? "")?.get() ?? "",
+
     /** @param {HTMLFormElement} form */
     async attach(form) {
       form.addEventListener("change", update);
@@ -137,7 +149,7 @@ function rulesPart(game, company) {
       const handle = {
         game,
         company,
-        get: (name) => fields.get(name)?.get() ?? "",
+        get: this.option,
         set: (name, value) => fields.get(name)?.set(value),
         own: (...names) => {
           for (const name of names) fields.get(name)?.element.remove();

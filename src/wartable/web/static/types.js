@@ -39,6 +39,7 @@
  * @property {{name: string, summary: string}[]} bots
  * @property {{name: string, summary: string, changes: Record<string, string>}[]} presets
  * @property {Record<string, string>} by_link the changes that a match by link starts with
+ * @property {string | null} solo_option a switch that leaves one seat
  * @property {string[]} files the flags of the files that it takes
  * @property {Record<string, any>} defaults
  * @property {Option[]} options

@@ -17,12 +17,6 @@ import { SideCard } from "./side.js";
  */
 /** @typedef {import("/static/types.js").Frame<View>} Frame */
 
-// The shell loads only view.css.
-await new Promise((onload, onerror) => {
-  const href = new URL("ground.css", import.meta.url).href;
-  document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
-});
-
 /** @param {HTMLElement} root @param {Table} table @returns {Show<View>} */
 export function mount(root, table) {
   /** @type {Ground} */
