@@ -65,7 +65,7 @@ def test_the_hand_over_is_blank_and_no_fleet_reaches_the_scrollback(terminal):
 def test_large_boards_fit_80_by_24(terminal, arguments, typed, last):
     game = terminal("play", *arguments, "--seed", 2).sees("›").types(*typed).sees(last)
     assert "PgUp" not in game.text
-    assert "help  undo" in game.screen.display[0]
+    assert "help  hint" in game.screen.display[0]
 
 
 def test_a_sea_taller_than_the_screen_scrolls(terminal):

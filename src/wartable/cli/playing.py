@@ -90,6 +90,16 @@ def replay(
 
 
 @app.command()
+def review(file: RecordPath = None, data: flags.DataFolder = None) -> None:
+    """Look over a record's turning points, play and luck: by default, the game last finished."""
+    from wartable.terminal.app import to_replay
+    from wartable.terminal.review import print_review
+
+    with closing(Database(data)) as database:
+        print_review(to_replay(database, file))
+
+
+@app.command()
 def serve(
     host: Annotated[
         str, typer.Option("--host", metavar="H", help="The address to listen on.")

@@ -35,6 +35,7 @@ class State:
     """A position, secrets and dice included. Only the engine holds the real one."""
 
     def __init__(self, rules: Rules, dice: Dice) -> None:
+        self.seats: i64 = rules.seats
         self.action_count: i64 = len(rules.actions)
         self.dice = dice
         self.to_move: i64 = 0

@@ -14,6 +14,7 @@ from wartable.engine.contract import Event, Rules
 from wartable.engine.errors import BadInput, unknown
 from wartable.engine.names import clean_name
 from wartable.engine.options import Options
+from wartable.engine.search import SearchBot
 from wartable.engine.text import Source
 
 HUMAN = "human"
@@ -81,7 +82,8 @@ class Game:
 
     @property
     def players(self) -> dict[str, Player]:
-        return {**self.bots, "random": Player("any legal move", RandomBot)}
+        expert = self.bots.get("expert") or Player("searches by playing games out", SearchBot)
+        return {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
 
     def bot(self, name: str) -> Bot:
         if name not in self.players:

@@ -3,14 +3,15 @@
 import operator
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wartable.engine import record as records
 from wartable.engine import text
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import NOBODY, Event, View, seen_by
-from wartable.engine.dice import BOTS, MAX_SEED, Seed
+from wartable.engine.dice import BOTS, MAX_SEED, Dice, Seed
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove, UnknownMove, printable, quoted
 from wartable.engine.game import HUMAN, Game, Outcome
 from wartable.engine.options import Options, build, plain
@@ -18,6 +19,9 @@ from wartable.engine.record import Assist, Record
 from wartable.engine.registry import find_game
 from wartable.engine.settings import Settings
 from wartable.engine.timeline import REROLL, RESIGN, Timeline
+
+if TYPE_CHECKING:
+    from wartable.engine.analysis import Analyst, Hint, Odds
 
 
 class Match:
@@ -140,6 +144,19 @@ class Match:
         dice = line.seed.dice(BOTS + self.to_move, line.position)
         return line.rules.actions[ask(self.game.bot(player), Seat(line.state, self.to_move, dice))]
 
+    def hint(self) -> "Hint":
+        """The expert's move for the mover, and why. It marks the match as assisted, and no more."""
+        if self._ended():
+            raise IllegalMove("The game is over.")
+        hint = self._analyst.hint(Seat(self._line.state, self.to_move, advice_dice()))
+        self.assists.add("hint")
+        return hint
+
+    def odds(self, seat: int) -> "Odds | None":
+        """The chances that bear on the next move, from what the seat knows."""
+        viewer = Seat(self._line.state, self._viewer(seat), advice_dice())
+        return None if self._ended() else self._analyst.odds(viewer)
+
     def save(self, path: text.FilePath) -> None:
         """Write the record, replacing the file whole or not at all."""
         text.write(path, dumps(self))
@@ -150,6 +167,12 @@ class Match:
     def __repr__(self) -> str:
         status = self.outcome or f"seat {self.to_move} to move"
         return f"<Match of {self.game.title} after {self._line.moves} moves: {status}>"
+
+    @cached_property
+    def _analyst(self) -> "Analyst":
+        from wartable.engine.analysis import analyst_for
+
+        return analyst_for(self.game, self._line.rules.actions, self.seats)
 
     def _seek(self, moves: int) -> None:
         """Stand just after this many of the moves played or undone, with the last one's events."""
@@ -198,6 +221,11 @@ class Match:
         if seat not in range(self.seats):
             raise BadInput(f"There is no seat {quoted(seat)}: they run from 0 to {self.seats - 1}.")
         return int(seat)
+
+
+def advice_dice() -> Dice:
+    """They owe nothing to the match's seed, so advice can say nothing of it."""
+    return Seed(0, 0).dice(BOTS, 0)
 
 
 def checked_seed(seed: Any) -> int:

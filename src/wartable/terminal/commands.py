@@ -11,11 +11,13 @@ from wartable.store.sitting import Sitting
 from wartable.terminal.dialogue import Dialogue, Interrupted, Quit
 from wartable.terminal.screen import Picture
 
-REMINDER = "help  undo  redo  save  quit"
+REMINDER = "help  hint  undo  redo  save  quit"
 LOG_LENGTH = 500
 
 _HELP = {
     "undo, redo": "take back your last move, or repeat it",
+    "hint": "the expert's move, and why; the match is then marked as assisted",
+    "odds": "show or hide the chances of your next move",
     "save [FILE]": "write the game to a file, to resume or replay",
     "log": "read what has happened, the latest first",
     "rules": "read the rules",
@@ -39,6 +41,7 @@ class Commands:
             return True
         commands = {"help": self._help, "?": self._help, "rules": self._rules, "log": self._log}
         commands |= {"undo": self.undo, "redo": self.redo, "quit": _quit, "exit": _quit}
+        commands |= {"hint": self._hint, "odds": self._odds}
         if typed.lower() not in commands:
             return False
         commands[typed.lower()]()
@@ -60,6 +63,19 @@ class Commands:
     def redo(self) -> None:
         self._sitting().redo()
         self._screen.say("Redone.")
+        raise Interrupted
+
+    def _hint(self) -> None:
+        sitting = self._sitting()
+        if self._viewer() != sitting.match.to_move and not sitting.is_shared():
+            raise IllegalMove("A hint is for the player who is looking, on their own move.")
+        hint = sitting.match.hint()
+        self._screen.say(f"Hint: {hint.action}. {hint.reason}", "yellow")
+        raise Interrupted  # so that the mark is saved
+
+    def _odds(self) -> None:
+        self._dialogue.shows_odds = not self._dialogue.shows_odds
+        self._screen.say(f"Odds are {'on' if self._dialogue.shows_odds else 'off'}.")
         raise Interrupted
 
     def _save(self, name: str) -> None:

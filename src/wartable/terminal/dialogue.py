@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.text import Text
 
+from wartable.engine.analysis import Odds
 from wartable.engine.contract import View
 from wartable.engine.errors import IllegalMove
 from wartable.engine.game import HUMAN, Game, Outcome
@@ -73,6 +74,8 @@ class Dialogue:
         self.names: Sequence[str] = ()
         self.people: Sequence[int] = ()
         self.outcome_file: Path | None = None
+        self.shows_odds = False
+        self.odds: Odds | None = None  # of the position being drawn, while they are shown
         self._unattended = 0
 
     def set_up(self, set_up: SetUp) -> None:
@@ -82,6 +85,13 @@ class Dialogue:
 
     def picture(self, view: View, seat: int | None) -> Picture:
         return [Text(f"{name}: {value}") for name, value in view.items()]
+
+    def draw(self, view: View, seat: int | None) -> None:
+        """Put the picture on the screen, with any odds beneath it."""
+        console, picture = self.screen.console, self.picture(view, seat)
+        if self.odds:
+            picture += Text(self.odds.summary, "yellow").wrap(console, console.width)
+        self.screen.show(picture)
 
     def choose(self, turn: Turn) -> list[str]:
         """Ask for the person's move, or for several in a row."""

@@ -34,6 +34,7 @@ class PlayLoop:
     def run(self) -> None:
         match, people = self.sitting.match, self.sitting.people
         self.dialogue.names, self.dialogue.people = match.names, people
+        self.dialogue.shows_odds = match._analyst.shows_odds
         self.viewer = people[0] if len(people) == 1 else 0 if match.seats == 1 else None
         self._unseen = {seat: deque(maxlen=50) for seat in people}
         self.screen.commands = Commands(self.dialogue, lambda: self.sitting, lambda: self.viewer)
@@ -75,7 +76,8 @@ class PlayLoop:
             self.viewer = None
         seat = match.to_move if self.viewer is None else self.viewer
         view = match.view(self.viewer)
-        self.screen.show(self.dialogue.picture(view, self.viewer))
+        self.dialogue.odds = match.odds(seat) if self.dialogue.shows_odds else None
+        self.dialogue.draw(view, self.viewer)
         try:
             for action in self.dialogue.choose(Turn(sitting, seat, view)):
                 sitting.play(action)
@@ -138,6 +140,7 @@ class PlayLoop:
             self.screen.say(match.game.tell(event, match.names))
 
     def _picture(self) -> Picture:
+        self.dialogue.odds = None
         return self.dialogue.picture(self.sitting.match.view(self.viewer), self.viewer)
 
     def _end(self, outcome: Outcome) -> None:

@@ -46,6 +46,7 @@ def frame(sitting: Sitting, viewer: int | None, news: list[Event] | None) -> byt
             "fresh": news is None,
             "legal": match.legal() if may_move else [],
             "can_undo": viewer is not None and match.can_undo,
+            "shows_odds": match._analyst.shows_odds,
             "can_redo": viewer is not None and match.can_redo,
             "can_take_back": may_move and can_take_back(sitting),
         }

@@ -53,7 +53,18 @@ class Order(Strict):
     """A socket message. It applies only to the revision that its sender was looking at."""
 
     do: Literal[
-        "sync", "sit", "play", "take_back", "undo", "redo", "agree", "refuse", "resign", "rematch"
+        "sync",
+        "sit",
+        "play",
+        "take_back",
+        "undo",
+        "redo",
+        "agree",
+        "refuse",
+        "resign",
+        "rematch",
+        "hint",
+        "odds",
     ]
     revision: int = -1
     actions: Annotated[list[Word], msgspec.Meta(max_length=limits.ACTIONS_PER_MESSAGE)] = []

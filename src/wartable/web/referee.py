@@ -11,11 +11,14 @@ from pathlib import Path
 import msgspec
 
 from wartable.engine import text
+from wartable.engine.analysis import Hint, Odds
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove
 from wartable.engine.game import HUMAN
 from wartable.engine.match import Match, checked_seed, dumps, from_record, loads, to_record
 from wartable.engine.options import changed
 from wartable.engine.registry import find_game
+from wartable.engine.review import review
+from wartable.engine.review_words import sections, standing_title
 from wartable.engine.settings import Settings
 from wartable.store import matches
 from wartable.store.database import Database
@@ -137,8 +140,7 @@ class Referee:
 
     def obey(self, key: str, order: Order, seat: int, viewers: Collection[int | None]) -> Standing:
         """Carry out a seat's order and commit it, whole or not at all."""
-        if order.revision != self._sitting(key).revision:
-            raise Stale("The match has moved on.")
+        self._check_current(key, order.revision)
         with self._changing(key) as sitting:
             _carry_out(sitting, order, seat)
             matches.save(self.database, sitting)
@@ -154,6 +156,31 @@ class Referee:
                     break
             matches.save(self.database, sitting)
         return _standing(sitting, viewers, fresh=False)
+
+    def hint(self, key: str, revision: int, seat: int) -> Hint:
+        """The first one marks the match, and so moves its revision on."""
+        self._check_current(key, revision)
+        with self._changing(key) as sitting:
+            _check_turn(sitting, seat)
+            is_marked = "hint" in sitting.match.assists
+            hint = sitting.match.hint()
+            if not is_marked:
+                matches.save(self.database, sitting)
+        return hint
+
+    def odds(self, key: str, revision: int, seat: int) -> Odds | None:
+        sitting = self._sitting(key)
+        is_current = revision == sitting.revision and frames.may_move_now(sitting, seat)
+        return sitting.match.odds(seat) if is_current else None
+
+    def review(self, key: str) -> dict[str, object]:
+        found = review(self._finished(key).match)
+        return {
+            "standing": standing_title(found),
+            "percent": len(found.seats) > 1,
+            "standings": found.standings,
+            "sections": sections(found),
+        }
 
     def read_actions(self, key: str, file: Upload) -> list[str]:
         match = self._sitting(key).match
@@ -174,6 +201,10 @@ class Referee:
         shown = frames.position(match, viewer, match.events(viewer)[-limits.LOG_EVENTS :])
         shown["assists"] = sorted(sitting.match.assists)
         return msgspec.json.encode(shown | {"move": match._line.moves, "length": length})
+
+    def _check_current(self, key: str, revision: int) -> None:
+        if revision != self._sitting(key).revision:
+            raise Stale("The match has moved on.")
 
     def _finished(self, key: str) -> Sitting:
         sitting = self._sitting(key)

@@ -91,16 +91,18 @@ class Room:
 
     async def _obey(self, guest: Guest, order: Order) -> None:
         if order.do == "sync":
-            standing = await self._workers.run(self.key, Referee.look, self.key, ())
-            if standing.revision != order.revision:
-                await self._refresh([guest])
+            await self._catch_up(guest, order.revision)
         elif order.do == "sit" and not self._seating.by_link:
             if order.revision != self._standing.revision:
                 raise Stale
             guest.seat = self._standing.to_move if self._hand_over(guest) else guest.seat
             await self._refresh([guest])
-        elif guest.seat is None and (self._seating.by_link or order.do in ("play", "resign")):
+        elif guest.seat is None and (
+            self._seating.by_link or order.do not in ("undo", "redo", "rematch")
+        ):
             raise IllegalMove("You are watching, and hold no seat.")
+        elif order.do in ("hint", "odds"):
+            await self._advise(guest, order)
         elif order.do == "rematch":
             self._seating = await self._workers.run(
                 self.key, Referee.rematch, self.key, guest.visitor.token
@@ -114,6 +116,22 @@ class Room:
         else:
             await self._apply(order, guest.seat or 0)
         guest.send({"done": order.do})
+
+    async def _catch_up(self, guest: Guest, revision: int) -> None:
+        standing = await self._workers.run(self.key, Referee.look, self.key, ())
+        if standing.revision != revision:
+            await self._refresh([guest])
+
+    async def _advise(self, guest: Guest, order: Order) -> None:
+        assert guest.seat is not None
+        asked = (self.key, order.revision, guest.seat)
+        if order.do == "odds":
+            odds = await self._workers.run(self.key, Referee.odds, *asked)
+            guest.send({"odds": odds, "revision": order.revision})
+        else:
+            hint = await self._workers.run(self.key, Referee.hint, *asked)
+            await self._catch_up(guest, order.revision)
+            guest.send({"hint": hint})
 
     async def _negotiate(self, guest: Guest, order: Order) -> None:
         """Between friends an undo is asked for, and happens only if the other agrees."""

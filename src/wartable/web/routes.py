@@ -59,6 +59,7 @@ class Site:
                 Route(f"{match}/file", self.read_file, methods=["POST"]),
                 Route(f"{match}/record", self.record),
                 Route(f"{match}/replay", self.replay),
+                Route(f"{match}/review", self.review),
                 WebSocketRoute(f"{match}/socket", self.socket),
                 Route("/{anything:path}", self.asset),
             ],
@@ -129,6 +130,10 @@ class Site:
         seat = parse(request.query_params["seat"], int) if "seat" in request.query_params else None
         shown = await self.workers.run("replay", Referee.replay, key, move, seat)
         return Response(shown, media_type="application/json")
+
+    async def review(self, request: Request) -> Response:
+        key, _ = await self._match(request)
+        return _json(await self.workers.run(None, Referee.review, key))
 
     async def socket(self, socket: WebSocket) -> None:
         await socket.accept()

@@ -118,7 +118,7 @@ class ArmiesDialogue(Dialogue):
     def _ask_detail(self, turn: Turn) -> None:
         choice = self.screen.choose("How much to show after a clash?", list(DETAILS.values()))
         self._detail = list(DETAILS)[choice]
-        self.screen.show(self.picture(turn.view, turn.seat))
+        self.draw(turn.view, turn.seat)
 
     def picture(self, view: View, seat: int | None) -> Picture:
         names = side_names(self.names)

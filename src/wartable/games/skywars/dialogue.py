@@ -30,7 +30,7 @@ class SkyWarsDialogue(Dialogue):
             if turn.view["aggressive_left"] == 0:
                 self._mode = "passive"
             mode = self._mode = self._mode or turn.view["mode"]
-            self.screen.show(self.picture(turn.view, 0))
+            self.draw(turn.view, 0)
             if self.is_running(AUTO_SECONDS):
                 return [_in_mode(turn.at_random(), mode)]
             choice = self._ask_control(turn, mode)

@@ -1,8 +1,8 @@
 /** The socket to a match. It reconnects by itself, and no order is ever applied twice. */
 
-/** @import {Frame, Room} from "./types.js" */
+/** @import {Frame, Hint, Odds, Room} from "./types.js" */
 /** @typedef {{do: string, revision: number, actions?: string[]}} Order */
-/** @typedef {{match?: Frame, room?: Room, error?: string, fatal?: boolean, done?: string, stale?: boolean, go?: string}} Message */
+/** @typedef {{match?: Frame, room?: Room, error?: string, fatal?: boolean, done?: string, stale?: boolean, go?: string, hint?: Hint, odds?: Odds | null, revision?: number}} Message */
 
 const MOST_WAIT = 4000;
 const SILENCE = 35_000; // longer than the server lets any job take
@@ -43,10 +43,11 @@ export class Line {
     });
   }
 
-  /** Asks for the match if it has moved on, as it may have in the terminal. @param {number} revision */
-  sync(revision) {
+  /** Asks something that changes nothing, and so need not be answered.
+   * @param {"sync" | "odds"} question @param {number} revision */
+  ask(question, revision) {
     if (this.#joined && !this.#pending)
-      this.#socket?.send(JSON.stringify({ do: "sync", revision }));
+      this.#socket?.send(JSON.stringify({ do: question, revision }));
   }
 
   #connect() {
@@ -81,7 +82,11 @@ export class Line {
       // An order that got through before the drop has moved the revision on.
       if (this.#pending?.order.revision === message.match.revision) this.#flush();
       else this.#settle(false);
-    } else if (message.error || message.stale || (message.done && message.done !== "sync")) {
+    } else if (
+      message.error ||
+      message.stale ||
+      (message.done && message.done === this.#pending?.order.do)
+    ) {
       this.#settle(Boolean(message.done));
     }
   }

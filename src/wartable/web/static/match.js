@@ -1,5 +1,6 @@
 /** A live match: frames come in and are shown in order, and orders go out. */
 
+import { Advice } from "./advice.js";
 import { request, upload } from "./api.js";
 import { button, enable, fill, motion, set, sleep } from "./dom.js";
 import { Line } from "./line.js";
@@ -38,6 +39,11 @@ class LiveMatch {
     this.undo = button("Undo", () => this.give("undo"), { icon: "undo" });
     this.redo = button("Redo", () => this.give("redo"), { icon: "redo" });
     this.resign = button("Resign", () => this.askToResign(), { icon: "flag" });
+    this.advice = new Advice(
+      (revision) => this.line.ask("odds", revision),
+      () => this.give("hint"),
+      (action) => this.give("play", [action]),
+    );
     this.line = new Line(
       key,
       (message) => this.receive(message),
@@ -48,7 +54,7 @@ class LiveMatch {
     );
     addEventListener(
       "focus",
-      () => this.frame && !this.queued && this.line.sync(this.frame.revision),
+      () => this.frame && !this.queued && this.line.ask("sync", this.frame.revision),
     );
   }
 
@@ -58,6 +64,7 @@ class LiveMatch {
       live: true,
       play: (...actions) => this.give("play", actions),
       takeBack: () => this.give("take_back"),
+      onOdds: (listener) => this.advice.listeners.push(listener),
       readActions: async (file) => {
         try {
           return await request(`/api/matches/${this.key}/file`, await upload(file));
@@ -86,9 +93,11 @@ class LiveMatch {
   }
 
   /** @param {Message} message */
-  receive({ match, room, error, fatal, go }) {
+  receive({ match, room, error, fatal, go, hint, odds, revision }) {
     if (error) fatal ? this.fail(new Error(error)) : toast(error);
     if (go) location.assign(`/match/${go}`);
+    if (hint) this.shown = this.shown.then(() => this.advice.showHint(hint));
+    if (revision) this.advice.showOdds(odds ?? null, revision);
     if (!room) return;
     this.queued += 1;
     this.markBusy();
@@ -100,13 +109,17 @@ class LiveMatch {
     const hadFocus = this.main.contains(document.activeElement);
     if (frame) {
       const tools = [this.undo, this.redo, this.resign];
-      this.stage ??= await buildStage(this.main, this.games, frame.game, this.table(), tools);
+      if (!this.stage) {
+        this.stage = await buildStage(this.main, this.games, frame.game, this.table(), tools);
+        this.stage.side.prepend(this.advice.element);
+      }
       const wait = this.standsUntil - performance.now();
       if (wait > 0 && !frame.fresh && !document.hidden)
         await sleep(wait / Math.max(this.queued - 3, 1));
       this.frame = frame;
       this.stage.stage.hidden = room.hand_over && !frame.outcome;
       const stands = this.stage.show(frame);
+      this.advice.show(frame);
       const waitsOnOthers = frame.legal.length === 0 && motion();
       this.standsUntil = waitsOnOthers ? performance.now() + stands : 0;
     }

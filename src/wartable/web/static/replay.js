@@ -2,6 +2,7 @@
 
 import { request } from "./api.js";
 import { button, enable, fill, h, icon, set, sleep } from "./dom.js";
+import { reviewPanel } from "./review.js";
 import { buildStage, downloads } from "./stage.js";
 import { toast } from "./tell.js";
 
@@ -17,7 +18,13 @@ export async function open(main, games, key) {
     request(`/api/matches/${key}/replay?move=${move}${seat && `&seat=${seat}`}`);
   const first = await fetchStill(0, "0");
   const nothing = async () => false;
-  const table = { live: false, play: nothing, takeBack: nothing, readActions: async () => [] };
+  const table = {
+    live: false,
+    play: nothing,
+    takeBack: nothing,
+    readActions: async () => [],
+    onOdds: nothing,
+  };
   const stage = await buildStage(main, games, first.game, table, downloads(key, first));
 
   const slider = h("input", { type: "range", max: first.length, value: 0, "aria-label": "Move" });
@@ -37,6 +44,8 @@ export async function open(main, games, key) {
   let fetching = false;
   let run = 0; // the number of the run that is playing, or 0
   let runs = 0;
+  /** @type {ReturnType<typeof reviewPanel> | null} */
+  let review = null;
 
   /** @param {Still} still */
   function show(still) {
@@ -45,6 +54,7 @@ export async function open(main, games, key) {
     stage.show({ ...still, fresh, legal: [] });
     const place = `Move ${still.move} of ${still.length}`;
     stage.setStatus(still.verdict ? `${place}. ${still.verdict}` : place);
+    review?.mark(still.move);
     enable(back, still.move > 0);
     enable(next, still.move < still.length);
   }
@@ -93,4 +103,18 @@ export async function open(main, games, key) {
   fill(stage.notices, h("div", { class: "scrubber panel row" }, play, back, next, slider, viewer));
   stop();
   show(first);
+
+  const waiting = h("p", { class: "panel faint" }, "Reviewing the match…");
+  stage.stage.after(waiting);
+  try {
+    review = reviewPanel(await request(`/api/matches/${key}/review`), (move) => {
+      stop();
+      goTo(move);
+      slider.focus();
+    });
+    review.mark(shown.move);
+    waiting.replaceWith(review.element);
+  } catch (problem) {
+    fill(waiting, `There is no review. ${/** @type {Error} */ (problem).message}`);
+  }
 }

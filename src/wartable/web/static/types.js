@@ -45,11 +45,16 @@
  * @property {Option[]} options
  * @property {string[]} static the addresses of its own files
  *
+ * @typedef {{action: string, reason: string}} Hint
+ * @typedef {{summary: string, figures: Record<string, any>}} Odds
+ *
  * @typedef {object} Table What a game's view can do. In a replay, nothing is legal.
  * @property {boolean} live false in a replay
  * @property {(...actions: string[]) => Promise<boolean>} play true once it is played and shown
  * @property {() => Promise<boolean>} takeBack
  * @property {(file: File) => Promise<string[]>} readActions none if the file is refused
+ * @property {(listener: (odds: Odds | null) => void) => void} onOdds the listener gets null with
+ *   each new frame, and then that position's odds if they are switched on
  *
  * @typedef {object} SetUpForm What a game's own part of the set-up form can do.
  * @property {Game} game
@@ -77,6 +82,7 @@
  * @property {Record<string, string>} downloads
  * @property {string[]} assists
  * @property {number} revision
+ * @property {boolean} shows_odds whether the game shows them before anyone asks
  * @property {boolean} can_undo
  * @property {boolean} can_redo
  * @property {boolean} can_take_back

@@ -1,0 +1,103 @@
+# mypyc: compile
+"""An opponent for any game: Monte Carlo tree search over the seat's guesses.
+
+Each playout starts from a new guess, so the tree is one of moves and not of positions
+(information-set search, after Cowling, Powley and Whitehouse).
+"""
+
+from math import log, sqrt
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from wartable.engine.bots import Bot, Seat
+from wartable.engine.contract import NOBODY, State
+from wartable.engine.dice import Dice
+
+BUDGET: Final = 20_000  # actions tried for one choice
+HORIZON: Final = 300  # actions in one playout
+GUESS_COST: Final = 5  # in actions
+EXPLORATION: Final = 0.7
+
+
+@final
+class Node:
+    def __init__(self) -> None:
+        self.children: dict[int, Node] = {}
+        self.visits = 0
+        self.offers = 0  # how often this move was legal when its parent was reached
+        self.total = 0.0  # of payoffs, to whoever made the move
+
+    def mean(self) -> float:
+        return self.total / self.visits
+
+
+def payoff(state: State, seat: i64, seats: i64) -> float:
+    """A lone player's score; else 1 for a win, 0 for a loss, and an even share otherwise."""
+    if seats == 1:
+        return float(state.score(seat))
+    if state.winner == NOBODY:
+        return 1 / int(seats)
+    return 1.0 if state.winner == seat else 0.0
+
+
+def play_at_random(state: State, dice: Dice, most: i64) -> i64:
+    steps: i64 = 0
+    while not state.over and steps < most:
+        state.apply(state.random_action(dice))
+        steps += 1
+    return steps
+
+
+@final
+class Tree:
+    def __init__(self, seat: Seat) -> None:
+        self.root = Node()
+        self.least = float("inf")
+        self.most = float("-inf")
+        work: i64 = 0
+        while work < BUDGET:
+            work += GUESS_COST + self._playout(seat.guess(), seat.dice)
+
+    def best(self) -> int:
+        children = self.root.children
+        return max(children, key=lambda action: (children[action].visits, children[action].total))
+
+    def _playout(self, state: State, dice: Dice) -> i64:
+        node = self.root
+        path: list[tuple[Node, i64]] = []
+        while not state.over and len(path) < HORIZON and (node is self.root or node.visits > 0):
+            action = self._select(node, state.legal(), dice)
+            node = node.children[action]
+            path.append((node, state.to_move))
+            state.apply(action)
+        steps = len(path) + play_at_random(state, dice, HORIZON - len(path))
+        for node, mover in path:
+            gain = payoff(state, mover, state.seats)
+            self.least, self.most = min(self.least, gain), max(self.most, gain)
+            node.visits += 1
+            node.total += gain
+        return steps
+
+    def _select(self, node: Node, legal: list[int], dice: Dice) -> int:
+        untried = [action for action in legal if action not in node.children]
+        if untried:
+            action = untried[dice.below(len(untried))]
+            node.children[action] = Node()
+            return action
+        best, best_bound = legal[0], float("-inf")
+        reach = EXPLORATION * max(self.most - self.least, 1e-9)  # scores come in any scale
+        for action in legal:
+            child = node.children[action]
+            child.offers += 1
+            bound = child.mean() + reach * sqrt(log(child.offers + 1) / child.visits)
+            if bound > best_bound:
+                best, best_bound = action, bound
+        return best
+
+
+@final
+class SearchBot(Bot):
+    def choose(self, seat: Seat) -> i64:
+        legal = seat.legal()
+        return legal[0] if len(legal) == 1 else Tree(seat).best()

@@ -1,0 +1,22 @@
+"""Prints a match's review."""
+
+from rich.padding import Padding
+from rich.text import Text
+
+from wartable.engine.match import Match
+from wartable.engine.review import review
+from wartable.engine.review_words import sections
+from wartable.terminal.output import open_console
+from wartable.terminal.play import verdict
+
+
+def print_review(match: Match) -> None:
+    found, console = sections(review(match)), open_console()
+    ending = verdict(match) if match.outcome else "The game is unfinished."
+    console.print(Text(f"{match.game.title}: {ending}", "bold"))
+    for title, remarks in found.items():
+        console.print(Text(f"\n{title}", "bold yellow"))
+        for remark in remarks:
+            console.print(Padding(Text(remark.text), (0, 0, 0, 2), expand=False))
+            if remark.detail:
+                console.print(Padding(Text(remark.detail, "dim"), (0, 0, 0, 4), expand=False))
