@@ -89,3 +89,16 @@ def test_a_bots_opening_move_is_not_a_persons_to_undo():
     with pytest.raises(IllegalMove, match="nothing to undo"):
         sitting.undo()
     assert (sitting.match.to_move, sitting.match.assists) == (1, set())
+
+
+def test_a_window_that_only_looks_costs_the_other_no_move(database):
+    first = sit("field", "human", "classic")
+    matches.save(database, first)
+    matches.save(database, matches.load(database, first.key))
+    first.play("capture 1,1")
+    matches.save(database, first)
+    assert matches.load(database, first.key).match.to_move == 1
+
+
+def test_a_folder_that_cannot_exist_holds_no_matches(tmp_path):
+    assert matches.recent(Database(tmp_path / ("x" * 300)), False, 1) == []

@@ -1,6 +1,7 @@
 """Saves and finds matches. A save writes only the steps that changed."""
 
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Callable
@@ -31,6 +32,8 @@ def save(
     database: Database, sitting: Sitting, also: Callable[[sqlite3.Connection], None] | None = None
 ) -> None:
     """Commit the match's changes, and with them whatever `also` writes."""
+    if sitting.is_stored() and not also:
+        return  # a new revision would cost every other window its next move
     match, line, key = sitting.match, sitting.match._line, sitting.key
     progress = (
         json.dumps(match.names),
@@ -59,8 +62,7 @@ def save(
         )
         if also:
             also(sql)
-    sitting.revision += 1
-    sitting.stored_steps = len(line.steps)
+    sitting.note_stored()
 
 
 def _insert(sql: sqlite3.Connection, sitting: Sitting) -> None:
@@ -122,7 +124,7 @@ def recent(
     A visitor has those where they hold a seat. Someone at this machine also has the rest, but
     for matches played by link, where a friend's secrets would be laid open.
     """
-    if not database.path.exists():
+    if not os.path.exists(database.path):  # noqa: PTH110 (Path.exists can raise)
         return []
     with database.transaction() as sql:
         rows = sql.execute(

@@ -17,8 +17,19 @@ class Sitting:
         self.key = key or os.urandom(12).hex()
         self.revision = revision  # of the stored copy; 0 until there is one
         self.stored_steps = len(match._line.steps) if revision else 0
+        self._stored_progress = self._progress()
         self.people = [seat for seat, player in enumerate(match.players) if player == HUMAN]
         self._events: list[Event] = []
+
+    def is_stored(self) -> bool:
+        """Whether nothing has changed since it was loaded or saved."""
+        same_steps = self.stored_steps == len(self.match._line.steps)
+        return self.revision > 0 and same_steps and self._stored_progress == self._progress()
+
+    def note_stored(self) -> None:
+        self.revision += 1
+        self.stored_steps = len(self.match._line.steps)
+        self._stored_progress = self._progress()
 
     def awaits_person(self) -> bool:
         match = self.match
@@ -85,6 +96,9 @@ class Sitting:
     def _stops_at(self, seat: int | None) -> bool:
         wanted = self.people if seat is None else [seat]
         return not self.people or self.match.to_move in wanted or self.is_shared()
+
+    def _progress(self) -> object:
+        return self.match._line.position, self.match.names, frozenset(self.match.assists)
 
     def _note_change(self) -> None:
         self.stored_steps = min(self.stored_steps, self.match._line.position)
