@@ -27,12 +27,18 @@ _HELP = {
 
 class Commands:
     def __init__(
-        self, dialogue: Dialogue, sitting: Callable[[], Sitting], viewer: Callable[[], int | None]
+        self,
+        dialogue: Dialogue,
+        sitting: Callable[[], Sitting],
+        viewer: Callable[[], int | None],
+        listener: Callable[[], int | None],
     ) -> None:
         self._dialogue = dialogue
         self._screen = dialogue.screen
         self._sitting = sitting
         self._viewer = viewer
+        self._listener = listener
+        self._confirming = False
 
     def __call__(self, typed: str) -> bool:
         word, _, rest = typed.partition(" ")
@@ -53,7 +59,7 @@ class Commands:
             raise IllegalMove("There is nothing to undo.")
         if len(sitting.people) > 1 and not sitting.is_shared():
             both = " and ".join(sitting.match.names)
-            if not self._screen.confirm(f"{both}, do you both agree to undo the last move?"):
+            if not self._confirm(f"{both}, do you both agree to undo the last move?"):
                 return
         sitting.undo()
         self._screen.forget()
@@ -64,6 +70,16 @@ class Commands:
         self._sitting().redo()
         self._screen.say("Redone.")
         raise Interrupted
+
+    def _confirm(self, prompt: str) -> bool:
+        """Commands work at this question too, but one such question never opens another."""
+        if self._confirming:
+            raise BadInput("Answer this question first, with Y or N.")
+        self._confirming = True
+        try:
+            return self._screen.confirm(prompt)
+        finally:
+            self._confirming = False
 
     def _hint(self) -> None:
         sitting = self._sitting()
@@ -82,11 +98,12 @@ class Commands:
         match = self._sitting().match
         try:
             path = Path(name).expanduser() if name else _unused_path(match.game.name)
-            if path.is_file() and not self._screen.confirm(f"Replace {printable(str(path))}?"):
+            if path.is_file() and not self._confirm(f"Replace {printable(str(path))}?"):
                 return
             match.save(path)
         except (OSError, ValueError, RuntimeError) as error:
-            raise BadInput(f"Not saved: {getattr(error, 'strerror', None) or error}.") from None
+            cause = str(getattr(error, "strerror", None) or error)
+            raise BadInput(f"Not saved: {cause.removesuffix('.')}.") from None
         self._screen.say(f"Saved to {printable(str(path))}.", "green")
 
     def _help(self) -> None:
@@ -104,7 +121,7 @@ class Commands:
 
     def _log(self) -> None:
         match = self._sitting().match
-        events = deque(match.history(self._viewer()), maxlen=LOG_LENGTH)
+        events = deque(match.history(self._listener()), maxlen=LOG_LENGTH)
         told = [Text(match.game.tell(event, match.names)) for event in reversed(events)]
         self._page(told or [Text("Nothing has happened yet.")])
 

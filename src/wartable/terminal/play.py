@@ -37,7 +37,9 @@ class PlayLoop:
         self.dialogue.shows_odds = match._analyst.shows_odds
         self.viewer = people[0] if len(people) == 1 else 0 if match.seats == 1 else None
         self._unseen = {seat: deque(maxlen=50) for seat in people}
-        self.screen.commands = Commands(self.dialogue, lambda: self.sitting, lambda: self.viewer)
+        self.screen.commands = Commands(
+            self.dialogue, lambda: self.sitting, lambda: self.viewer, self._listener
+        )
         self.screen.reminder = REMINDER
         self.screen.forget()
         self._tell(list(deque(match.history(self.viewer), maxlen=RECAP)))
@@ -103,7 +105,9 @@ class PlayLoop:
             self.screen.show([])
             if self.screen.wipes:
                 self._tell([event for event in self._unseen[seat] if "only" not in event])
-            self.screen.wait(f"Hand over to {match.names[seat]}, who then presses Enter")
+            prompt = f"Hand over to {match.names[seat]}, who then presses Enter"
+            # A move typed by the last player, who missed the turn's end, must not open the screen.
+            self._await_enter(prompt, f"It is {match.names[seat]}'s turn. Press Enter alone.")
         self._unseen[seat].clear()
         self.viewer = seat
 
@@ -115,9 +119,13 @@ class PlayLoop:
         for seat, unseen in self._unseen.items():
             if seat != self.viewer:
                 unseen.extend(news[seat])
-        hidden = len(self.sitting.people) > 1 and not self.screen.wipes
-        self._tell(news[None if hidden else self.viewer])
+        self._tell(news[self._listener()])
         return bool(news[self.viewer])
+
+    def _listener(self) -> int | None:
+        """Whose events may be told: a spectator's, if another person will see them too."""
+        is_private = self.screen.wipes and not self.sitting.is_shared()
+        return self.viewer if is_private or len(self.sitting.people) < 2 else None
 
     def _autosave(self) -> bool:
         """False if the move was dropped, because another window made one first."""
@@ -126,6 +134,9 @@ class PlayLoop:
                 matches.save(self.database, self.sitting)
                 self._unsaved = ""
             except matches.MovedOn as error:
+                if matches.revision_of(self.database, self.sitting.key) is None:  # deleted there
+                    self.sitting = Sitting(self.sitting.match)
+                    return self._autosave()
                 self.sitting = matches.load(self.database, self.sitting.key)
                 self.screen.say(f"{error} This is where it stands now.", "yellow")
                 return False
@@ -154,12 +165,16 @@ class PlayLoop:
             self._closing, self._concluded = [verdict(match), *notes], True
             for line in self._closing:
                 self.screen.say(line, "bold")
-        self.screen.ask("The game is over. Enter leaves", _read_nothing, blank=True)
+        # Moves typed ahead must not spill into the shell.
+        complaint = "No move is left to make, but undo and save still work."
+        self._await_enter("The game is over. Enter leaves", complaint)
 
+    def _await_enter(self, prompt: str, complaint: str) -> None:
+        def read_nothing(typed: str) -> None:
+            if typed:
+                raise IllegalMove(complaint)
 
-def _read_nothing(typed: str) -> None:
-    if typed:  # moves typed ahead must not spill into the shell
-        raise IllegalMove("No move is left to make, but undo and save still work.")
+        self.screen.ask(prompt, read_nothing, blank=True)
 
 
 def verdict(match: Match) -> str:
