@@ -125,3 +125,34 @@ def test_a_record_uploads_replays_and_downloads(visit, tmp_path):
         pilot.page.get_by_role("link", name="Record").click()
     copy = wartable.load(download.value.path())
     assert (copy.seed, copy.outcome) == (match.seed, match.outcome)
+
+
+def test_a_second_request_to_undo_replaces_the_first_on_both_pages(visit):
+    ann = visit().set_up("field", "A friend, by link").start()
+    bob = visit().join(ann, "Bob")
+    for friend, square in ((ann, "1,1:"), (bob, "2,2:")):
+        friend.my_move_or_the_end()
+        friend.page.get_by_role("button", name=square).click()
+        friend.settled()
+    ann.my_move_or_the_end()
+    for asker, other in ((ann, bob), (bob, ann)):
+        asker.settled().button("Undo").click()
+        other.button("Agree").wait_for()
+    assert bob.button("Agree").count() == 0
+
+
+def test_a_held_enter_does_not_end_the_hand_over(visit):
+    pilot = visit()
+    pilot.page.goto("/")
+    wanted = {"game": "battleship", "players": ["human", "human"]}
+    key = pilot.page.request.post("/api/matches", data=wanted).json()["key"]
+    pilot.page.keyboard.down("Enter")
+    pilot.page.goto(f"/match/{key}")
+    sit = pilot.page.get_by_role("button", name="I am ")
+    sit.focus()
+    pilot.page.keyboard.down("Enter")  # a repeat, since the key was never let go
+    pilot.page.keyboard.up("Enter")
+    pilot.settled()
+    assert sit.is_visible()
+    pilot.page.keyboard.press("Enter")
+    sit.wait_for(state="hidden")

@@ -137,3 +137,10 @@ def test_a_proxy_that_was_not_announced_opens_nobodys_matches(call):
 def test_a_port_in_use_gets_a_plain_message(server, tmp_path):
     ran = piped("serve", "--port", server.port, "--data", tmp_path)
     assert (ran.status, f"Port {server.port} is in use" in ran.err) == (2, True)
+
+
+def test_a_match_played_alone_has_the_limit_on_windows_too(call):
+    ann = call()
+    key = ann.create("skywars")
+    lines = [ann.open(key) for _ in range(limits.SOCKETS_PER_SEAT + 1)]
+    assert ["error" in line.first for line in lines[-2:]] == [False, True]

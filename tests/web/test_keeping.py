@@ -2,7 +2,7 @@
 
 import random
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -13,6 +13,8 @@ from websockets.exceptions import ConnectionClosed
 
 import wartable
 from wartable.engine.match import dumps
+from wartable.web.messages import NewMatch
+from wartable.web.referee import Referee, Stale
 
 CALM = {"spawn_chance": "0"}
 
@@ -112,3 +114,13 @@ def test_people_at_one_device_are_sent_no_fleet_until_the_hand_over(call):
         line.order("sit")
         assert line.match["seat"] == seat
         line.play("auto")
+
+
+def test_a_bot_that_the_terminal_has_already_moved_is_not_moved_again(tmp_path):
+    referee = Referee(tmp_path)
+    with closing(referee.database):
+        key = referee.create(NewMatch("field", players=["classic", "human"]), "ann")
+        piped("resume", "--data", tmp_path)
+        with pytest.raises(Stale):
+            referee.move_bot(key, 1, ())
+        assert referee.look(key, ()).to_move == 1

@@ -123,3 +123,35 @@ def test_a_finished_record_is_handed_out(friends):
     ann.play("capture 1,1").order("resign")
     record = ann.caller.ask("GET", f"/api/matches/{key}/record").body
     assert (loads(record).outcome.winner, loads(record).names) == (1, ("Ann", "Bob"))
+
+
+def test_a_friend_is_not_asked_for_an_undo_that_cannot_be(friends):
+    _, ann, bob = friends("field")
+    ann.play("capture 1,1")
+    assert bob.synced().order("undo") == {"error": "There is nothing to undo."}
+    assert ann.synced().room["undo_asked_by"] is None
+
+
+def test_an_empty_order_cannot_make_a_friends_move_stale(friends):
+    _, ann, bob = friends("field")
+    bob.order("play")
+    assert ann.order("play", "capture 1,1") == {"done": "play"}
+
+
+def test_no_hint_is_made_from_what_the_friend_knows(friends):
+    _, ann, bob = friends("armies")
+    for line in (ann, bob):
+        line.until(lambda line=line: line.match["legal"]).play(line.match["legal"][0])
+    assert (bob.match["legal"], bob.match["to_move"]) == (["clash"], 0)
+    assert bob.order("hint") == {"error": "There is nothing to choose here."}
+
+
+def test_a_host_whom_nobody_joined_keeps_their_seat_in_a_rematch_that_exists(call):
+    ann = call()
+    line = ann.open(ann.create("field", by_link=True, names=["Ann"]))
+    for order in ("resign", "rematch"):
+        line.order(order)
+    assert ann.ask("DELETE", f"/api/matches/{line.room['rematch']}").status == 200
+    line.order("rematch")
+    again = ann.open(line.room["rematch"]).first["match"]
+    assert (again["seat"], again["names"][0]) == (0, "Ann")

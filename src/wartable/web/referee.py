@@ -10,22 +10,17 @@ from pathlib import Path
 
 import msgspec
 
-from wartable.engine import text
 from wartable.engine.analysis import Hint, Odds
-from wartable.engine.errors import BadInput, BadRecord, IllegalMove
-from wartable.engine.game import HUMAN
-from wartable.engine.match import Match, checked_seed, dumps, from_record, loads, to_record
-from wartable.engine.options import changed
-from wartable.engine.registry import find_game
+from wartable.engine.errors import BadInput, IllegalMove
+from wartable.engine.match import Match, dumps, from_record, to_record
 from wartable.engine.review import review
 from wartable.engine.review_words import sections, standing_title
-from wartable.engine.settings import Settings
 from wartable.store import matches
 from wartable.store.database import Database
 from wartable.store.matches import Summary
 from wartable.store.rooms import Seating, count_open, read_seating, write_seating
-from wartable.store.sitting import Sitting, usual_names, with_people
-from wartable.web import frames, limits
+from wartable.store.sitting import Sitting
+from wartable.web import beginning, frames, limits
 from wartable.web.messages import Join, NewMatch, Order, Refused, Upload
 from wartable.web.page import page_of
 
@@ -63,47 +58,19 @@ class Referee:
         }
 
     def create(self, request: NewMatch, visitor: str) -> str:
-        game = find_game(request.game)
-        rules = _source(request.rules) if request.rules else None
-        settings = Settings(game, request.preset, rules, dict(request.changes))
-        settings.files = {flag: list(map(_source, sent)) for flag, sent in request.files.items()}
-        options = settings.options()
-        seats = game.rules_for(options).seats
-        players = request.players[:seats] or [HUMAN, *[next(iter(game.players))] * (seats - 1)]
-        seating = Seating({0: visitor})
-        if request.by_link:
-            _check_fair(request, settings, seats)
-            players, seating.invitation = [HUMAN, HUMAN], secrets.token_urlsafe(18)
-        game.check_players(players, seats)
-        if HUMAN not in players:
-            raise BadInput("A match in the browser needs a person in one seat.")
-        names = usual_names(game, players)
-        for seat, name in enumerate(request.names[:seats]):
-            names[seat] = name if name.strip() else names[seat]
-        match = Match(game, options, checked_seed(request.seed or None), names, players)
-        return self._add(match, seating, visitor)
+        return self._add(*beginning.from_form(request, visitor), visitor)
 
     def upload(self, record: Upload, visitor: str) -> str:
-        try:
-            match = with_people(loads(_source(record).text))
-        except BadRecord as error:
-            raise text.Source(record.name, "").error(str(error)) from None
-        return self._add(match, Seating({0: visitor}), visitor)
+        return self._add(*beginning.from_upload(record, visitor), visitor)
 
     def rematch(self, key: str, visitor: str) -> Seating:
-        """The same rules and players again. Friends swap seats."""
+        """Friends share one rematch, whoever asks first."""
         old, seating = self._sitting(key).match, self.seating(key)
         if old.outcome is None:
             raise IllegalMove("This match is not over yet.")
-        if seating.rematch and seating.by_link:
+        if seating.by_link and matches.revision_of(self.database, seating.rematch or ""):
             return seating
-        spent = {kind.option: () for kind in old.game.files.values() if kind.per_seat}
-        names, again = old.names, Seating({0: visitor})
-        if seating.by_link:
-            holders = {1 - seat: holder for seat, holder in seating.holders.items()}
-            names, again = names[::-1], Seating(holders, secrets.token_urlsafe(18))
-        match = with_people(Match(old.game, changed(old.options, spent), None, names, old.players))
-        seating.rematch = self._add(match, again, visitor)
+        seating.rematch = self._add(*beginning.rematch(old, seating, visitor), visitor)
         with self.database.transaction(writing=True) as sql:
             write_seating(key, seating, sql)
         return seating
@@ -124,11 +91,11 @@ class Referee:
             raise Refused("Someone else has taken that seat. You can watch.", 409)
         seat = 1 if 0 in seating.holders else 0
         seating.holders[seat] = visitor
-        with self._changing(key) as sitting:
-            names = list(sitting.match.names)
-            names[seat] = request.name if request.name.strip() else names[seat]
-            sitting.match._seat(names, sitting.match.players)
-            matches.save(self.database, sitting, partial(write_seating, key, seating))
+        sitting = matches.load(self.database, key)  # not the kept one, in case the save fails
+        names = list(sitting.match.names)
+        names[seat] = request.name if request.name.strip() else names[seat]
+        sitting.match._seat(names, sitting.match.players)
+        matches.save(self.database, sitting, partial(write_seating, key, seating))
         return seating
 
     def delete(self, key: str) -> None:
@@ -140,33 +107,31 @@ class Referee:
 
     def obey(self, key: str, order: Order, seat: int, viewers: Collection[int | None]) -> Standing:
         """Carry out a seat's order and commit it, whole or not at all."""
-        self._check_current(key, order.revision)
-        with self._changing(key) as sitting:
+        with self._changing(key, order.revision) as sitting:
             _carry_out(sitting, order, seat)
-            matches.save(self.database, sitting)
         return _standing(sitting, viewers, fresh=order.do in ("undo", "agree", "take_back"))
 
-    def move_bot(self, key: str, viewers: Collection[int | None]) -> Standing:
+    def check_undo(self, key: str, seat: int) -> None:
+        """Refuse a request to undo that no consent could grant. It is tried on a copy."""
+        matches.load(self.database, key).undo(seat)
+
+    def move_bot(self, key: str, revision: int, viewers: Collection[int | None]) -> Standing:
         """Let the bots move, until there is something for a spectator to see."""
-        with self._changing(key) as sitting:
+        with self._changing(key, revision) as sitting:
             match = sitting.match
             while match.outcome is None and not sitting.awaits_person():
                 sitting.play(match.bot_move(match.players[match.to_move]))
                 if match.events(None):
                     break
-            matches.save(self.database, sitting)
         return _standing(sitting, viewers, fresh=False)
 
     def hint(self, key: str, revision: int, seat: int) -> Hint:
         """The first one marks the match, and so moves its revision on."""
-        self._check_current(key, revision)
-        with self._changing(key) as sitting:
+        with self._changing(key, revision) as sitting:
             _check_turn(sitting, seat)
-            is_marked = "hint" in sitting.match.assists
-            hint = sitting.match.hint()
-            if not is_marked:
-                matches.save(self.database, sitting)
-        return hint
+            if seat != sitting.match.to_move:  # a hint is made from what the mover knows
+                raise IllegalMove("There is nothing to choose here.")
+            return sitting.match.hint()
 
     def odds(self, key: str, revision: int, seat: int) -> Odds | None:
         sitting = self._sitting(key)
@@ -187,7 +152,7 @@ class Referee:
         read = page_of(match.game).read_actions
         if read is None:
             raise BadInput(f"{match.game.title} takes no file once it has begun.")
-        return read(match.view(None), _source(file))
+        return read(match.view(None), beginning.source_of(file))
 
     def record(self, key: str) -> bytes:
         return dumps(self._finished(key).match)
@@ -201,10 +166,6 @@ class Referee:
         shown = frames.position(match, viewer, match.events(viewer)[-limits.LOG_EVENTS :])
         shown["assists"] = sorted(sitting.match.assists)
         return msgspec.json.encode(shown | {"move": match._line.moves, "length": length})
-
-    def _check_current(self, key: str, revision: int) -> None:
-        if revision != self._sitting(key).revision:
-            raise Stale("The match has moved on.")
 
     def _finished(self, key: str) -> Sitting:
         sitting = self._sitting(key)
@@ -236,10 +197,14 @@ class Referee:
         return sitting
 
     @contextmanager
-    def _changing(self, key: str) -> Iterator[Sitting]:
+    def _changing(self, key: str, revision: int) -> Iterator[Sitting]:
+        """The match, if it is still at this revision. What is done to it is then committed."""
         sitting = self._sitting(key)
+        if revision != sitting.revision:
+            raise Stale("The match has moved on.")
         try:
             yield sitting
+            matches.save(self.database, sitting)
         except BaseException:
             del self._kept[key]  # it may be half changed, and the store is not
             raise
@@ -290,19 +255,3 @@ def _standing(sitting: Sitting, viewers: Collection[int | None], fresh: bool) ->
             if viewer in news
         },
     )
-
-
-def _check_fair(request: NewMatch, settings: Settings, seats: int) -> None:
-    """Whoever sets up a match by link must not come to know their friend's secrets."""
-    if seats != 2:
-        raise BadInput("Only a game for two can be played by link.")
-    if request.seed:
-        raise BadInput("A match by link takes no seed: whoever chose it would know the dice.")
-    options = settings.options()
-    for flag, kind in settings.game.files.items():
-        if kind.per_seat and len(getattr(options, kind.option)) > 1:
-            raise BadInput(f"In a match by link, your friend brings their own {flag}.")
-
-
-def _source(upload: Upload) -> text.Source:
-    return text.decode(upload.name, upload.data)

@@ -55,14 +55,18 @@ class Room:
             check_access(self._seating, guest.visitor)
             if self._seating.by_link:
                 guest.seat = self._seating.seat_of(guest.visitor.token)
-            alike = sum(other.seat == guest.seat for other in self._guests)
-            watches = self._seating.by_link and guest.seat is None
-            if alike >= (limits.WATCHERS_PER_MATCH if watches else limits.SOCKETS_PER_SEAT):
-                raise Refused("Too many windows are open on this match.", 429)
+            self._check_space(guest)
             self._guests.append(guest)
             await self._refresh([guest])
             self._announce(but=guest)
             await self._move_bots()
+
+    def _check_space(self, guest: Guest) -> None:
+        by_link = self._seating.by_link
+        alike = sum(other.seat == guest.seat or not by_link for other in self._guests)
+        watches = by_link and guest.seat is None
+        if alike >= (limits.WATCHERS_PER_MATCH if watches else limits.SOCKETS_PER_SEAT):
+            raise Refused("Too many windows are open on this match.", 429)
 
     def leave(self, guest: Guest) -> None:
         if guest in self._guests:
@@ -82,6 +86,7 @@ class Room:
         async with self._lock:
             try:
                 await self._obey(guest, order)
+                guest.send({"done": order.do})
             except (Stale, MovedOn):
                 await self._refresh([guest])
                 guest.send({"stale": True})
@@ -90,32 +95,40 @@ class Room:
             await self._move_bots()
 
     async def _obey(self, guest: Guest, order: Order) -> None:
-        if order.do == "sync":
-            await self._catch_up(guest, order.revision)
-        elif order.do == "sit" and not self._seating.by_link:
-            if order.revision != self._standing.revision:
-                raise Stale
-            guest.seat = self._standing.to_move if self._hand_over(guest) else guest.seat
-            await self._refresh([guest])
-        elif guest.seat is None and (
-            self._seating.by_link or order.do not in ("undo", "redo", "rematch")
-        ):
-            raise IllegalMove("You are watching, and hold no seat.")
-        elif order.do in ("hint", "odds"):
-            await self._advise(guest, order)
-        elif order.do == "rematch":
-            self._seating = await self._workers.run(
-                self.key, Referee.rematch, self.key, guest.visitor.token
-            )
-            self._announce()
-            guest.send({"go": self._seating.rematch})
-        elif self._seating.by_link and order.do in ("undo", "redo", "agree", "refuse"):
-            await self._negotiate(guest, order)
-        elif order.do in ("agree", "refuse", "sit"):
-            raise IllegalMove("Nothing has been asked.")
-        else:
-            await self._apply(order, guest.seat or 0)
-        guest.send({"done": order.do})
+        by_link = self._seating.by_link
+        match order.do:
+            case "sync":
+                await self._catch_up(guest, order.revision)
+            case "sit" if not by_link:
+                self._check_current(order)
+                if guest.seat is None:
+                    guest.seat = self._standing.to_move
+                await self._refresh([guest])
+            case _ if guest.seat is None and by_link:
+                raise IllegalMove("You are watching, and hold no seat.")
+            case _ if guest.seat is None and order.do not in ("undo", "redo"):
+                raise IllegalMove("First say who is holding the device.")
+            case "hint" | "odds":
+                await self._advise(guest, order)
+            case "rematch":
+                await self._rematch(guest)
+            case "undo" | "redo" | "agree" | "refuse" if by_link:
+                await self._negotiate(guest, order)
+            case "agree" | "refuse" | "sit":
+                raise IllegalMove("Nothing has been asked.")
+            case _:
+                await self._apply(order, guest.seat or 0)
+
+    def _check_current(self, order: Order) -> None:
+        if order.revision != self._standing.revision:
+            raise Stale
+
+    async def _rematch(self, guest: Guest) -> None:
+        self._seating = await self._workers.run(
+            self.key, Referee.rematch, self.key, guest.visitor.token
+        )
+        self._announce()
+        guest.send({"go": self._seating.rematch})
 
     async def _catch_up(self, guest: Guest, revision: int) -> None:
         standing = await self._workers.run(self.key, Referee.look, self.key, ())
@@ -136,23 +149,19 @@ class Room:
     async def _negotiate(self, guest: Guest, order: Order) -> None:
         """Between friends an undo is asked for, and happens only if the other agrees."""
         assert guest.seat is not None
-        if order.revision != self._standing.revision:
-            raise Stale
+        self._check_current(order)
         asker = self._asker()
         if order.do == "redo" or self._standing.finished:
             raise IllegalMove("That cannot be done in a match by link.")
         if order.do == "undo":
+            await self._workers.run(self.key, Referee.check_undo, self.key, guest.seat)
             self._undo_asked = guest.seat, order.revision
         elif asker is None or (asker == guest.seat and order.do == "agree"):
             raise IllegalMove("Your friend has not asked to undo.")
         else:
+            if order.do == "agree":
+                await self._apply(order, asker)
             self._undo_asked = None
-            try:
-                if order.do == "agree":
-                    await self._apply(order, asker)
-            finally:
-                self._announce()
-            return
         self._announce()
 
     async def _apply(self, order: Order, seat: int) -> None:
@@ -165,14 +174,21 @@ class Room:
     async def _move_bots(self) -> None:
         try:
             while self._standing.awaits_bot and self._guests:
-                before = self._standing.revision
-                standing = await self._workers.run(
-                    self.key, Referee.move_bot, self.key, self._viewers()
-                )
-                await self._publish(standing, before)
+                await self._move_bot()
         except (BadInput, StoreError) as error:
             for guest in self._guests:
                 guest.send({"error": public_words(error)})
+
+    async def _move_bot(self) -> None:
+        before = self._standing.revision
+        try:
+            standing = await self._workers.run(
+                self.key, Referee.move_bot, self.key, before, self._viewers()
+            )
+        except (Stale, MovedOn):  # the terminal was quicker
+            await self._refresh(self._guests)
+        else:
+            await self._publish(standing, before)
 
     async def _publish(self, standing: Standing, before: int) -> None:
         if standing.revision != before + 1:  # moves were made elsewhere, and the logs lack them
@@ -214,9 +230,6 @@ class Room:
             return None
         return standing.to_move
 
-    def _hand_over(self, guest: Guest) -> bool:
-        return guest.seat is None and not self._seating.by_link
-
     def _asker(self) -> int | None:
         seat, revision = self._undo_asked or (None, None)
         return seat if revision == self._standing.revision else None
@@ -227,7 +240,7 @@ class Room:
         is_open = seating.by_link and len(seating.holders) < 2
         return {
             "by_link": seating.by_link,
-            "hand_over": self._hand_over(guest),
+            "hand_over": not (has_seat or seating.by_link),
             "seat_is_open": is_open,
             "invitation": seating.invitation if is_open and has_seat else None,
             "present": sorted({one.seat for one in self._guests if one.seat is not None}),

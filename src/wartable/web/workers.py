@@ -43,7 +43,7 @@ def _work(pipe: Any, folder: Path) -> None:
                 answer = error
             except Exception:
                 logging.exception("A job failed")
-                answer = Refused("Something went wrong on the server. The match is as it was.", 500)
+                answer = Refused("Something went wrong on the server. Try a reload.", 500)
             pipe.send(answer)
 
 

@@ -24,7 +24,8 @@ export function noticeFor(key, frame, room, give) {
   const asker = room.undo_asked_by;
   if (frame.outcome) return [`result ${room.rematch}`, () => result(key, frame, room, give)];
   if (room.hand_over) return [`hand-over ${frame.revision}`, () => handOver(frame, give)];
-  if (asker !== null && frame.seat !== null) return ["undo", () => undoRequest(frame, asker, give)];
+  if (asker !== null && frame.seat !== null)
+    return [`undo ${asker}`, () => undoRequest(frame, asker, give)];
   if (room.invitation) return ["invite", () => invite(`${room.invitation}`)];
   if (room.seat_is_open && invitation) return ["join", () => join(key, invitation, frame)];
   return null;
@@ -89,12 +90,21 @@ function undoRequest(frame, asker, give) {
 /** @param {Frame} frame @param {Give} give */
 function handOver(frame, give) {
   const name = frame.names[frame.to_move];
+  const sit = button(`I am ${name}`, () => give("sit"), {
+    class: "primary start",
+    "data-focus": true,
+  });
+  // The Enter that made the last move may still be held down.
+  sit.addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key !== "Tab" && event.preventDefault(),
+  );
   return h(
     "div",
     { class: "hand-over panel stack" },
     h("p", {}, frame.events.at(-1)?.text),
     h("h2", {}, `Hand the device to ${name}`),
-    button(`I am ${name}`, () => give("sit"), { class: "primary start", "data-focus": true }),
+    sit,
   );
 }
 
