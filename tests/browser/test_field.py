@@ -135,3 +135,13 @@ def test_it_is_accessible_on_a_phone(visit):
     player.button("Strike").click()
     assert player.settled().is_over()
     player.check_accessible()
+
+
+def test_the_odds_stand_beside_each_move_until_switched_off(visit):
+    player = visit().set_up("field", seed=1).start()
+    moves = player.page.locator(".moves")
+    moves.get_by_text("Capture (60%)").wait_for()
+    assert "Your captures: 60% to 78%" in offer(player, "Lower their defence").text_content()
+    assert "Their captures: 60% to 40%" in offer(player, "Lower their attack").text_content()
+    player.button("Odds").click()
+    assert "%" not in moves.text_content()

@@ -2,6 +2,7 @@
 
 from wartable.engine.game import FileOption, Game, Player
 from wartable.games.field.bots import Classic
+from wartable.games.field.expert import Expert
 from wartable.games.field.narration import narrate
 from wartable.games.field.options import FieldOptions
 from wartable.games.field.reader import read_boosts
@@ -16,7 +17,10 @@ GAME = Game(
     rules=FieldRules,
     narrate=narrate,
     metrics=("turns",),
-    bots={"classic": Player("breaks your path, strikes when it can, and else drifts", Classic)},
+    bots={
+        "classic": Player("breaks your path, strikes when it can, and else drifts", Classic),
+        "expert": Player("weighs every promising move by its winning chance", Expert),
+    },
     files={"boosts": FileOption("boosts", read_boosts, usual_name="boosts.txt")},
     name_length=(3, 12),
     menu_place=1,

@@ -170,8 +170,11 @@ class Field(State):
                 won=attack > defence,
             )
         if attack > defence:
-            self._release(square)
-            self._take(square)
+            self.win_square(square)
+
+    def win_square(self, square: i64) -> None:
+        self._release(square)
+        self._take(square)
 
     def _roll(self, count: i64, faces: list[int] | None) -> i64:
         total: i64 = 0

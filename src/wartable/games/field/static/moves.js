@@ -25,6 +25,20 @@ function hindrance({ view, to_move }, offer) {
   return short > 0 ? `You are ${figure(short)} short` : "They hold none";
 }
 
+/** Never rounded to a certainty. @param {number} chance */
+function percent(chance) {
+  if (chance > 0 && chance < 0.005) return "under 1%";
+  return chance >= 0.995 && chance < 1 ? "over 99%" : `${Math.round(chance * 100)}%`;
+}
+
+/** What an offer would do to the odds. @param {Record<string, number>} odds @param {Offer} offer */
+function effect(odds, offer) {
+  if (offer === "square") return "Certain, with no dice";
+  return offer === "attack"
+    ? `Their captures: ${percent(odds.their_capture)} to ${percent(odds.theirs_after_weaken_attack)}`
+    : `Your captures: ${percent(odds.capture)} to ${percent(odds.after_weaken_defence)}`;
+}
+
 /** @param {HTMLElement} root where Escape declines @param {Table} table @param {Ground} ground */
 export function buildMoves(root, table, ground) {
   /** @type {Frame} */
@@ -32,10 +46,13 @@ export function buildMoves(root, table, ground) {
   /** @type {Offer | null} the offer that awaits an answer */
   let asked = null;
   let picking = false;
+  /** @type {Record<string, number> | undefined} */
+  let odds;
 
   const names = /** @type {Offer[]} */ (Object.keys(OFFERS));
   const offers = names.map((offer) => button("", () => ask(offer), { class: "offer" }));
   const menu = h("div", { class: "offers", role: "group", "aria-label": "Sabotage" }, ...offers);
+  const chance = h("span");
   const question = h("p", { id: "question", class: "label" });
   const yes = button("Accept", accept, { class: "primary", "aria-describedby": "question" });
   const answers = h("div", { class: "row" }, yes, button("Decline", decline));
@@ -47,12 +64,16 @@ export function buildMoves(root, table, ground) {
   const element = h(
     "div",
     { class: "moves panel" },
-    h("p", {}, h("b", {}, "Capture"), " a square, or ", h("b", {}, "sabotage"), ":"),
+    h("p", {}, h("b", {}, "Capture"), chance, ", or ", h("b", {}, "sabotage"), ":"),
     menu,
     deal,
     h("div", { class: "strike" }, strike, reason),
   );
   root.addEventListener("keydown", (event) => event.key === "Escape" && decline());
+  table.onOdds((given) => {
+    odds = given?.figures;
+    if (frame) draw();
+  });
 
   /** @param {Offer} offer */
   function ask(offer) {
@@ -84,9 +105,11 @@ export function buildMoves(root, table, ground) {
     ground.offer(frame, verb);
     element.hidden = !table.live || seat === null || Boolean(frame.outcome);
     if (seat === null) return;
+    fill(chance, odds ? ` (${percent(odds.capture)})` : " a square");
     names.forEach((offer, index) => {
       const why = legal.length > 0 && !isOpen(frame, offer) && hindrance(frame, offer);
-      const words = h("span", {}, OFFERS[offer], why && h("small", {}, why));
+      const note = why || (odds && effect(odds, offer));
+      const words = h("span", {}, OFFERS[offer], h("small", {}, note));
       // Between this seat's moves, the view's prices are the other side's.
       const price = legal.length > 0 ? figure(view.prices[offer]) : "…";
       const cost = [sprite("coins"), price, h("span", { class: "unseen" }, " coins")];
