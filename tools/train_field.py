@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 import wartable
 from wartable.engine.bots import Seat
-from wartable.engine.dice import Dice, Seed
+from wartable.engine.dice import Dice, Seed, odds
 from wartable.games.field.bots import Classic
 from wartable.games.field.expert import Judge
 from wartable.games.field.features import FEATURES
@@ -60,7 +60,7 @@ def play(rules: FieldRules, network: Network, dice: Dice) -> list[list[float]]:
             continue
         best = judge.best(field)
         promised = judge.of_move(field, best)[head]
-        field.apply(field.random_action(dice) if dice.lane() < EXPLORATION * 2**32 else best)
+        field.apply(field.random_action(dice) if dice.happens(odds(EXPLORATION)) else best)
         reached = judge.prospects(field, seat)[head]
         is_decided = reached in (0.0, 1.0)
         trails[seat].append((promised, reached, [] if is_decided else list(judge.features.values)))

@@ -71,7 +71,7 @@ class FieldAnalyst(Analyst):
         prices = Luck(
             mover,
             "prices offered",
-            field.attack_price + field.defence_price + field.square_price,
+            int(field.attack_price + field.defence_price + field.square_price),
             sum((least + most) / 2 for least, most in ranges),
             sum(((most - least + 1) ** 2 - 1) / 12 for least, most in ranges),
             welcome=False,
