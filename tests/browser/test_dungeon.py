@@ -91,3 +91,13 @@ def test_a_fight_shows_criticals_and_potions_and_gives_way_to_the_map(enter):
         assert fight.is_visible()
     fight.wait_for(state="hidden")
     assert player.page.locator(".remembered").count() == 2
+
+
+def test_the_odds_are_on_the_buttons_that_take_them(enter):
+    sure = {"critical": 0, "enemy_potions": 0, "enemy_damage": 5000, "damage": 5000}
+    player = enter(CORRIDOR, **sure).start()
+    walk(player, "ArrowRight", "ArrowRight")
+    player.button("Fight").get_by_text("100% to win").wait_for()
+    walk(player, "y")
+    player.button("Attack").get_by_text("100% to win").wait_for()
+    player.button("Drink").get_by_text("0% to win", exact=True).wait_for()

@@ -1,6 +1,7 @@
 """Dungeon: one player crosses a foggy map, for gold."""
 
-from wartable.engine.game import FileOption, Game, Preset
+from wartable.engine.game import FileOption, Game, Player, Preset
+from wartable.games.dungeon.expert import Expert
 from wartable.games.dungeon.narration import narrate, verdict
 from wartable.games.dungeon.options import DungeonOptions
 from wartable.games.dungeon.reader import read_map
@@ -16,6 +17,7 @@ GAME = Game(
     narrate=narrate,
     verdict=verdict,
     metrics=("gold", "kills", "piles_left"),
+    bots={"expert": Player("gathers what is free, then fights while it pays", Expert)},
     presets={
         "standard": Preset("a few enemies, and fog that closes behind you"),
         "vault": Preset(

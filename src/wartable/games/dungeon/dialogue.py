@@ -13,6 +13,7 @@ BLOWS = ("Attack", "Drink")
 STYLES = {"P": "bold reverse bright_cyan", "E": "bold red", "G": "bold yellow", "F": "bold green"}
 STYLES |= {"#": "dim blue", "-": "bold"}
 COLUMNS = 14  # of the map, beside the panel
+ODDS_LINES = 2
 
 
 class DungeonDialogue(Dialogue):
@@ -44,7 +45,8 @@ class DungeonDialogue(Dialogue):
         return [choice.lower()]
 
     def picture(self, view: View, seat: int | None) -> Picture:
-        return beside(_map(view, self.screen.picture_height() - 1), _panel(view))
+        rows = self.screen.picture_height() - 1 - (ODDS_LINES if self.odds else 0)
+        return beside(_map(view, rows), _panel(view))
 
 
 def _map(view: View, height: int) -> Picture:

@@ -7,7 +7,7 @@ import { Arena, Gauge, numbersOf, PARTING } from "./fight.js";
 import { rise, TorchMap } from "./map.js";
 import { sightInWords, WAYS, wrapInWords } from "./sight.js";
 
-/** @import {Show, Table} from "/static/types.js" */
+/** @import {Odds, Show, Table} from "/static/types.js" */
 /** @import {Frame, View} from "./sight.js" */
 
 /** @type {Record<string, string>} */
@@ -34,6 +34,7 @@ export function mount(root, table) {
   const surroundings = h("div", { class: "panel surroundings" }, whereabouts, sight);
   const side = h("div", { class: "stack" }, controls.element, character.element, surroundings);
   root.append(h("div", { class: "table" }, scene, side));
+  table.onOdds(controls.showOdds);
   if (table.live) {
     const bound = Object.entries(KEYS).map(([key, action]) => [key, () => play(action)]);
     shortcuts(root, Object.fromEntries(bound));
@@ -95,6 +96,13 @@ function buildControls(play) {
     ),
     fighting: choice("To the death", "attack", "drink", "A attacks. D drinks a potion."),
   };
+  /** @type {Record<string, HTMLElement>} */
+  const chances = {};
+  for (const action of ["fight", "attack", "drink"]) {
+    // The summary says the same to a screen reader, so the button's name stays as it is.
+    chances[action] = h("small", { class: "chance", "aria-hidden": "true" });
+    buttons.get(action)?.append(chances[action]);
+  }
   const element = h("div", { class: "panel controls" }, ...Object.values(phases));
 
   /** @param {Frame} frame */
@@ -113,7 +121,24 @@ function buildControls(play) {
       animate(pad, waking, { duration: PARTING, easing: "ease-in" });
     }
   }
-  return { element, show };
+
+  /** Each chance of winning goes on the button that takes it. @param {Odds | null} odds */
+  function showOdds(odds) {
+    const { win, attack, drink, method } = odds?.figures ?? {};
+    for (const [action, chance] of Object.entries({ fight: win, attack, drink }))
+      fill(
+        chances[action],
+        chance === undefined ? "" : chanceInWords(chance, method === "estimate"),
+      );
+  }
+  return { element, show, showOdds };
+}
+
+/** @param {number} chance @param {boolean} rough */
+function chanceInWords(chance, rough) {
+  const whole = Math.round(chance * 100);
+  const shown = whole === 100 && chance < 1 ? ">99" : whole === 0 && chance > 0 ? "<1" : whole;
+  return `${rough ? "about " : ""}${shown}% to win`;
 }
 
 function buildCharacter() {
