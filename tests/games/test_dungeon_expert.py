@@ -73,6 +73,13 @@ def test_a_fight_without_chance_has_certain_odds(health, win):
     assert odds.figures == {"win": win, "method": "exact"}
 
 
+def test_a_move_that_is_sure_to_lose_has_no_chance_at_all():
+    options = {"enemy_potions": 0, "enemy_damage": 5_000, "damage": 5_000}
+    for seed in range(20):
+        odds = dungeon("PE-F", "right", "fight", seed=seed, **options).odds(0)
+        assert (odds.figures["attack"], odds.figures["drink"]) == (1, 0)
+
+
 def test_a_table_too_big_gives_way_to_an_estimate_that_says_so():
     options = {"health": 34_000, "enemy_health": 90_000, "potions": 0, "enemy_potions": 0}
     match = dungeon("PE-F", "right", "fight", enemy_critical=5.5, **options)

@@ -28,6 +28,7 @@ class Blows:
         self.chance: float = min(int(striker.critical) / ALWAYS, 1.0)  # of a critical
         self.plain: i64 = striker.blow(target, factor if self.chance == 1 else 1)
         self.critical: i64 = striker.blow(target, factor if self.chance > 0 else 1)
+        self.harmless: float = 0.0 if self.plain else 1 - self.chance if self.critical else 1.0
         extra = float(self.critical - self.plain)
         self.mean: float = float(self.plain) + self.chance * extra
         self.variance: float = self.chance * (1 - self.chance) * extra * extra
@@ -125,7 +126,7 @@ class Duel:
         hurts_critical = (1 - drinks) * taken.chance if taken.critical > 0 else 0.0
 
         # Two harmless blows lead back to the same position, so that case is solved for.
-        glances, spares = 1 - lands - lands_critical, 1 - drinks - hurts - hurts_critical
+        glances, spares = dealt.harmless, (1 - drinks) * taken.harmless
         scale = 1 / (1 - glances * spares) if dealt.critical > 0 else 0.0
         harm, harm_critical = taken.plain // self.unit, taken.critical // self.unit
         heal, most = self.heal // self.unit, self._units(self.player.max_health)
