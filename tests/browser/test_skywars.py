@@ -69,3 +69,17 @@ def test_it_is_accessible_on_a_phone(visit):
     pilot = visit(viewport={"width": 390, "height": 800}).set_up("skywars", steer=True)
     pilot.check_accessible()
     pilot.start().press("ArrowUp").settled().check_accessible()
+
+
+def test_the_risks_are_on_the_modes_and_the_lit_squares(visit):
+    pilot = visit().set_up("skywars", seed=1, size=2, steer=True, spawn_chance=1, passive_limit=1)
+    pilot.start()
+    squares, modes = (pilot.page.locator(f"{part} .risk") for part in (".square", ".modes"))
+    squares.first.wait_for()
+    assert squares.all_text_contents() == ["100%", "0%", "0%"]
+    assert modes.all_text_contents() == ["0%–100% fatal", "0% fatal"]
+    pilot.check_accessible()
+    pilot.button("Aggressive").click()
+    assert squares.all_text_contents() == ["0%"] * 3
+    pilot.button("Odds").click()
+    assert pilot.page.locator(".risk").count() == 0

@@ -2,6 +2,7 @@
 
 from wartable.engine.game import Game, Player, Preset
 from wartable.games.skywars.bots import Aggressive, Passive
+from wartable.games.skywars.expert import Expert
 from wartable.games.skywars.narration import narrate, verdict
 from wartable.games.skywars.options import SkyWarsOptions
 from wartable.games.skywars.rules import SkyWarsRules
@@ -25,6 +26,7 @@ GAME = Game(
     bots={
         "passive": Player("always passive", Passive),
         "aggressive": Player("aggressive for as long as it may be", Aggressive),
+        "expert": Player("weighs each risk against the life to come", Expert),
     },
     seat_names=("Pilot",),
     menu_place=5,

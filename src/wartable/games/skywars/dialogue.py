@@ -5,6 +5,7 @@ from collections import Counter
 from rich.text import Text
 
 from wartable.engine.contract import View
+from wartable.games.skywars.narration import percent
 from wartable.games.skywars.rules import HEADINGS
 from wartable.terminal.dialogue import Dialogue, Turn
 from wartable.terminal.drawing import beside, grid
@@ -87,6 +88,8 @@ class SkyWarsDialogue(Dialogue):
             for y in range(1, size + 1)
         ]
         notes = [_crowd(place, ships[place]) for place in crowded]
+        if self.odds and view["steer"]:
+            notes.append(_risks(self.odds.figures["headings"], mode))
         return beside(grid(rows, width, ruled=size <= 6), _panel(view, mode), 2) + notes
 
 
@@ -111,6 +114,12 @@ def _ships_by_square(view: View) -> dict[tuple[int, int], list[tuple[str, str]]]
 def _crowd(place: tuple[int, int], ships: list[tuple[str, str]]) -> Text:
     counts = [Text.assemble(f" {number}×", look) for look, number in Counter(ships).items()]
     return Text.assemble(f"On {place[0]},{place[1]}:", *counts)
+
+
+def _risks(headings: dict[str, dict[str, float]], mode: str) -> Text:
+    signs = {heading: sign for sign, heading in COMPASS.items()}
+    risks = [f"{signs[heading]} {percent(modes[mode])}" for heading, modes in headings.items()]
+    return Text(f"Risk: {'  '.join(risks)}", "yellow")
 
 
 def _panel(view: View, mode: str) -> Picture:

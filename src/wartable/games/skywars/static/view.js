@@ -2,9 +2,10 @@
 
 import { button, enable, fill, h, icon, set, sleep, stats, titled } from "/static/dom.js";
 import { shortcuts } from "/static/keys.js";
+import { showRisks } from "./risks.js";
 import { enemyArt, Sky } from "./sky.js";
 
-/** @import {Show, Table} from "/static/types.js" */
+/** @import {Odds, Show, Table} from "/static/types.js" */
 /** @import {Frame, View} from "./sky.js" */
 
 const AUTO_MILLISECONDS = 600;
@@ -18,9 +19,13 @@ export function mount(root, table) {
   let mode = "";
   /** @type {object | null} the run of auto-play that is under way */
   let run = null;
+  /** @type {Odds | null} */
+  let odds = null;
 
   const allowed = (/** @type {string} */ one) => frame.legal.filter((name) => name.endsWith(one));
-  const modes = ["passive", "aggressive"].map((one) => button(titled(one), () => choose(one)));
+  const modes = ["passive", "aggressive"].map((one) =>
+    button(titled(one), () => choose(one), { "data-mode": one }),
+  );
   const move = button("Move", () => fly(), { class: "primary", "data-focus": true });
   const auto = button("", () => (run ? pause() : autoPlay()));
   const score = h("div");
@@ -68,7 +73,13 @@ export function mount(root, table) {
     enable(set(move, { hidden: frame.view.steer }), frame.legal.length > 0);
     fill(auto, icon(run ? "pause" : "play"), run ? "Pause" : "Auto-play");
     enable(auto, frame.legal.length > 0);
+    showRisks(root, odds, mode);
   }
+
+  table.onOdds((next) => {
+    odds = next;
+    showRisks(root, odds, mode);
+  });
 
   if (table.live) {
     const steering = Object.entries(ARROWS).map(([key, heading]) => [key, () => fly(heading)]);
@@ -107,7 +118,9 @@ function squares({ view, legal }, fly) {
     const [across, down] = square.map((at, axis) => at - view.master[axis] + 1);
     const heading = `${["north", "", "south"][down]}${["west", "", "east"][across]}`;
     if (!legal.some((name) => name.startsWith(`${heading} `))) return h("div", { class: "square" });
-    return button("", () => fly(heading), { class: "square", "aria-label": `Fly ${heading}` });
+    const lit = button("", () => fly(heading), { class: "square", "data-heading": heading });
+    lit.append(h("span", { class: "unseen" }, `Fly ${heading}`));
+    return lit;
   });
 }
 

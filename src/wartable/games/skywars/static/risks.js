@@ -1,0 +1,39 @@
+/** Writes the chance of a fatal move on the mode buttons and the lit squares. */
+
+import { h, set } from "/static/dom.js";
+
+/** Only the impossible reads 0%, and only the certain 100%. @param {number} chance */
+function percent(chance) {
+  if (chance > 0 && chance < 0.001) return "<0.1%";
+  if (chance > 0.99 && chance < 1) return ">99%";
+  return `${(chance * 100).toFixed(chance > 0 && chance < 0.0995 ? 1 : 0)}%`;
+}
+
+/** A button keeps its name, and is described by its risk.
+ * @param {HTMLElement} control @param {number[]} chances none to clear it */
+function mark(control, chances, suffix = "") {
+  control.querySelector(".risk")?.remove();
+  control.removeAttribute("aria-description");
+  if (chances.length === 0) return;
+  const most = Math.max(...chances);
+  const words = [...new Set([Math.min(...chances), most].map(percent))].join("–");
+  set(control, { "aria-description": `${words} fatal` }).append(
+    h("span", { class: "risk", "aria-hidden": true, "--risk": most }, words + suffix),
+  );
+}
+
+/** @param {HTMLElement} root @param {import("/static/types.js").Odds | null} odds
+ * @param {string} mode the one that the squares are marked for */
+export function showRisks(root, odds, mode) {
+  /** @type {Record<string, Record<string, number>>} */
+  const headings = odds?.figures.headings ?? {};
+  const courses = Object.values(headings);
+  if (odds && courses.length === 0) courses.push(odds.figures.modes);
+  for (const control of root.querySelectorAll("button")) {
+    const { heading, mode: own } = control.dataset;
+    if (heading) mark(control, heading in headings ? [headings[heading][mode]] : []);
+    if (!own) continue;
+    const chances = courses.map((risks) => risks[own]);
+    mark(control, chances, " fatal");
+  }
+}
