@@ -224,3 +224,20 @@ def test_a_match_by_link_sends_nobody_an_afloat_ship_of_another_or_the_seed(visi
         assert '"seed"' not in before_the_end[visitor]
         visitor.page.get_by_text("The game is over").first.wait_for()
         assert hulls(visitor, sea) == ["A1"]
+
+
+def test_the_heat_map_is_drawn_on_the_enemys_sea_when_asked_for(visit):
+    admiral = visit().set_up("battleship", seed=1, size=3, fleet="2").start()
+    click(admiral, "Fill the rest").my_move_or_the_end()
+    heated = admiral.page.locator("[data-heat]")
+    assert heated.count() == 0
+    admiral.button("Odds").click()
+    admiral.page.locator(".odds").get_by_text("Exact, over 12 layouts").wait_for()
+    assert heated.count() == 9
+    drawn = [
+        cell(admiral, "theirs", name).get_attribute("data-heat") for name in ("A1", "B1", "B2")
+    ]
+    assert drawn == ["17", "25", "33"]
+    admiral.check_accessible()
+    admiral.button("Odds").click()
+    assert heated.count() == 0

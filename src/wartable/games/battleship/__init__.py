@@ -2,6 +2,7 @@
 
 from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.games.battleship.bots import Hunter
+from wartable.games.battleship.expert import Expert
 from wartable.games.battleship.narration import narrate, verdict
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.reader import read_layout
@@ -25,7 +26,10 @@ GAME = Game(
             {"fleet": (5, 4, 3, 3, 2), "extra_shot": False},
         ),
     },
-    bots={"hunter": Player("random until a hit, then follows the line", Hunter)},
+    bots={
+        "hunter": Player("random until a hit, then follows the line", Hunter),
+        "expert": Player("fires where the ships afloat can lie in the most ways", Expert),
+    },
     files={"layout": FileOption("layouts", read_layout, per_seat=True)},
     distinct_names=True,
     menu_place=3,

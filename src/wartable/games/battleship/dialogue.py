@@ -24,6 +24,7 @@ SIGNS = {
     "ship": ("■", "bright_green"),
 }
 LEGEND = {"ship": "ship", "o": "miss", "x": "hit", "X": "sunk"}
+HEAT_STYLES = ("blue", "cyan", "green", "yellow", "bold bright_yellow")  # coolest first
 
 
 class BattleshipDialogue(Dialogue):
@@ -81,26 +82,55 @@ class BattleshipDialogue(Dialogue):
             if sea is not None
         ]
         legend = [Text.assemble(SIGNS[sign], f" {what}  ") for sign, what in LEGEND.items()]
+        if self.odds and self.odds.figures:
+            unit = "% chance" if _gap(view["size"]) == 2 else "chance in tenths"
+            legend.append(Text(f"digits: {unit}"))
         return [*beside(seas[0], seas[1] if seas[1:] else [], 5), Text.assemble("   ", *legend)]
 
     def _sea(self, view: View, owner: int, with_ships: bool) -> Picture:
         size, sea = view["size"], view["seas"][owner]
         ships = {cell for ship in sea["ships"] or () for cell in ship} if with_ships else set()
-        gap = " " * (2 if size <= 11 else 1 if size <= 17 else 0)
+        gap = " " * _gap(size)
+        heat = self._heat(owner, len(gap))
         letters = [chr(ord("A") + column) for column in range(size)]
         title = f"{self.names[owner]}'s sea" if len(self.names) > 1 else "The hidden fleet"
         lines = [Text(f"   {title}", f"bold {SEAT_COLOURS[owner]}")]
-        lines.append(Text("   " + gap.join(letters), "dim"))
+        margin = 2 if heat and len(gap) == 2 else 1  # room for two digits in the first column
+        lines.append(Text("  " + " " * margin + gap.join(letters), "dim"))
         for row in range(size):
-            marks = zip(letters, sea["marks"][row * size : (row + 1) * size], strict=True)
-            signs = ["ship" if m == "." and f"{x}{row + 1}" in ships else m for x, m in marks]
-            cells = Text(gap).join(Text(*SIGNS[sign]) for sign in signs)
-            lines.append(Text.assemble((f"{row + 1:>2} ", "dim"), cells))
+            line = Text.assemble((f"{row + 1:>2}", "dim"))
+            for column, mark in enumerate(sea["marks"][row * size : (row + 1) * size]):
+                name = f"{letters[column]}{row + 1}"
+                sign = heat.get(name) or Text(
+                    *SIGNS["ship" if mark == "." and name in ships else mark]
+                )
+                line += Text.assemble(
+                    " " * ((len(gap) if column else margin) + 1 - len(sign)), sign
+                )
+            lines.append(line)
         afloat = list(view["fleet"])
         for ship in sea["sunk"]:
             afloat.remove(len(ship))
         lengths = " ".join(map(str, afloat)) if len(afloat) <= 12 else f"{len(afloat)} ships"
         return [*lines, Text(f"   Afloat: {lengths or 'none'}")]
+
+    def _heat(self, owner: int, gap: int) -> dict[str, Text]:
+        """Each unshot cell's chance: in percent where two digits fit, or else in tenths."""
+        if not self.odds or self.odds.figures.get("sea") != owner:
+            return {}
+        chances: dict[str, float] = self.odds.figures["cells"]
+        most, steps = max(chances.values()), 100 if gap == 2 else 10
+        return {
+            name: Text(
+                str(min(round(chance * steps), steps - 1)),
+                HEAT_STYLES[round(chance / most * (len(HEAT_STYLES) - 1))],
+            )
+            for name, chance in chances.items()
+        }
+
+
+def _gap(size: int) -> int:
+    return 2 if size <= 11 else 1 if size <= 17 else 0
 
 
 def _cell(typed: str, size: int) -> str:

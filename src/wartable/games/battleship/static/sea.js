@@ -77,6 +77,20 @@ export class Sea {
     this.showTally(view.fleet, sea.sunk);
   }
 
+  /** @param {Record<string, number>} chances of a ship, by cell; none clears the map */
+  showHeat(chances) {
+    const most = Math.max(...Object.values(chances));
+    this.cells.forEach((cell, index) => {
+      const chance = chances[this.names[index]];
+      const percent = chance === undefined ? undefined : `${Math.round(chance * 100)}`;
+      set(cell, {
+        "data-heat": percent,
+        "--heat": percent ? chance / most : 0,
+        title: percent && `${percent}% chance of a ship`,
+      });
+    });
+  }
+
   /** @param {number[]} fleet @param {string[][]} sunk */
   showTally(fleet, sunk) {
     const afloat = [...fleet];

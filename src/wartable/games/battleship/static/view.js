@@ -32,6 +32,12 @@ function build(root, table, size) {
   root.append(harbour.element, battle);
   /** @type {import("/static/types.js").GameEvent[]} each seat's last shot, the latest last */
   let shots = [];
+  /** @type {Sea[]} by owner */
+  const seas = [];
+  table.onOdds((odds) => {
+    for (const sea of [ours, theirs])
+      sea.showHeat(odds && sea === seas[odds.figures.sea] ? odds.figures.cells : {});
+  });
 
   return (frame) => {
     const { view, seat } = frame;
@@ -52,6 +58,7 @@ function build(root, table, size) {
     ours.element.hidden = solo;
     for (const owner of solo ? [1] : [0, 1]) {
       const sea = owner === near ? ours : theirs;
+      seas[owner] = sea;
       const last = shots.find((shot) => shot.seat !== owner);
       const open = sea === theirs && mayMove && !view.placing;
       sea.show(view, owner, titleOf(frame, owner, table.live), { last: last?.cell, open });

@@ -1,0 +1,161 @@
+"""Battleship's expert, heat map, hints and review."""
+
+from math import sqrt
+from statistics import fmean
+
+import pytest
+from games.support import SIGMAS, sample_size, simulate
+
+import wartable
+from wartable.engine.dice import Seed
+from wartable.engine.review import review
+from wartable.games.battleship.chances import Census, Poll
+from wartable.games.battleship.dialogue import BattleshipDialogue
+from wartable.games.battleship.plot import Plot
+
+FIVE = {"fleet": (5, 4, 3, 3, 2)}
+
+
+def solo(*shots, seed=1, **options):
+    match = wartable.new("battleship", seed=seed, solo=True, **options)
+    for shot in shots:
+        match.play(shot)
+    return match
+
+
+def played_out(match, player):
+    while not match.outcome:
+        match.play(match.bot_move(player))
+    return match
+
+
+@pytest.mark.parametrize(("size", "fleet", "layouts"), [(4, (3, 2), 264), (5, (4, 3, 2), 9_024)])
+def test_small_seas_have_the_published_numbers_of_layouts(size, fleet, layouts):
+    odds = solo(size=size, fleet=fleet).odds(0)
+    assert odds.figures["layouts"] == layouts
+    assert f"Exact, over {layouts:,} layouts" in odds.summary
+    assert sum(odds.figures["cells"].values()) == pytest.approx(sum(fleet))
+
+
+def test_the_five_ships_have_the_published_chances():
+    poll, samples = Poll(Plot(solo(**FIVE).view(0), 0)), sample_size(200_000, 3_000)
+    assert poll.run(samples, Seed.of(1).dice(0, 0))
+    chances = poll.chances()
+    for cells, figure in ((0, 9, 90, 99), 0.0800), ((44, 45, 54, 55), 0.2136):
+        assert fmean(chances[at] for at in cells) == pytest.approx(figure, abs=1 / sqrt(samples))
+
+
+@pytest.mark.parametrize("touching", [True, False])
+def test_sampling_agrees_with_counting_among_hits_and_wrecks(touching):
+    layout = ["B2 across 3", "B4 down 2", "E4 down 2", "F1 across 1"]
+    match = solo(
+        "C2", "B4", "F1", "D4", layouts=[layout], touching=touching, size=6, fleet=(3, 2, 2, 1)
+    )
+    plot, samples = Plot(match.view(0), 0), sample_size(100_000, 3_000)
+    census, poll = Census(plot), Poll(plot)
+    assert census.run(1_000_000)
+    assert poll.run(samples, Seed.of(1).dice(0, 0))
+    assert poll.chances() == pytest.approx(census.chances(), abs=3 / sqrt(samples))
+
+
+@pytest.mark.parametrize("touching", [True, False])
+@pytest.mark.parametrize("player", ["random", "expert"])
+def test_chances_come_true_in_play_and_luck_averages_to_nothing(player, touching):
+    bands = [[], [], []]
+    for seed in range(sample_size(40, 3)):
+        match = solo(seed=seed, touching=touching, size=5, fleet=(3, 2, 1))
+        while not match.outcome:
+            shot = match.bot_move(player)
+            chance = match.odds(0).figures["cells"][shot]
+            is_hit = match.play(shot)[0]["result"] != "miss"
+            assert chance != 1 - is_hit
+            bands[(chance > 0.2) + (chance > 0.4)].append((is_hit, chance))
+    for band in *bands, [shot for band in bands for shot in band]:
+        spread = sqrt(sum(chance * (1 - chance) for _, chance in band))
+        assert abs(sum(is_hit - chance for is_hit, chance in band)) <= SIGMAS * spread + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("options", "mean", "spread"), [(FIVE, 44.4, 9), ({"touching": False}, 57.3, 8), ({}, 84.3, 13)]
+)
+def test_the_experts_strength(options, mean, spread):
+    games = sample_size(200, 4)
+    shots = simulate("battleship", ["expert"], games, solo=True, **options)["shots"]
+    assert fmean(shots) < mean + 3 * spread / sqrt(games)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": 2, "fleet": (1, 1, 1, 1)},
+        {"size": 6, "fleet": (2,) * 18},
+        {"size": 7, "fleet": (1,) * 16, "touching": False},
+        {"size": 26, "fleet": (26, 25)},
+    ],
+)
+def test_extreme_seas_get_odds_and_are_finished_after_random_shots(options):
+    match = solo(**options)
+    for _ in range(options["size"] ** 2 // 3):
+        match.play(match.bot_move("random"))
+    assert match.odds(0).summary
+    assert match.hint().action in match.legal()
+    assert played_out(match, "expert").outcome.winner == 0
+
+
+def test_a_line_of_hits_is_followed_to_its_one_open_end():
+    match = solo("A1", "B1", size=5, fleet=(3,), layouts=[["A1 across 3"]])
+    hint = match.hint()
+    assert (hint.action, hint.reason) == ("C1", "Every layout that remains has a ship there.")
+
+
+def test_the_search_starts_where_the_most_berths_cross():
+    hint = solo(size=3, fleet=(2,)).hint()
+    assert hint.action == "B2"
+    assert "4 places" in hint.reason
+    assert "hits 33%" in hint.reason
+
+
+def test_the_water_round_a_wreck_is_spared_when_ships_may_not_touch():
+    layout = ["B1 across 1", "C3 across 1"]
+    match = solo("B1", "A3", "B3", size=3, fleet=(1, 1), touching=False, layouts=[layout])
+    assert match.bot_move("expert") == "C3"
+
+
+def test_advice_is_the_same_whatever_is_hidden_and_whoever_is_to_move():
+    own = ["A1 across 3", "A3 down 2"]
+    advice = []
+    for seed, hidden in enumerate([["C3 across 3", "A1 down 2"], ["C2 down 3", "A5 across 2"]]):
+        match = wartable.new("battleship", seed=seed, size=6, fleet=(3, 2), layouts=[own, hidden])
+        match.play("C3")
+        advice.append((match.hint(), match.odds(0), match.odds(1)))
+    assert advice[0] == advice[1]
+    hint, movers, others = advice[0]
+    assert "the hit at C3" in hint.reason
+    assert (movers.figures["sea"], len(movers.figures["cells"])) == (1, 35)
+    assert (others.figures["sea"], len(others.figures["cells"])) == (0, 36)
+
+
+def test_a_review_tells_play_from_luck():
+    match = solo("A1", "B2", "B1", size=3, fleet=(2,), layouts=[["B1 down 2"]])
+    found = review(match)
+    [instead], [hits] = found.alternatives, found.seats[0].luck
+    assert (instead.played, instead.expert) == ("A1", "B2")
+    assert instead.cost == pytest.approx(100 * (4 - 2) / 12)
+    assert (hits.actual, hits.expected) == (2, pytest.approx(2 / 12 + 4 / 10 + 1 / 4))
+    assert found.standings[-1] == (3, 6)
+
+
+def test_a_duel_starts_about_even_and_ends_decided():
+    match = played_out(wartable.new("battleship", seed=1, size=5, fleet=(3, 2)), "expert")
+    standings = [standing for _, standing in review(match).standings]
+    assert 50 < standings[0] < 60
+    assert standings[-1] == (100 if match.outcome.winner == 0 else 0)
+    assert abs(standings[-2] - standings[-1]) < 50
+
+
+def test_the_terminal_draws_the_chances_as_digits():
+    match = solo(size=3, fleet=(2,))
+    dialogue = BattleshipDialogue(match.game, screen=None)
+    dialogue.names, dialogue.people, dialogue.odds = ["Ada"], [0], match.odds(0)
+    lines = [line.plain.split() for line in dialogue.picture(match.view(0), 0)]
+    assert ["2", "25", "33", "25"] in lines
