@@ -1,5 +1,6 @@
 """Battleship's expert, heat map, hints and review."""
 
+from itertools import chain
 from math import sqrt
 from statistics import fmean
 
@@ -70,7 +71,7 @@ def test_chances_come_true_in_play_and_luck_averages_to_nothing(player, touching
             is_hit = match.play(shot)[0]["result"] != "miss"
             assert chance != 1 - is_hit
             bands[(chance > 0.2) + (chance > 0.4)].append((is_hit, chance))
-    for band in *bands, [shot for band in bands for shot in band]:
+    for band in *bands, list(chain(*bands)):
         spread = sqrt(sum(chance * (1 - chance) for _, chance in band))
         assert abs(sum(is_hit - chance for is_hit, chance in band)) <= SIGMAS * spread + 1e-9
 
@@ -159,3 +160,10 @@ def test_the_terminal_draws_the_chances_as_digits():
     dialogue.names, dialogue.people, dialogue.odds = ["Ada"], [0], match.odds(0)
     lines = [line.plain.split() for line in dialogue.picture(match.view(0), 0)]
     assert ["2", "25", "33", "25"] in lines
+
+
+def test_odds_own_up_when_few_samples_fit():
+    match = solo(size=20, fleet=(3,) * 50)
+    for _ in range(150):
+        match.play(match.bot_move("random"))
+    assert "rough guide" in match.odds(0).summary or "too crowded" in match.odds(0).summary

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import sqrt
 from typing import cast
 
 from wartable.engine.analysis import Analyst, Hint, Luck, Odds
@@ -19,7 +20,8 @@ from wartable.games.battleship.rules import Battle
 
 CENSUS_BUDGET = 150_000 if is_compiled() else 30_000  # berths tried
 POLL_BUDGET = 50_000 if is_compiled() else 2_500  # ships placed
-NOISE = 0.025  # sampled chances that are closer than this cannot be told apart
+NOISE = 1.25  # two standard errors of a gap between usual chances, for a single sample
+ROUGH = 100  # samples worth fewer than this can be far out
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Heat:
     chances: list[float]  # by cell
     layouts: int | None  # how many remain, if all were counted
     samples: int = 0
+    worth: float = 0  # in equal samples
 
 
 def heat_of(plot: Plot) -> Heat | None:
@@ -36,7 +39,8 @@ def heat_of(plot: Plot) -> Heat | None:
         return Heat(census.chances(), int(census.total))
     poll = Poll(plot)
     samples = POLL_BUDGET // max(sum(plot.afloat), 5)
-    return Heat(poll.chances(), None, samples) if poll.run(samples, advice_dice()) else None
+    worth = poll.run(samples, advice_dice())
+    return Heat(poll.chances(), None, samples, worth) if worth else None
 
 
 class BattleshipAnalyst(Analyst):
@@ -64,13 +68,8 @@ class BattleshipAnalyst(Analyst):
         marks = view["seas"][1 - seat.number]["marks"]
         cells = {self.actions[at]: heat.chances[at] for at, mark in enumerate(marks) if mark == "."}
         best = max(cells, key=cells.__getitem__)
-        source = (
-            f"Estimated from {heat.samples:,} weighted samples"
-            if heat.layouts is None
-            else f"Exact, over {counted(heat.layouts, 'layout')}"
-        )
         return Odds(
-            f"Likeliest to hold a ship: {best}, {cells[best]:.0%}. {source}.",
+            f"Likeliest to hold a ship: {best}, {cells[best]:.0%}. {_source(heat)}.",
             {"sea": 1 - seat.number, "cells": cells, "layouts": heat.layouts},
         )
 
@@ -83,7 +82,7 @@ class BattleshipAnalyst(Analyst):
         if heat is None:
             return 0.0
         gap = heat.chances[best] - heat.chances[played]
-        return 100 * gap if gap > (0 if heat.layouts else NOISE) else 0.0
+        return 100 * gap if gap > (0 if heat.layouts else NOISE / sqrt(heat.worth)) else 0.0
 
     def standing_name(self) -> str:
         return "expected number of shots to spare" if self.seats == 1 else "winning chance"
@@ -118,11 +117,19 @@ class BattleshipAnalyst(Analyst):
         return self._last[1]
 
 
+def _source(heat: Heat) -> str:
+    if heat.layouts:
+        return f"Exact, over {counted(heat.layouts, 'layout')}"
+    if heat.worth < ROUGH:
+        return "Only a rough guide: few samples fit"
+    return f"Estimated from {heat.samples:,} weighted samples"
+
+
 def _reason(plot: Plot, cell: int, heat: Heat | None) -> str:
     if heat and heat.layouts and heat.chances[cell] == 1:
         return "Every layout that remains has a ship there."
     chance = ""
-    if heat:
+    if heat and (heat.layouts or heat.worth >= ROUGH):
         about = "" if heat.layouts else "about "
         chance = f", and hits {about}{heat.chances[cell]:.0%} of the time"
     for hit in sorted(plot.hits, key=lambda hit: abs(hit - cell)):

@@ -78,11 +78,14 @@ class Census(Tally):
 
 @final
 class Poll(Tally):
-    def run(self, samples: i64, dice: Dice) -> bool:
-        """Whether any sample came to a whole layout."""
+    def run(self, samples: i64, dice: Dice) -> float:
+        """How many equal samples these are worth (Kish's measure); 0 if none came to a layout."""
+        squares = 0.0
         for _ in range(samples):
-            self.total += self._build(1.0, dice)
-        return self.total > 0
+            weight = self._build(1.0, dice)
+            self.total += weight
+            squares += weight * weight
+        return self.total * self.total / squares if squares > 0 else 0.0
 
     def _build(self, weight: float, dice: Dice) -> float:
         hit = self.plot.next_hit()

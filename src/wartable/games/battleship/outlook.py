@@ -8,7 +8,7 @@ from wartable.games.battleship.plot import Plot
 
 # Set by hand, so that an untouched sea of each preset needs about the expert's mean of misses.
 HEAD_START = 1.3  # the first shots at a long ship's berths rule out more of them than the last
-CLEARING = 0.6  # the share of the water round a wreck that its sinking spares
+CLEARING = 0.72  # the share of the water round a wreck that its sinking spares
 FUMBLES = 0.75  # misses made in finishing a ship
 
 
@@ -19,15 +19,15 @@ def misses_to_come(plot: Plot) -> list[float]:
     the search lasts until the last ship is found.
     """
     density = Density(plot)
-    ships = [length for length in plot.lengths for _ in range(plot.afloat[length])]
+    ships = [int(length) for length in plot.lengths for _ in range(plot.afloat[length])]
     if not ships:
         return [1.0]
-    free = sum(plot.unshot[cell] and not plot.barred[cell] for cell in range(plot.chart.area))
-    water = max(free - sum(ships) + len(plot.hits), 0)
+    free = sum(mark == "." and not plot.barred[cell] for cell, mark in enumerate(plot.marks))
+    water = max(free - hits_to_come(plot), 0)
     spared = 0 if plot.chart.touching else sum(2 * length + 6 for length in ships[:-1])
-    share = water / free * exp(-CLEARING * spared / max(free, plot.chart.area / 2))
+    share = water / free * exp(-CLEARING * spared / max(free, len(plot.marks) / 2))
     within = [1.0] * (water + 1)
-    for length in plot.lengths:
+    for length in map(int, plot.lengths):
         sweep = sum(chance > 0 for chance in density.hidden(length)) * share / length
         for misses in range(min(int(sweep) + 1, water)):
             unfound = max(1 - (misses + 1) / (sweep + 1), 0) ** (HEAD_START if length > 1 else 1)
