@@ -113,3 +113,10 @@ def test_an_added_type_bears_its_code_and_a_replay_keeps_its_chart(visit, tmp_pa
         general.page.locator(".status").get_by_text(f"Move {move} of").wait_for()
     assert chart_points(general) == 4
     assert not general.button("Next clash").is_visible()
+
+
+def test_each_strategy_bears_its_forecast(visit):
+    general = visit().set_up("armies", seed=1).start()
+    general.page.locator(".forecast").get_by_text("Wins").first.wait_for()
+    assert general.page.locator(".forecast").get_by_text("Wins").count() == 4
+    general.check_accessible()

@@ -4,6 +4,7 @@ from functools import partial
 
 from wartable.engine.game import Game, Player
 from wartable.games.armies.bots import Strategist
+from wartable.games.armies.expert import Expert
 from wartable.games.armies.narration import narrate, verdict
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import STRATEGIES, SUMMARIES
@@ -22,7 +23,8 @@ GAME = Game(
     bots={
         name: Player(SUMMARIES[strategy], partial(Strategist, strategy))
         for strategy, name in enumerate(STRATEGIES)
-    },
+    }
+    | {"expert": Player("drafts from a mix of strong armies, and tries out each strategy", Expert)},
     seat_names=("Blue army", "Red army"),
     menu_place=2,
     shared_action="clash",

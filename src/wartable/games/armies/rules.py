@@ -107,12 +107,15 @@ class War(State):
             self.phase = STRATEGY
             self.to_move = 0 if self.strategies[0] == NONE else 1
         else:
-            self.phase = BATTLE
-            self.to_move = 0
-            self.hosts = Hosts(self.rules.table, self.armies)
-            for seat in range(2):
-                give_opening_orders(self.hosts, seat, self.strategies[seat], self.dice)
-            self._report_orders("opening", self.hosts.living)
+            self.draw_up()
+
+    def draw_up(self) -> None:
+        self.phase = BATTLE
+        self.to_move = 0
+        self.hosts = Hosts(self.rules.table, self.armies)
+        for seat in range(2):
+            give_opening_orders(self.hosts, seat, self.strategies[seat], self.dice)
+        self._report_orders("opening", self.hosts.living)
 
     def _clash(self) -> None:
         hosts = self.hosts
@@ -128,7 +131,7 @@ class War(State):
                 round=self.rounds,
                 fallen=[self._labels(seat, fallen) for seat in range(2)],
                 units=[hosts.units_left(seat) for seat in range(2)],
-                soldiers=[sum(self._soldiers_by_type(seat)) for seat in range(2)],
+                soldiers=[self.soldiers_left(seat) for seat in range(2)],
             )
         if hosts.units_left(0) == 0:
             self.finish(NOBODY if hosts.units_left(1) == 0 else 1)
@@ -160,6 +163,9 @@ class War(State):
 
     def _stance(self, unit: i64) -> str:
         return "attacks" if self.hosts.attacking[unit] else "defends"
+
+    def soldiers_left(self, seat: i64) -> int:
+        return sum(self._soldiers_by_type(seat))
 
     def _soldiers_by_type(self, seat: i64) -> list[int]:
         hosts = self.hosts

@@ -10,12 +10,30 @@ export class Strategies {
   legal = [];
   /** @type {Map<string, HTMLElement>} */
   cards = new Map();
+  /** @type {Map<string, HTMLElement>} */
+  forecasts = new Map();
   hand = h("div", { class: "strategies" });
   element = h("div", {}, h("h2", {}, "Choose your strategy, in secret"), this.hand);
 
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
+    table.onOdds((odds) => this.showOdds(odds?.figures.strategies));
+  }
+
+  /** @param {Record<string, {chance: number, low: number, high: number}>} [figures] */
+  showOdds(figures) {
+    /** @param {number} share */
+    const percent = (share) => Math.round(share * 100);
+    for (const [name, forecast] of this.forecasts) {
+      const odds = figures?.[name];
+      const range = odds && `${percent(odds.low)}–${percent(odds.high)}%`;
+      fill(
+        forecast,
+        odds && `Wins ${percent(odds.chance)}% `,
+        h("span", { class: "faint" }, range),
+      );
+    }
   }
 
   /** @param {Frame} frame */
@@ -36,7 +54,9 @@ export class Strategies {
     for (const [name, summary] of Object.entries(summaries)) {
       const card = button("", () => this.choose(name), { "data-focus": this.cards.size === 0 });
       const about = h("span", { class: "faint" }, titled(summary));
-      fill(card, sprite(`order-${name}`), h("span", {}, titled(name)), about);
+      const forecast = h("span", { class: "forecast" });
+      fill(card, sprite(`order-${name}`), h("span", {}, titled(name)), about, forecast);
+      this.forecasts.set(name, forecast);
       this.cards.set(name, card);
     }
     fill(this.hand, ...this.cards.values());
