@@ -6,7 +6,7 @@ import pytest
 from conformance.riddle import GAME, RiddleOptions, riddle
 
 from wartable.engine import registry
-from wartable.testing import Nonconformance, Trial, check_game, matches, secrecy, states
+from wartable.testing import Nonconformance, Trial, advice, check_game, matches, secrecy, states
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +41,7 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
         ("clock", matches.undo_and_redo_are_exact),
         ("clock", matches.records_are_exact),
         ("stuck bot", matches.bots_play_legally),
+        ("near guess", advice.advice_shows_no_secret_and_changes_nothing),
     ],
 )
 def test_a_planted_fault_is_caught(fault, check):

@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 from wartable.engine.game import Game
 from wartable.engine.settings import Settings
-from wartable.testing import matches, secrecy, states
+from wartable.testing import advice, matches, secrecy, states
 from wartable.testing.trial import SEED, STEPS, Nonconformance, Trial
 
 __all__ = ["CHECKS", "Nonconformance", "Trial", "check_game"]
@@ -33,6 +33,8 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     matches.undo_and_redo_are_exact,
     matches.records_are_exact,
     matches.bots_play_legally,
+    advice.advice_shows_no_secret_and_changes_nothing,
+    advice.a_match_can_be_reviewed,
 )
 
 

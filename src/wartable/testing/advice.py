@@ -1,0 +1,42 @@
+"""Checks of hints, odds and reviews."""
+
+from math import isfinite
+
+from wartable.engine.analysis import analyst_for
+from wartable.engine.bots import Seat
+from wartable.engine.match import advice_dice
+from wartable.engine.review import review
+from wartable.testing.trial import Trial
+
+POSITIONS = 8  # advice is slow beside a move, so it is sampled
+REVIEWED_MOVES = 12
+
+
+def advice_shows_no_secret_and_changes_nothing(trial: Trial) -> None:
+    analyst = analyst_for(trial.game, trial.rules.actions, trial.rules.seats)
+    stride = len(trial.actions) // POSITIONS + 1
+    for step, state in trial.positions():
+        if step % stride or state.over:
+            continue
+        before, mover = trial.snapshot(state), state.to_move
+        worlds = (state, state.guess(mover, trial.dice(step + 1)))
+        hints = [analyst.hint(Seat(world, mover, advice_dice())) for world in worlds]
+        odds = [analyst.odds(Seat(world, mover, advice_dice())) for world in worlds]
+        action = trial.rules.numbers.get(hints[0].action)
+        trial.require(action in state.legal(), step, "a hint is not a legal move")
+        trial.require(hints[0] == hints[1], step, "a hint depends on a secret")
+        trial.require(odds[0] == odds[1], step, "the odds depend on a secret")
+        trial.require(trial.snapshot(state) == before, step, "advice changed the game")
+
+
+def a_match_can_be_reviewed(trial: Trial) -> None:
+    match = trial.match()
+    for move in trial.moves[:REVIEWED_MOVES]:
+        if match.outcome is None:
+            match.play(move)
+    found = review(match)
+    numbers = [standing for _, standing in found.standings] + [seat.cost for seat in found.seats]
+    numbers += [luck.sigmas() for seat in found.seats for luck in seat.luck]
+    trial.require(
+        all(map(isfinite, numbers)), REVIEWED_MOVES, "a review has a figure that is not finite"
+    )
