@@ -1,6 +1,6 @@
 """Learns the network that Sky Wars' expert uses on the `pilot` preset.
 
-    python tools/train_skywars.py src/wartable/games/skywars/static/pilot.json
+    python tools/train_skywars.py src/wartable/games/skywars/pilot.json
 
 This is Q-learning on many skies at once. The chance of surviving a move is exact, so the network
 learns only how long a ship that survives it will last. One flight teaches every number of

@@ -62,7 +62,7 @@ def _luck(name: str, fortune: Fortune) -> Remark:
     return Remark(
         f"{name}, {fortune.what}: {_number(fortune.actual)}, against "
         f"{_number(fortune.expected)} expected.",
-        f"That is {verdict} ({sigmas:+.1f} standard deviations).",
+        f"That is {verdict} ({sigmas:+z.1f} standard deviations).",
     )
 
 
