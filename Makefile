@@ -7,6 +7,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 # deletion rebuilds, whatever the files' dates say.
 SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
 BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
+TESTED := $(addprefix .venv/extra-,test lab cluster)
 
 .PHONY: play serve test lint lint-page bench-serve docs install clean
 
@@ -16,10 +17,10 @@ play: install
 serve: install
 	@$(BIN)/wartable serve --open $(ARGS)
 
-test: install .venv/extra-test
+test: install $(TESTED)
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: install .venv/extra-lint .venv/extra-test
+lint: install .venv/extra-lint $(TESTED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -38,7 +39,7 @@ bench-serve: install .venv/extra-test
 docs: install
 	for page in docs/games/*.md; do $(BIN)/wartable rules $$(basename $$page .md) --markdown > $$page; done
 
-install: $(BUILT)
+install: $(BUILT) $(EXTRAS:%=.venv/extra-%)
 
 clean:
 	rm -rf .venv build src/*.egg-info

@@ -5,8 +5,7 @@ import sys
 
 from wartable.cli import lab, playing
 from wartable.cli.flags import app
-from wartable.engine.errors import BadInput
-from wartable.store.database import StoreError
+from wartable.engine.errors import BadInput, Fault
 
 __all__ = ["lab", "main", "playing"]
 
@@ -14,7 +13,7 @@ __all__ = ["lab", "main", "playing"]
 def main() -> None:
     try:
         app(prog_name="wartable")
-    except (BadInput, StoreError) as error:
+    except (BadInput, Fault) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except KeyboardInterrupt:

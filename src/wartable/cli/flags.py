@@ -1,14 +1,21 @@
 """The arguments that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wartable.engine import text
-from wartable.engine.errors import BadInput, quoted
+from wartable.engine.match import checked_seed
 from wartable.engine.registry import find_game
 from wartable.engine.settings import Settings
+
+if TYPE_CHECKING:
+    from wartable.lab.crew import Crew
+    from wartable.lab.variants import Base
 
 app = typer.Typer(
     help="Five turn-based games on one engine. With no command, choose one from a menu.",
@@ -47,28 +54,69 @@ DataFolder = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def settings_from(
-    game: str,
-    preset: str | None,
-    rules: Path | None,
-    changes: list[str] | None,
-    boosts: Path | None,
-    map_: Path | None,
-    layouts: list[Path] | None,
-) -> Settings:
+Games = Annotated[int, typer.Option("--games", metavar="N", min=1, max=1 << 32, help="How many.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", metavar="N", min=1, max=1024, help="Processes; by default, every core."
+    ),
+]
+Cluster = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler to play on.")
+]
+
+Command = Callable[..., None]
+
+
+def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
+    """Give a command whole groups of flags, which Typer cannot share by itself.
+
+    Each group is a function of its flags, and its result is passed under the group's name.
+    """
+
+    def extend(command: Command) -> Command:
+        shared = {name: signature(group).parameters for name, group in groups.items()}
+        own = [one for name, one in signature(command).parameters.items() if name not in groups]
+
+        @wraps(command)
+        def run(**given: object) -> None:
+            built = {
+                name: groups[name](**{flag: given.pop(flag) for flag in group})
+                for name, group in shared.items()
+            }
+            command(**built, **given)
+
+        every = [one for group in shared.values() for one in group.values()] + own
+        flat = [one.replace(kind=Parameter.KEYWORD_ONLY) for one in every]
+        run.__dict__["__signature__"] = Signature(flat)
+        run.__annotations__ = {one.name: one.annotation for one in flat}
+        return run
+
+    return extend
+
+
+def base(
+    game: GameName,
+    players: Players = None,
+    seed: SeedText = None,
+    preset: PresetName = None,
+    rules: RulesPath = None,
+    changes: Changes = None,
+    boosts: BoostsPath = None,
+    map_: MapPath = None,
+    layouts: LayoutPaths = None,
+) -> "Base":
+    """The game, its options, its players and the seed."""
+    from wartable.lab.variants import Base, key_and_value, player_list
+
     settings = Settings(find_game(game), preset, text.read(rules) if rules else None)
     settings.changes = dict(map(key_and_value, changes or ()))
     paths = {"boosts": [boosts] if boosts else [], "map": [map_] if map_ else [], "layout": layouts}
     settings.files = {flag: list(map(text.read, given)) for flag, given in paths.items() if given}
-    return settings
+    return Base(settings, player_list(players), checked_seed(seed))
 
 
-def key_and_value(change: str) -> tuple[str, str]:
-    key, equals, value = change.partition("=")
-    if not equals:
-        raise BadInput(f"Write an option as KEY=VALUE, such as size=4, not {quoted(change)}.")
-    return key.strip(), value
+def crew(workers: Workers = None, cluster: Cluster = None) -> "Crew":
+    from wartable.lab.crew import Crew
 
-
-def player_list(players: str | None) -> list[str]:
-    return [player.strip().lower() for player in players.split(",")] if players else []
+    return Crew(workers, cluster)

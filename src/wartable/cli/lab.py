@@ -1,46 +1,96 @@
 """The commands that play many games."""
 
-import json
-import sys
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wartable.cli import flags
-from wartable.cli.flags import app
-from wartable.engine.match import checked_seed
-from wartable.engine.playout import is_compiled
+from wartable.cli.flags import app, with_flags
 
-Games = Annotated[int, typer.Option("--games", metavar="N", min=1, max=1 << 32, help="How many.")]
+if TYPE_CHECKING:
+    from wartable.lab.crew import Crew
+    from wartable.lab.output import Output
+    from wartable.lab.variants import Base
 
-SLOW = (
-    "Wartable is running interpreted, some 100 times slower, as it was installed without a C "
-    "compiler. Install one, then install Wartable again. The results are the same."
-)
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+ReportPath = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="FILE.html", help="Also write a page, with plots."),
+]
+
+
+def _output(
+    as_json: flags.AsJson = False, as_csv: AsCsv = False, report: ReportPath = None
+) -> "Output":
+    from wartable.lab.output import Output
+
+    return Output(as_json, as_csv, report)
 
 
 @app.command()
+@with_flags(base=flags.base, crew=flags.crew, output=_output)
 def simulate(
-    game: flags.GameName,
-    players: flags.Players = None,
-    games: Games = 1_000,
-    seed: flags.SeedText = None,
-    preset: flags.PresetName = None,
-    rules: flags.RulesPath = None,
-    changes: flags.Changes = None,
-    boosts: flags.BoostsPath = None,
-    map_: flags.MapPath = None,
-    layouts: flags.LayoutPaths = None,
-    as_json: flags.AsJson = False,
+    base: "Base",
+    crew: "Crew",
+    output: "Output",
+    games: flags.Games = 1_000,
+    record: Annotated[
+        Path | None, typer.Option("--record", metavar="FILE", help="Write one game as a record.")
+    ] = None,
+    which: Annotated[
+        str, typer.Option("--which", metavar="GAME", help="longest, shortest or a game's number.")
+    ] = "longest",
 ) -> None:
     """Play many games between bots (`random` by default), and report how they went."""
-    from wartable.lab import simulation, summary
+    from wartable.lab import commands
 
-    settings = flags.settings_from(game, preset, rules, changes, boosts, map_, layouts)
-    options = settings.options()
-    bots = flags.player_list(players) or ["random"] * settings.game.rules_for(options).seats
-    plan = simulation.Plan(settings.game, options, tuple(bots), checked_seed(seed))
-    if not is_compiled():
-        print(SLOW, file=sys.stderr)
-    tally = simulation.simulate(plan, games)
-    print(json.dumps(summary.summary(plan, tally)) if as_json else summary.table(plan, tally))
+    commands.simulate(base, games, crew, output, record, which)
+
+
+@app.command()
+@with_flags(base=flags.base, crew=flags.crew, output=_output)
+def sweep(
+    base: "Base",
+    crew: "Crew",
+    output: "Output",
+    vary: Annotated[
+        list[str],
+        typer.Option(
+            "--vary",
+            metavar="KEY=VALUES",
+            help="As size=3,4,5 or size=3..9:2 or players.1=random,expert. Once or twice.",
+        ),
+    ],
+    games: flags.Games = 10_000,
+    target: Annotated[
+        float, typer.Option("--target", min=0, max=100, help="Seat 0's fair share, in percent.")
+    ] = 50,
+    tolerance: Annotated[
+        float, typer.Option("--tolerance", min=0, max=100, help="How far off is still fair.")
+    ] = 2,
+) -> None:
+    """Vary one or two options, or the players, and mark where the game is fair."""
+    from wartable.lab import commands
+    from wartable.lab.sweep import Sweep
+    from wartable.lab.variants import read_axes
+
+    commands.sweep(base, Sweep(read_axes(vary), target / 100, tolerance / 100), games, crew, output)
+
+
+@app.command()
+@with_flags(base=flags.base, crew=flags.crew, output=_output)
+def compare(
+    base: "Base",
+    crew: "Crew",
+    output: "Output",
+    one: Annotated[
+        str, typer.Argument(metavar="A", help="A FILE.toml, a preset, or KEY=VALUE changes.")
+    ],
+    other: Annotated[str, typer.Argument(metavar="B", help="Likewise.")],
+    games: flags.Games = 10_000,
+) -> None:
+    """Play two rule sets on the same seeds, and give an interval for each difference."""
+    from wartable.lab import commands
+
+    commands.compare(base, [one, other], games, crew, output)

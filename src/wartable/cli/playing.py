@@ -2,15 +2,17 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wartable.cli import flags
-from wartable.cli.flags import app
-from wartable.engine.match import checked_seed
+from wartable.cli.flags import app, with_flags
 from wartable.engine.registry import find_game
 from wartable.store.database import Database
+
+if TYPE_CHECKING:
+    from wartable.lab.variants import Base
 
 RecordPath = Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A saved record.")]
 OutcomePath = Annotated[
@@ -31,30 +33,17 @@ def menu(context: typer.Context) -> None:
 
 
 @app.command()
-def play(
-    game: flags.GameName,
-    players: flags.Players = None,
-    seed: flags.SeedText = None,
-    preset: flags.PresetName = None,
-    rules: flags.RulesPath = None,
-    changes: flags.Changes = None,
-    boosts: flags.BoostsPath = None,
-    map_: flags.MapPath = None,
-    layouts: flags.LayoutPaths = None,
-    outcome: OutcomePath = None,
-    data: flags.DataFolder = None,
-) -> None:
+@with_flags(base=flags.base)
+def play(base: "Base", outcome: OutcomePath = None, data: flags.DataFolder = None) -> None:
     """Play a game. A player is `human` or a bot. It asks for whatever is not given."""
     from wartable.terminal.app import opened, with_usual_files
     from wartable.terminal.dialogue import SetUp
 
-    settings = flags.settings_from(game, preset, rules, changes, boosts, map_, layouts)
-    set_up = SetUp(with_usual_files(settings), flags.player_list(players))
+    set_up = SetUp(with_usual_files(base.settings), list(base.players))
     if set_up.players:
-        settings.game.check_players(set_up.players, set_up.seats())
-    number = checked_seed(seed)
+        base.settings.game.check_players(set_up.players, set_up.seats())
     with opened(Database(data), outcome) as terminal:
-        terminal.play(set_up, number)
+        terminal.play(set_up, base.seed)
 
 
 @app.command()

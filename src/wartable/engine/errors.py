@@ -19,6 +19,10 @@ class BadRecord(BadInput):
     """The file is not a whole, unaltered record that this release can replay."""
 
 
+class Fault(Exception):
+    """Something that Wartable relies on has failed, through no fault of the input."""
+
+
 def quoted(value: object, most: int = 40) -> str:
     """A user's value, short and with its control characters spelt out."""
     try:

@@ -188,6 +188,8 @@ def _read_pairs(
 def _read_list(
     kind: inspect.TupleType | inspect.VarTupleType, old: list[Any], value: Any, path: str
 ) -> list[Any]:
+    if isinstance(value, Mapping) and value.keys() <= set(map(str, range(len(old)))):
+        value = [value.get(str(index), entry) for index, entry in enumerate(old)]  # as coins.0
     if isinstance(value, Mapping) and isinstance(kind, inspect.VarTupleType):
         if not isinstance(bare(kind.item_type), inspect.StructType):
             raise TypeError

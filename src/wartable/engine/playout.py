@@ -23,6 +23,7 @@ class Results:
     def __init__(self) -> None:
         self.winners: list[int] = []
         self.steps: list[int] = []
+        self.scores: list[int] = []  # seat 0's
         self.metrics: list[int] = []  # game after game, each in the order of the metrics' names
 
 
@@ -50,5 +51,6 @@ def play_games(
         state = rules.start(game_seed)
         results.steps.append(play_out(state, bots, game_seed, cap, None))
         results.winners.append(state.winner if state.over else CAPPED)
+        results.scores.append(state.score(0))
         results.metrics.extend(state.metrics())
     return results

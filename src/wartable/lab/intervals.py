@@ -1,9 +1,12 @@
-"""95% intervals."""
+"""95% intervals, and the shape of a distribution, from counts of whole numbers."""
 
+from bisect import bisect_left
 from collections import Counter
-from math import sqrt
+from itertools import accumulate
+from math import ceil, sqrt
 
 Z = 1.959963984540054
+MOST_BINS = 40
 
 Interval = tuple[float, float]
 
@@ -11,19 +14,68 @@ Interval = tuple[float, float]
 def wilson(successes: int, trials: int) -> Interval:
     centre = (successes + Z * Z / 2) / (trials + Z * Z)
     reach = Z * sqrt(successes * (trials - successes) / trials + Z * Z / 4) / (trials + Z * Z)
-    return max(centre - reach, 0.0), min(centre + reach, 1.0)
+    return (centre - reach if successes else 0.0), (centre + reach if successes < trials else 1.0)
+
+
+def paired_shares(differences: Counter[int]) -> Interval:
+    """For the difference of two shares on shared seeds, by Bonett and Price's adjusted Wald.
+
+    The plain interval shrinks to nothing when few games differ.
+    """
+    games = differences.total() + 2
+    gained, lost = (differences[1] + 1) / games, (differences[-1] + 1) / games
+    reach = Z * sqrt((gained + lost - (gained - lost) ** 2) / games)
+    return max(gained - lost - reach, -1.0), min(gained - lost + reach, 1.0)
 
 
 def mean_of(counts: Counter[int]) -> float:
     return sum(value * times for value, times in counts.items()) / counts.total()
 
 
+def deviation(counts: Counter[int]) -> float:
+    games = counts.total()
+    total = sum(value * times for value, times in counts.items())
+    squares = sum(value * value * times for value, times in counts.items())
+    return sqrt((games * squares - total * total) / (games * (games - 1))) if games > 1 else 0.0
+
+
 def mean_interval(counts: Counter[int]) -> Interval | None:
-    """None for a single game, which shows no spread."""
+    """Student's interval. None for a single game, which shows no spread."""
     games = counts.total()
     if games < 2:
         return None
-    total = sum(value * times for value, times in counts.items())
-    squares = sum(value * value * times for value, times in counts.items())
-    reach = Z * sqrt((games * squares - total * total) / (games - 1)) / games
-    return total / games - reach, total / games + reach
+    reach = student(games - 1) * deviation(counts) / sqrt(games)
+    return mean_of(counts) - reach, mean_of(counts) + reach
+
+
+def student(freedom: int) -> float:
+    """The 97.5% point of Student's t, to three decimals. SciPy would take a second to load."""
+    if freedom <= 4:
+        return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
+    terms = (  # Fisher's expansion
+        Z,
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92_160,
+    )
+    return sum(term / freedom**power for power, term in enumerate(terms))
+
+
+def quantiles(counts: Counter[int], percents: tuple[int, ...]) -> list[int]:
+    """For each percent, the least value that so many of the games do not pass."""
+    values = sorted(counts)
+    totals = list(accumulate(counts[value] for value in values))
+    return [values[bisect_left(totals, -(-percent * totals[-1] // 100))] for percent in percents]
+
+
+def histogram(counts: Counter[int]) -> list[tuple[int, int, int]]:
+    """Bins of equal width, as their least value, their greatest and their games."""
+    least = min(counts)
+    width = ceil((max(counts) - least + 1) / MOST_BINS)
+    games: Counter[int] = Counter()
+    for value, times in counts.items():
+        games[(value - least) // width] += times
+    return [
+        (least + n * width, least + (n + 1) * width - 1, games[n]) for n in range(max(games) + 1)
+    ]

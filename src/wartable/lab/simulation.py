@@ -1,24 +1,20 @@
-"""Plays many games between bots, in chunks whose tallies add up exactly."""
+"""Plays many games, in chunks whose tallies are whole numbers and so add up exactly."""
 
-import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from operator import sub
+from time import perf_counter
+from typing import TypeVar
 
 from wartable.engine.contract import NOBODY
-from wartable.engine.dice import Seed
-from wartable.engine.game import Game
-from wartable.engine.options import Options
-from wartable.engine.playout import CAPPED, play_games
+from wartable.engine.playout import CAPPED, Results
+from wartable.lab.crew import Crew
+from wartable.lab.plan import Plan
 
-CHUNK = 10_000
-
-
-@dataclass(frozen=True)
-class Plan:
-    game: Game
-    options: Options
-    players: tuple[str, ...]
-    seed: int
+Progress = Callable[[int], object]  # told of each number of games finished
+T = TypeVar("T", "Tally", "Pairs")
 
 
 @dataclass
@@ -27,33 +23,113 @@ class Tally:
 
     games: int = 0
     steps: int = 0
-    seconds: float = 0
     winners: Counter[int] = field(default_factory=Counter)
     metrics: dict[str, Counter[int]] = field(default_factory=dict)
+    longest: tuple[int, int] = (-1, 0)  # its steps and its number; the first, of equals
+    shortest: tuple[int, int] = (1 << 62, 0)
+
+    @staticmethod
+    def of(plan: Plan, results: Results, first: int) -> "Tally":
+        steps = results.steps
+        most, fewest = max(steps), min(steps)
+        return Tally(
+            len(steps),
+            sum(steps),
+            Counter(results.winners),
+            {name: Counter(column) for name, column in columns(plan, results).items()},
+            (most, first + steps.index(most)),
+            (fewest, first + steps.index(fewest)),
+        )
+
+    def plus(self, later: "Tally") -> "Tally":
+        return Tally(
+            self.games + later.games,
+            self.steps + later.steps,
+            self.winners + later.winners,
+            _added(self.metrics, later.metrics),
+            later.longest if later.longest[0] > self.longest[0] else self.longest,
+            min(self.shortest, later.shortest),
+        )
+
+
+@dataclass
+class Pairs:
+    """Two plans' tallies on shared seeds, and counts of their differences game by game."""
+
+    one: Tally = field(default_factory=Tally)
+    other: Tally = field(default_factory=Tally)
+    differences: dict[str, Counter[int]] = field(default_factory=dict)
 
     @property
-    def capped(self) -> int:
-        return self.winners[CAPPED]
+    def games(self) -> int:
+        return self.one.games
 
-    def draws(self, seats: int) -> int:
-        """A lone player who does not win has lost, not drawn."""
-        return self.winners[NOBODY] if seats > 1 else 0
+    def plus(self, later: "Pairs") -> "Pairs":
+        differences = _added(self.differences, later.differences)
+        return Pairs(self.one.plus(later.one), self.other.plus(later.other), differences)
 
 
-def simulate(plan: Plan, games: int) -> Tally:
-    game = plan.game
-    rules = game.rules_for(plan.options)
-    bots = [game.bot(player) for player in plan.players]
-    game.check_players(plan.players, rules.seats)
-    cap = plan.options.max_turns * rules.actions_per_turn
-    tally = Tally(metrics={name: Counter() for name in game.metrics})
-    began = time.perf_counter()
-    for first in range(0, games, CHUNK):
-        results = play_games(rules, bots, Seed.of(plan.seed), first, min(first + CHUNK, games), cap)
-        tally.games += len(results.winners)
-        tally.steps += sum(results.steps)
-        tally.winners.update(results.winners)
-        for index, counts in enumerate(tally.metrics.values()):
-            counts.update(results.metrics[index :: len(game.metrics)])
-    tally.seconds = time.perf_counter() - began
-    return tally
+@dataclass(frozen=True)
+class Timing:
+    seconds: float  # without start-up
+    interrupted: bool
+
+
+def endings(seats: int) -> dict[str, int]:
+    """How a game can end, by name. A lone player who does not win has lost, not drawn."""
+    named = {f"seat {seat} wins": seat for seat in range(seats)}
+    return named | ({"draws": NOBODY} if seats > 1 else {}) | {"capped": CAPPED}
+
+
+def columns(plan: Plan, results: Results) -> dict[str, list[int]]:
+    names = plan.game.metrics
+    found = {name: results.metrics[index :: len(names)] for index, name in enumerate(names)}
+    return found | ({"score": results.scores} if len(plan.players) == 1 else {})
+
+
+def simulate(plan: Plan, games: int, crew: Crew, progress: Progress) -> tuple[Tally, Timing]:
+    return _gather(Tally(), crew, partial(_tally, plan), games, progress)
+
+
+def compare(
+    one: Plan, other: Plan, games: int, crew: Crew, progress: Progress
+) -> tuple[Pairs, Timing]:
+    return _gather(Pairs(), crew, partial(_pairs, one, other), games, progress)
+
+
+def _gather(
+    total: T, crew: Crew, job: Callable[[int, int], T], games: int, progress: Progress
+) -> tuple[T, Timing]:
+    began = perf_counter() - crew.start_up_seconds
+    try:
+        for chunk in crew.chunks(job, games):
+            total = total.plus(chunk)  # one assignment, so Ctrl-C never finds a chunk half added
+            progress(chunk.games)
+    except KeyboardInterrupt:
+        pass
+    return total, Timing(perf_counter() - crew.start_up_seconds - began, total.games < games)
+
+
+def _tally(plan: Plan, first: int, end: int) -> Tally:
+    return Tally.of(plan, plan.play(first, end), first)
+
+
+def _pairs(one: Plan, other: Plan, first: int, end: int) -> Pairs:
+    results = [plan.play(first, end) for plan in (one, other)]
+    before, after = (
+        {
+            name: [winner == code for winner in played.winners]
+            for name, code in endings(len(plan.players)).items()
+        }
+        | columns(plan, played)
+        for plan, played in zip((one, other), results, strict=True)
+    )
+    differences = {name: Counter(map(sub, after[name], before[name])) for name in before}
+    return Pairs(Tally.of(one, results[0], first), Tally.of(other, results[1], first), differences)
+
+
+def _added(one: dict[str, Counter[int]], other: dict[str, Counter[int]]) -> dict[str, Counter[int]]:
+    sums = {name: one.get(name, Counter()).copy() for name in other}
+    for name, counts in other.items():
+        sums[name].update(counts)
+    return sums

@@ -1,48 +1,182 @@
-"""A simulation's results, as JSON data and as a table."""
+"""The findings of `simulate`, `sweep` and `compare`."""
 
+from collections import Counter
 from typing import Any
 
-from wartable.engine.playout import is_compiled
-from wartable.lab.intervals import mean_interval, mean_of, wilson
-from wartable.lab.simulation import Plan, Tally
+from wartable.engine.contract import NOBODY
+from wartable.engine.playout import CAPPED, is_compiled
+from wartable.engine.words import counted
+from wartable.lab import intervals
+from wartable.lab.findings import Findings, Table
+from wartable.lab.intervals import Interval, mean_interval, mean_of, wilson
+from wartable.lab.plan import Plan
+from wartable.lab.simulation import Pairs, Tally, Timing, endings
+from wartable.lab.sweep import Point, Sweep
+
+PERCENTS = {"min": 0, "5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95, "max": 100}
+SHARE, MEAN = "{:.1%}", "{:,.2f}"
 
 
-def summary(plan: Plan, tally: Tally) -> dict[str, Any]:
-    seats = len(plan.players)
+def span(interval: Interval | None, form: str) -> str:
+    return " to ".join(map(form.format, interval)) if interval else "needs two games"
+
+
+def _title(plan: Plan, games: str, seconds: float, interrupted: bool) -> str:
+    stopped = ", then interrupted" if interrupted else ""
+    return f"{plan.game.title}: {games} from seed {plan.seed}, in {seconds:.2f} s{stopped}"
+
+
+def _ends(interval: Interval | None) -> dict[str, object]:
+    return dict(zip(("ci95_low", "ci95_high"), interval or (None, None), strict=True))
+
+
+def _metric(counts: Counter[int]) -> dict[str, Any]:
+    spread = intervals.quantiles(counts, tuple(PERCENTS.values()))
     return {
-        "game": plan.game.name,
-        "players": list(plan.players),
-        "games": tally.games,
-        "seed": str(plan.seed),
-        "wins": [tally.winners[seat] for seat in range(seats)],
-        "draws": tally.draws(seats),
-        "capped": tally.capped,
-        "steps": tally.steps,
-        "seconds": round(tally.seconds, 6),
-        "compiled": is_compiled(),
-        "metrics": {
-            name: {"mean": mean_of(counts), "ci95": mean_interval(counts)}
-            for name, counts in tally.metrics.items()
-        },
+        "mean": mean_of(counts),
+        "ci95": mean_interval(counts),
+        "sd": intervals.deviation(counts),
+        "quantiles": dict(zip(PERCENTS, spread, strict=True)),
+        "histogram": intervals.histogram(counts),
     }
 
 
-def table(plan: Plan, tally: Tally) -> str:
-    games, seats = tally.games, len(plan.players)
-    counts = {f"seat {n} ({name}) wins": tally.winners[n] for n, name in enumerate(plan.players)}
-    counts |= {"draws": tally.draws(seats)} if seats > 1 else {}
-    counts |= {"capped": tally.capped}
-    lines = [
-        f"{plan.game.title}: {games:,} games from seed {plan.seed}, in {tally.seconds:.2f} s",
-        "",
-        f"{'':28}{'games':>12}{'share':>9}   95% interval",
+def simulation_data(plan: Plan, tally: Tally, timing: Timing) -> dict[str, Any]:
+    wins = [tally.winners[seat] for seat in range(len(plan.players))]
+    return {
+        "game": plan.name,
+        "players": plan.players,
+        "options": plan.changes(),
+        "games": tally.games,
+        "seed": str(plan.seed),
+        "wins": wins,
+        "wins_ci95": [wilson(count, tally.games) for count in wins],
+        "draws": tally.winners[NOBODY] if len(wins) > 1 else 0,
+        "capped": tally.winners[CAPPED],
+        "steps": tally.steps,
+        "longest": {"number": tally.longest[1], "steps": tally.longest[0]},
+        "shortest": {"number": tally.shortest[1], "steps": tally.shortest[0]},
+        "seconds": round(timing.seconds, 6),
+        "interrupted": timing.interrupted,
+        "compiled": is_compiled(),
+        "metrics": {name: _metric(counts) for name, counts in tally.metrics.items()},
+    }
+
+
+def of_simulation(plan: Plan, tally: Tally, timing: Timing) -> Findings:
+    data, games = simulation_data(plan, tally, timing), tally.games
+    rows: list[dict[str, object]] = []
+    shares, means, spreads = [], [], []
+    for name, code in endings(len(plan.players)).items():
+        count, player = tally.winners[code], plan.players[code] if code >= 0 else ""
+        interval = wilson(count, games)
+        shares.append(
+            (name, player, f"{count:,}", SHARE.format(count / games), span(interval, SHARE))
+        )
+        rows.append({"measure": name, "games": games, "count": count, "mean": count / games})
+        rows[-1] |= _ends(interval)
+    for name, metric in data["metrics"].items():
+        means.append((name, MEAN.format(metric["mean"]), span(metric["ci95"], MEAN)))
+        spreads.append((name, *[f"{value:,}" for value in metric["quantiles"].values()]))
+        rows.append({"measure": name, "games": games, "mean": metric["mean"], "sd": metric["sd"]})
+        rows[-1] |= _ends(metric["ci95"]) | metric["quantiles"]
+    tables = [Table(("", "player", "games", "share", "95% interval"), shares, labels=2)]
+    if means:
+        tables += [Table(("", "mean", "95% interval"), means), Table(("", *PERCENTS), spreads)]
+    title = _title(plan, counted(games, "game"), timing.seconds, timing.interrupted)
+    return Findings(title, tables, data, rows)
+
+
+def of_comparison(plans: list[Plan], labels: list[str], pairs: Pairs, timing: Timing) -> Findings:
+    tallies, codes = (pairs.one, pairs.other), endings(len(plans[0].players))
+    differences, rows, shown = {}, [], []
+    for name, counts in pairs.differences.items():
+        if name in codes:
+            values = [tally.winners[codes[name]] / tally.games for tally in tallies]
+            interval: Interval | None = intervals.paired_shares(counts)
+        else:
+            values, interval = (
+                [mean_of(one.metrics[name]) for one in tallies],
+                mean_interval(counts),
+            )
+        form = SHARE if name in codes else MEAN
+        signed = form.replace(":", ":+")
+        clear = "yes" if interval and (interval[0] > 0 or interval[1] < 0) else ""
+        differences[name] = {"mean": mean_of(counts), "ci95": interval}
+        rows.append({"measure": name, "games": pairs.games, "a": values[0], "b": values[1]})
+        rows[-1] |= {"difference": mean_of(counts)} | _ends(interval)
+        change = signed.format(mean_of(counts)), span(interval, signed)
+        shown.append((name, *map(form.format, values), *change, clear))
+    a, b = (simulation_data(*both, timing) for both in zip(plans, tallies, strict=True))
+    return Findings(
+        _title(
+            plans[0], f"{counted(pairs.games, 'game')} each,", timing.seconds, timing.interrupted
+        ),
+        [Table(("", "A", "B", "B - A", "95% interval", "differs"), shown)],
+        {key: a[key] for key in ("game", "games", "seed", "interrupted")}
+        | {"a": a, "b": b, "differences": differences},
+        rows,
+        [f"A is {labels[0]}, and B is {labels[1]}. Both play the same seeds."],
+    )
+
+
+def of_sweep(sweep: Sweep) -> Findings:
+    first, keys = sweep.points[0], [axis.key for axis in sweep.axes]
+    metrics = [
+        name for name in first.tally.metrics if all(name in p.tally.metrics for p in sweep.points)
     ]
-    for label, count in counts.items():
-        low, high = wilson(count, games)
-        lines.append(f"{label:28}{count:>12,}{count / games:>9.1%}   {low:.1%} to {high:.1%}")
-    lines += ["", f"{'':40}{'mean':>9}   95% interval"]
-    for name, values in tally.metrics.items():
-        interval = mean_interval(values)
-        span = "{:,.2f} to {:,.2f}".format(*interval) if interval else "needs two games"
-        lines.append(f"{name:37}{mean_of(values):>12,.2f}   {span}")
-    return "\n".join(lines)
+    shown = [
+        (
+            *point.values,
+            "none" if point.share is None else SHARE.format(point.share),
+            span(point.interval, SHARE),
+            f"{point.tally.winners[CAPPED]:,}",
+            *[MEAN.format(mean_of(point.tally.metrics[name])) for name in metrics],
+            sweep.fairness(point).replace("unfair", ""),
+        )
+        for point in sweep.points
+    ]
+    header = (*keys, "seat 0 wins", "95% interval", "capped", *metrics, "")
+    crossings = [
+        {keys[0]: value, **dict(zip(keys[1:], rest, strict=True))}
+        for rest, value in sweep.crossings()
+    ]
+    target, points_off = f"{sweep.target * 100:g}%", f"{sweep.tolerance * 100:g} points"
+    notes = [f"fair: the whole interval is within {points_off} of {target}. unsure: part of it is."]
+    notes += [f"Seat 0 crosses {target} near {_place(crossing)}." for crossing in crossings]
+    seconds = sum(point.timing.seconds for point in sweep.points)
+    games = f"{counted(first.tally.games, 'game')} at each of {counted(len(shown), 'point')},"
+    data = {"game": first.plan.name, "seed": str(first.plan.seed), "interrupted": sweep.interrupted}
+    points = [
+        {"at": dict(zip(keys, point.values, strict=True)), "share": point.share}
+        | {"share_ci95": point.interval, "fairness": sweep.fairness(point)}
+        | simulation_data(point.plan, point.tally, point.timing)
+        for point in sweep.points
+    ]
+    return Findings(
+        _title(first.plan, games, seconds, sweep.interrupted),
+        [Table(header, shown, labels=len(keys))],
+        data | {"points": points, "crossings": crossings},
+        [_sweep_row(sweep, point) for point in sweep.points],
+        notes,
+    )
+
+
+def _place(crossing: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{key}={float(f'{value:.3g}'):g}" if isinstance(value, float) else f"{key}={value}"
+        for key, value in crossing.items()
+    )
+
+
+def _sweep_row(sweep: Sweep, point: Point) -> dict[str, object]:
+    tally = point.tally
+    return {
+        **{axis.key: value for axis, value in zip(sweep.axes, point.values, strict=True)},
+        "games": tally.games,
+        **{name: tally.winners[code] for name, code in endings(len(point.plan.players)).items()},
+        "share": point.share,
+        **_ends(point.interval),
+        "fairness": sweep.fairness(point),
+        **{f"mean {name}": mean_of(counts) for name, counts in tally.metrics.items()},
+    }

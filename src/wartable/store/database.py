@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wartable.engine.errors import printable
+from wartable.engine.errors import Fault, printable
 
 FILE_NAME = "wartable.sqlite3"
 
@@ -60,7 +60,7 @@ MIGRATIONS = (
 )
 
 
-class StoreError(Exception):
+class StoreError(Fault):
     """The database cannot be read or written. What it held before is untouched."""
 
     def __init__(self, cause: str, path: str = "") -> None:

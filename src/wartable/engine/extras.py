@@ -1,0 +1,23 @@
+"""The optional dependencies."""
+
+from importlib.util import find_spec
+
+from wartable.engine.errors import BadInput
+
+_MODULES = {
+    "lab": ("jinja2", "matplotlib"),
+    "cluster": ("distributed",),
+    "rl": ("gymnasium", "numpy", "pettingzoo"),
+}
+
+
+class MissingExtra(BadInput, ImportError):
+    pass
+
+
+def require(extra: str, purpose: str) -> None:
+    if not all(map(find_spec, _MODULES[extra])):
+        raise MissingExtra(
+            f"{purpose} needs the {extra} extra. In Wartable's folder, run "
+            f'`pip install ".[{extra}]"` or `make install EXTRAS={extra}`.'
+        )

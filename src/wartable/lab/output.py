@@ -1,0 +1,92 @@
+"""Progress on stderr, findings on stdout, and files where they were asked for."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from wartable.engine import extras, text
+from wartable.engine.errors import BadInput, printable
+from wartable.engine.playout import is_compiled
+from wartable.lab.findings import Findings
+from wartable.lab.plan import Plan
+from wartable.lab.simulation import Progress
+
+SLOW = (
+    "Wartable is running interpreted, some 100 times slower, as it was installed without a C "
+    "compiler. Install one, then install Wartable again. The results are the same."
+)
+
+
+@contextmanager
+def progress_bar(games: int) -> Iterator[Progress]:
+    if not is_compiled():
+        print(SLOW, file=sys.stderr)
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = ("{task.completed:,} of {task.total:,} games", progress.BarColumn())
+    with progress.Progress(
+        *columns,
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+    ) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda done: bar.update(task, advance=done, refresh=True)
+
+
+def check_writable(path: Path | None) -> None:
+    """So that a long run does not end in a file that cannot be written."""
+    if path and (path.is_dir() or not os.access(path.resolve().parent, os.W_OK)):
+        cause = "it is a folder" if path.is_dir() else "its folder is missing or read-only"
+        raise BadInput(f"{printable(str(path))} cannot be written: {cause}.")
+
+
+def write(path: Path, data: bytes) -> None:
+    try:
+        text.write(path, data)
+    except OSError as error:
+        raise BadInput(f"{printable(str(path))} cannot be written: {error.strerror}.") from None
+    print(f"Wrote {printable(str(path))}.", file=sys.stderr)
+
+
+@dataclass(frozen=True)
+class Output:
+    as_json: bool
+    as_csv: bool
+    report: Path | None
+
+    def __post_init__(self) -> None:
+        if self.as_json and self.as_csv:
+            raise BadInput("Give --json or --csv, not both.")
+        if self.report:
+            extras.require("lab", "A report")
+            check_writable(self.report)
+
+    def give(
+        self,
+        findings: Findings,
+        plans: dict[str, Plan],
+        plot: Callable[[ModuleType], dict[str, str]],
+    ) -> None:
+        """`plot` is handed the plots module, which loads only for a report."""
+        shown = (
+            findings.json() if self.as_json else findings.csv() if self.as_csv else findings.text()
+        )
+        encoding = sys.stdout.encoding or "utf-8"
+        print(shown.encode(encoding, "replace").decode(encoding), end="", flush=True)
+        if self.report:
+            from wartable.lab import plots, report
+
+            seed = [] if "--seed" in " ".join(sys.argv) else ["--seed", findings.data["seed"]]
+            command = shlex.join(["wartable", *sys.argv[1:], *seed])
+            write(self.report, report.page(findings, plot(plots), plans, command))

@@ -1,0 +1,181 @@
+"""The plots of a report, as SVG."""
+
+import io
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from wartable.lab.intervals import Interval, mean_interval, mean_of
+from wartable.lab.sweep import Point, Sweep, as_number
+
+COLOURS = ("#1f5a8c", "#a53226", "#84570b", "#2b6a3a", "#6b4a9c", "#2a7f86")
+MARKERS = "osD^vP"
+STYLE: Any = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "svg.hashsalt": "wartable",  # so that one run gives one file
+    "text.parse_math": False,  # a $ in a name is only a $
+}
+
+Plots = dict[str, str]  # by caption
+
+
+def _drawn(draw: Callable[[Axes], object], height: float = 3.2) -> str:
+    with mpl.rc_context(STYLE):
+        figure = Figure((6.4, height), layout="constrained")
+        draw(figure.add_subplot())
+        out = io.StringIO()
+        figure.savefig(
+            out, format="svg", transparent=True, metadata={"Date": None, "Creator": None}
+        )
+    return out.getvalue()
+
+
+def estimates(
+    rows: Sequence[tuple[str, float, Interval]], label: str, line: float, percent: bool
+) -> str:
+    """A dot and its interval for each row, beside a line for reference."""
+
+    def draw(axes: Axes) -> None:
+        for place, (_, value, interval) in enumerate(rows):
+            axes.plot(interval, [place, place], color=COLOURS[0], linewidth=2)
+            axes.plot(value, place, "o", color=COLOURS[0])
+        axes.axvline(line, color="grey", linestyle="--", linewidth=1)
+        axes.set_yticks(range(len(rows)), [name for name, _, _ in rows])
+        axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label)
+        if percent:
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+    return _drawn(draw, 1 + 0.3 * len(rows))
+
+
+def histograms(name: str, runs: dict[str, dict[str, Any]]) -> str:
+    def draw(axes: Axes) -> None:
+        for index, (label, run) in enumerate(runs.items()):
+            bins = run["metrics"][name]["histogram"]
+            edges = [low - 0.5 for low, _, _ in bins] + [bins[-1][1] + 0.5]
+            heights = [games / run["games"] / (high - low + 1) for low, high, games in bins]
+            axes.stairs(heights, edges, fill=True, color=COLOURS[index], alpha=0.25)
+            axes.stairs(
+                heights, edges, color=COLOURS[index], linestyle=("-", "--")[index], label=label
+            )
+        axes.set(xlabel=name, ylabel="share of games, for each value")
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        if len(runs) > 1:
+            axes.legend(frameon=False)
+
+    return _drawn(draw)
+
+
+def of_simulation(data: dict[str, Any]) -> Plots:
+    rows = [
+        (f"seat {seat}, {player}", data["wins"][seat] / data["games"], data["wins_ci95"][seat])
+        for seat, player in enumerate(data["players"])
+    ]
+    wins = {"Wins, with 95% intervals": estimates(rows, "share of games", 0.5, True)}
+    spreads = {f"The spread of {name}": histograms(name, {"": data}) for name in data["metrics"]}
+    return (wins if any(data["wins"]) else {}) | spreads
+
+
+def of_comparison(data: dict[str, Any]) -> Plots:
+    runs = {"A": data["a"], "B": data["b"]}
+    rows = [
+        (name, one["mean"], one["ci95"])
+        for name, one in data["differences"].items()
+        if name not in data["a"]["metrics"]
+    ]
+    shares = {
+        "B less A, with 95% intervals": estimates(rows, "difference in share of games", 0, True)
+    }
+    return shares | {
+        f"The spread of {name}": histograms(name, runs) for name in data["a"]["metrics"]
+    }
+
+
+def of_sweep(sweep: Sweep) -> Plots:
+    plots = {}
+    if any(point.share for point in sweep.points):
+        draw = _grid if len(sweep.axes) > 1 else _shares
+        plots["Seat 0's wins"] = _drawn(lambda axes: draw(axes, sweep), 4)
+    for name in sweep.points[0].tally.metrics:
+        if all(name in point.tally.metrics for point in sweep.points):
+            plots[f"Mean {name}, with 95% intervals"] = _means(sweep, name)
+    return plots
+
+
+def _means(sweep: Sweep, name: str) -> str:
+    def measure(point: Point) -> tuple[float, Interval | None]:
+        return mean_of(point.tally.metrics[name]), mean_interval(point.tally.metrics[name])
+
+    return _drawn(lambda axes: _lines(axes, sweep, name, measure))
+
+
+def _shares(axes: Axes, sweep: Sweep) -> None:
+    band = sweep.target - sweep.tolerance, sweep.target + sweep.tolerance
+    axes.axhspan(*band, color=COLOURS[3], alpha=0.2, linewidth=0, label="fair")
+    _lines(axes, sweep, "seat 0 wins, with 95% intervals", lambda one: (one.share, one.interval))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(frameon=False)
+
+
+def _lines(
+    axes: Axes,
+    sweep: Sweep,
+    label: str,
+    measure: Callable[[Point], tuple[float | None, Interval | None]],
+) -> None:
+    across = sweep.axes[0]
+    numbers = {value: as_number(value) for value in across.values}
+    is_numeric = None not in numbers.values()
+    places = {value: numbers[value] or 0 if is_numeric else n for n, value in enumerate(numbers)}
+    series = list(dict.fromkeys(point.values[1:] for point in sweep.points))
+    for index, rest in enumerate(series):
+        found = [(places[p.values[0]], *measure(p)) for p in sweep.points if p.values[1:] == rest]
+        known = sorted((x, y, interval or (y, y)) for x, y, interval in found if y is not None)
+        axes.errorbar(
+            [x for x, _, _ in known],
+            [y for _, y, _ in known],
+            [[y - low for _, y, (low, _) in known], [high - y for _, y, (_, high) in known]],
+            color=COLOURS[index % len(COLOURS)],
+            marker=MARKERS[(index + index // len(MARKERS)) % len(MARKERS)],
+            markersize=4,
+            linestyle="-" if is_numeric else "",
+            label=rest[0] if rest else None,
+        )
+    axes.set(xlabel=across.key, ylabel=label)
+    if not is_numeric:
+        axes.set_xticks(range(len(places)), list(places), rotation=20, ha="right")
+    if len(series) > 1:
+        axes.legend(title=sweep.axes[1].key, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _grid(axes: Axes, sweep: Sweep) -> None:
+    down, across = sweep.axes
+    shares = [[float("nan")] * len(across.values) for _ in down.values]
+    for point in sweep.points:
+        row, column = down.values.index(point.values[0]), across.values.index(point.values[1])
+        if point.share is not None:
+            shares[row][column] = point.share
+            if len(across.values) <= 12 and len(down.values) <= 16:
+                mark = {"fair": " fair", "unsure": " ?"}.get(sweep.fairness(point), "")
+                ink = "white" if abs(point.share - sweep.target) > 0.3 else "black"
+                axes.text(
+                    column, row, f"{point.share:.0%}{mark}", ha="center", va="center", color=ink
+                )
+    mesh = axes.pcolormesh(
+        range(len(across.values)),
+        range(len(down.values)),
+        shares,
+        cmap="RdBu",
+        norm=CenteredNorm(sweep.target, 0.5),
+    )
+    axes.figure.colorbar(mesh, format=PercentFormatter(1), label="seat 0 wins")
+    axes.set_xticks(range(len(across.values)), across.values, rotation=20, ha="right")
+    axes.set_yticks(range(len(down.values)), down.values)
+    axes.set(xlabel=across.key, ylabel=down.key)
+    axes.invert_yaxis()

@@ -1,0 +1,37 @@
+"""Writes findings as one HTML page that needs nothing else."""
+
+import base64
+import json
+from importlib.metadata import version
+from importlib.resources import files
+
+import jinja2
+
+from wartable.engine.options import as_typed, plain
+from wartable.lab.findings import Findings
+from wartable.lab.plan import Plan
+from wartable.lab.plots import Plots
+
+
+def page(findings: Findings, plots: Plots, plans: dict[str, Plan], command: str) -> bytes:
+    """`plans` are the rule sets to spell out, by their headings."""
+    source = (files("wartable.lab") / "report.html").read_text("utf-8")
+    template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    html: str = template.render(
+        findings=findings,
+        plots={caption: base64.b64encode(svg.encode()).decode() for caption, svg in plots.items()},
+        plans={heading: _options(plan) for heading, plan in plans.items()},
+        seed=next(iter(plans.values())).seed,
+        command=command,
+        version=version("wartable"),
+    )
+    return html.encode("utf-8", "replace")
+
+
+def _options(plan: Plan) -> list[tuple[str, str, bool]]:
+    """Each option, its value, and whether that differs from the default."""
+    changes = plan.changes()
+    return [("players", ", ".join(plan.players), True)] + [
+        (name, as_typed(value) or json.dumps(value, ensure_ascii=False), name in changes)
+        for name, value in plain(plan.options).items()
+    ]
