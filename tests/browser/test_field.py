@@ -44,7 +44,7 @@ def test_a_game_by_keyboard_is_spoken_and_ends_with_the_outcome_file(visit):
     for arrows in ("", "Right", "Down Left", "Right", "Down Left", "Right"):
         player.press(*(f"Arrow{way}" for way in arrows.split()), "Enter").settled()
     assert player.page.locator(".path").count() == 2
-    assert square(player, "1,2").text_content() == "1,2: held by Player, on a path"
+    assert square(player, "1,2").text_content() == "1,2: held by Player 1, on a path"
     player.tab_to(strike).press("Enter").settled()
     assert player.is_over()
     assert player.page.locator(".side.seat-1 .hearts").get_attribute("aria-label") == "Hearts: 0"
@@ -52,7 +52,7 @@ def test_a_game_by_keyboard_is_spoken_and_ends_with_the_outcome_file(visit):
     with player.page.expect_download() as download:
         player.tab_to(player.page.get_by_role("link", name="outcome.txt")).press("Enter")
     assert Path(download.value.path()).read_text() == (
-        "Name: Player\nTurns played: 4\nAttack: 100\nDefence: 7\n"
+        "Name: Player 1\nTurns played: 4\nAttack: 100\nDefence: 7\n"
         "Squares captured: 3\nSquares lost: 0\nResult: won\n"
     )
 
@@ -116,7 +116,7 @@ def test_a_bad_boosts_file_is_explained_and_a_good_one_is_drawn(visit):
     assert max(tag["width"], tag["height"]) <= plot["width"]
     boosted.click()
     player.my_move_or_the_end()
-    assert "The square gives Player +4 attack, -3 defence and +1,500 coins." in player.log()
+    assert "The square gives Player 1 +4 attack, -3 defence and +1,500 coins." in player.log()
 
 
 def test_it_is_accessible_on_a_phone(visit):
