@@ -39,6 +39,8 @@ if os.name == "posix":
     for extension in extensions:
         # Hidden symbols let calls inline; unfused arithmetic matches the interpreter's.
         extension.extra_compile_args += ["-fvisibility=hidden", "-ffp-contract=off"]
+        # Wide loads of fields that were just stored one by one stall every roll of the dice.
+        extension.extra_compile_args += ["-fno-tree-slp-vectorize"]
 
 # mypyc names the same Extension class by another path.
 setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNothing})  # type: ignore[arg-type]
