@@ -8,8 +8,9 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
 BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
 TESTED := $(addprefix .venv/extra-,test lab cluster)
+NEEDS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$1"], sep="\n")'
 
-.PHONY: play serve test lint lint-page bench-serve docs install clean
+.PHONY: play serve test lint lint-page bench bench-serve docs install clean
 
 play: install
 	@$(BIN)/wartable $(ARGS)
@@ -32,6 +33,9 @@ lint-page: node_modules
 node_modules: package.json
 	npm install --no-audit --no-fund
 	@touch $@
+
+bench: install .venv/peers
+	@$(BIN)/python bench/speed.py $(ARGS)
 
 bench-serve: install .venv/extra-test
 	$(BIN)/python bench/serving.py $(ARGS)
@@ -57,6 +61,12 @@ $(BUILT): | $(BIN)/python
 
 # Installs an extra's packages without building Wartable again.
 .venv/extra-%: pyproject.toml | $(BIN)/python
-	@$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	@$(call NEEDS,$*) > $@.txt
 	@$(PIP) install -r $@.txt
+	@touch $@
+
+# One at a time: some peers have no build for some systems, and the others should still run.
+.venv/peers: pyproject.toml | $(BIN)/python
+	@$(call NEEDS,bench) > $@.txt
+	@while read -r peer; do $(PIP) install "$$peer" || echo "Skipping $$peer: it cannot be installed." >&2; done < $@.txt
 	@touch $@

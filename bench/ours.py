@@ -1,0 +1,82 @@
+"""Wartable's side of each row."""
+
+import json
+import random
+import subprocess
+import sys
+from functools import cache
+from itertools import count
+
+from rounds import Gauge, rate, unpinned
+
+import wartable
+from wartable.engine.registry import find_game
+from wartable.engine.settings import Settings
+from wartable.lab.plan import Plan
+
+CHUNK = 500  # games in a call
+SIMULATE_SECONDS = 2  # for one worker: a much shorter job is over before a second one helps
+
+
+def plan_of(game: str, *players: str) -> Plan:
+    return Plan.of(Settings(find_game(game)), players, 1)
+
+
+def games(game: str, *players: str) -> Gauge:
+    plan, firsts = plan_of(game, *players), count(0, CHUNK)
+    return rate(lambda: len(plan.play(first := next(firsts), first + CHUNK).steps))
+
+
+def steps(game: str) -> Gauge:
+    plan, firsts = plan_of(game), count(0, CHUNK)
+    return rate(lambda: sum(plan.play(first := next(firsts), first + CHUNK).steps))
+
+
+def unit_clashes() -> Gauge:
+    """Only living units count. Replays count them beforehand, so every call plays those games."""
+    plan, total = plan_of("armies"), 0
+    for number in range(CHUNK):
+        match = plan.match(number)
+        living = sum(army["size"] for army in match.view(None)["armies"])
+        for event in match.history(None):
+            if event["kind"] == "clash":
+                total += living
+                living = sum(event["units"])
+
+    def work() -> int:
+        plan.play(0, CHUNK)
+        return total
+
+    return rate(work)
+
+
+def match_steps() -> Gauge:
+    seeds, choose = count(), random.Random(1).choice
+
+    def work() -> int:
+        match, moves = wartable.new("battleship", seed=next(seeds)), 0
+        while legal := match.legal():
+            match.play(choose(legal))
+            moves += 1
+        return moves
+
+    return rate(work)
+
+
+def workers(number: int) -> Gauge:
+    size = _job_size()
+    return lambda _: _simulate(size, number)
+
+
+@cache
+def _job_size() -> int:
+    return int(_simulate(50_000, 1) * SIMULATE_SECONDS)
+
+
+def _simulate(size: int, workers: int) -> float:
+    """Games a second by the command's own clock, which leaves out starting the processes."""
+    command = [sys.executable, "-m", "wartable", "simulate", "skywars", "--players", "passive"]
+    command += ["--seed", "1", "--games", str(size), "--workers", str(workers), "--json"]
+    with unpinned():
+        summary = json.loads(subprocess.check_output(command))
+    return float(summary["games"] / summary["seconds"])
