@@ -236,6 +236,7 @@ def test_the_linear_clash_agrees_with_a_naive_one(ours, theirs, full, data):
     match = war("A " * ours, "S " * theirs, luck=1, soldiers=full)
     hosts = command(match, targets, soldiers)
     clash, left = Clash(hosts), list(soldiers)
+    clash.form_chains()
     for unit in everyone:
         enemies = naive_enemies(unit, targets, list(hosts.attacking))
         clash.list_enemies(unit)
@@ -244,5 +245,5 @@ def test_the_linear_clash_agrees_with_a_naive_one(ours, theirs, full, data):
             share, remainder = divmod(soldiers[unit], len(enemies))
             share += remainder if enemy == enemies[0] else 0
             left[enemy] -= int(share * Fraction("0.75" if unit < ours else "0.3") + Fraction(1, 2))
-    Clash(hosts).fight(state_of(match).dice)
+    clash.fight(state_of(match).dice)
     assert list(hosts.soldiers) == [max(number, 0) for number in left]

@@ -1,10 +1,10 @@
 # mypyc: compile
 """The fighting of one clash, in time linear in the number of units."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from wartable.engine.dice import Dice
 from wartable.games.armies.hosts import NONE, Hosts
@@ -12,32 +12,48 @@ from wartable.games.armies.table import LUCK, POWER
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Clash:
+    """It serves a whole battle, so that each clash costs by the living alone."""
+
     def __init__(self, hosts: Hosts) -> None:
         count = len(hosts.types)
-        self.hosts = hosts
+        self.hosts: Final = hosts
         # Those attacking a unit form a chain in army order, and so do those defending it.
-        self.first_attacker = vec[i64]([NONE] * count)
-        self.first_defender = vec[i64]([NONE] * count)
-        self.next_in_chain = vec[i64]([NONE] * count)
-        for index in range(len(hosts.living) - 1, -1, -1):
-            unit = hosts.living[index]
-            firsts = self.first_attacker if hosts.attacking[unit] else self.first_defender
-            self.next_in_chain[unit] = firsts[hosts.target[unit]]
-            firsts[hosts.target[unit]] = unit
-        self.listed_by = vec[i64]([NONE] * count)
-        self.enemies = vec[i64]([NONE] * min(count, hosts.table.soldiers + 1))
+        self.first_attacker: Final = vec[i64]([NONE] * count)
+        self.first_defender: Final = vec[i64]([NONE] * count)
+        self.next_in_chain: Final = vec[i64]([NONE] * count)
+        self.listed_by: Final = vec[i64]([NONE] * count)
+        self.enemies: Final = vec[i64]([NONE] * min(count, hosts.table.soldiers + 1))
         self.enemy_count: i64 = 0
-        self.losses = vec[i64]([0] * count)
+        self.losses: Final = vec[i64]([0] * count)
 
-    def fight(self, dice: Dice) -> None:
-        hosts = self.hosts
-        for unit in hosts.living:
+    def fight(self, dice: Dice) -> bool:
+        """Returns whether any unit fell."""
+        living, soldiers = self.hosts.living, self.hosts.soldiers
+        self.form_chains()
+        for unit in living:
             self.list_enemies(unit)
             if self.enemy_count > 0:
                 self._strike(unit, dice)
-        for unit in hosts.living:  # all losses land together
-            hosts.soldiers[unit] -= min(self.losses[unit], hosts.soldiers[unit])
+        fewest = self.hosts.table.soldiers
+        for unit in living:  # all losses land together
+            left = max(soldiers[unit] - self.losses[unit], 0)
+            soldiers[unit] = left
+            fewest = min(fewest, left)
+        return fewest == 0
+
+    def form_chains(self) -> None:
+        living, targets, attacking = self.hosts.living, self.hosts.target, self.hosts.attacking
+        for unit in living:
+            self.first_attacker[unit] = self.first_defender[unit] = self.listed_by[unit] = NONE
+            self.losses[unit] = 0
+        for index in range(len(living) - 1, -1, -1):
+            unit = living[index]
+            firsts = self.first_attacker if attacking[unit] else self.first_defender
+            target = targets[unit]
+            self.next_in_chain[unit] = firsts[target]
+            firsts[target] = unit
 
     def list_enemies(self, unit: i64) -> None:
         hosts = self.hosts
@@ -71,13 +87,14 @@ class Clash:
         return self.enemy_count <= self.hosts.soldiers[unit]
 
     def _strike(self, unit: i64, dice: Dice) -> None:
-        hosts, table = self.hosts, self.hosts.table
-        even_share = hosts.soldiers[unit] // self.enemy_count
-        share = hosts.soldiers[unit] - even_share * (self.enemy_count - 1)
+        hosts, table, count = self.hosts, self.hosts.table, self.enemy_count
+        soldiers, bonus = hosts.soldiers[unit], hosts.bonus[unit]
+        even_share = soldiers // count
+        share = soldiers - even_share * (count - 1)
         powers = table.power[hosts.types[unit]]
-        for index in range(self.enemy_count if even_share > 0 else 1):
+        for index in range(count if even_share > 0 else 1):
             enemy = self.enemies[index]
-            power = powers[hosts.types[enemy]] + hosts.bonus[unit]
+            power = powers[hosts.types[enemy]] + bonus
             luck = dice.between(table.least_luck, table.most_luck)
             self.losses[enemy] += (share * power * luck + POWER * LUCK // 2) // (POWER * LUCK)
             share = even_share

@@ -4,7 +4,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from wartable.games.armies.table import TypeTable
 
@@ -12,16 +12,18 @@ NONE: Final = -1
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Hosts:
     def __init__(self, table: TypeTable, armies: list[vec[i64]]) -> None:
-        self.table = table
-        self.types = vec[i64]()
+        self.table: Final = table
+        types = vec[i64]()
         self.split: i64 = 0  # seat 1's first unit
         for army in armies:
-            self.split = len(self.types)
+            self.split = len(types)
             for kind in range(len(army)):
                 for _ in range(army[kind]):
-                    self.types = append(self.types, kind)
+                    types = append(types, kind)
+        self.types = types
         count = len(self.types)
         self.soldiers = vec[i64]([table.soldiers] * count)
         self.target = vec[i64]([NONE] * count)  # an enemy to attack, or a ward
@@ -45,12 +47,17 @@ class Hosts:
         return self.first_of(seat + 1, 0) - self.first_of(seat, 0)
 
     def bury_the_dead(self) -> None:
-        soldiers, starts = self.soldiers, self.starts
-        self.living = vec[i64]([unit for unit in self.living if soldiers[unit] > 0])
+        soldiers, starts, kinds = self.soldiers, self.starts, self.table.count
+        living = self.living[:]
         for group in range(len(starts)):
             starts[group] = 0
+        count: i64 = 0
         for unit in self.living:
-            starts[self.seat_of(unit) * self.table.count + self.types[unit] + 1] += 1
+            alive = min(soldiers[unit], 1)  # a sum costs less than a branch that chance decides
+            living[count] = unit
+            count += alive
+            starts[self.seat_of(unit) * kinds + self.types[unit] + 1] += alive
+        self.living = living[:count]
         for group in range(1, len(starts)):
             starts[group] += starts[group - 1]
 

@@ -34,6 +34,7 @@ class ArmiesRules(Rules):
         table = TypeTable(options)
         armies = [options.army0 or {}, options.army1 or {}]
         self.table = table
+        self.no_hosts = Hosts(table, [])  # until the armies are drawn up
         self.given = [vec[i64]([army.get(name, 0) for name in table.names]) for army in armies]
         self.sizes = vec[i64](
             [sum(armies[seat].values()) or options.units[seat] for seat in (0, 1)]
@@ -57,7 +58,8 @@ class War(State):
         self.rules = rules
         self.armies = armies  # for each seat, its count of each type
         self.strategies = vec[i64]([NONE, NONE])
-        self.hosts = Hosts(rules.table, [])
+        self.hosts = rules.no_hosts
+        self.clash: Clash | None = None  # made when first needed, and never copied
         self.phase: i64 = DRAFT
         self.rounds: i64 = 0
 
@@ -122,8 +124,11 @@ class War(State):
         self.rounds += 1
         self._report_orders("stirred", stir(hosts, self.dice))
         fighters = hosts.living
-        Clash(hosts).fight(self.dice)
-        hosts.bury_the_dead()
+        if self.clash is None or self.clash.hosts is not hosts:
+            self.clash = Clash(hosts)
+        any_fell = self.clash.fight(self.dice)
+        if any_fell:
+            hosts.bury_the_dead()
         if self.events is not None:
             fallen = vec[i64]([unit for unit in fighters if hosts.soldiers[unit] == 0])
             self.report(
@@ -137,7 +142,7 @@ class War(State):
             self.finish(NOBODY if hosts.units_left(1) == 0 else 1)
         elif hosts.units_left(1) == 0:
             self.finish(0)
-        else:
+        elif any_fell:
             self._report_orders("anew", pick_anew(hosts, self.dice))
 
     def _report_orders(self, reason: str, units: vec[i64]) -> None:

@@ -8,6 +8,10 @@ from mypy_extensions import i64
 from wartable.engine.bots import Bot, Seat
 
 SIDES: Final = ((1, 0), (-1, 0), (0, 1), (0, -1))
+OPEN: Final = ord(".")
+WOUND: Final = ord("x")
+WRECK: Final = ord("X")
+OUTSIDE: Final = 0
 
 
 @final
@@ -37,10 +41,10 @@ def _leads(marks: str, size: i64, touching: bool) -> list[int]:
         column, row = cell % size, cell // size
         for across, down in SIDES:
             next_cell = cell + across + down * size
-            if _mark(marks, size, column + across, row + down) == "." and (
+            if _mark(marks, size, column + across, row + down) == OPEN and (
                 touching or not _borders_wreck(marks, size, next_cell)
             ):
-                follows = _mark(marks, size, column - across, row - down) == "x"
+                follows = _mark(marks, size, column - across, row - down) == WOUND
                 (in_line if follows else beside).append(next_cell)
         cell = marks.find("x", cell + 1)
     return in_line or beside
@@ -49,10 +53,10 @@ def _leads(marks: str, size: i64, touching: bool) -> list[int]:
 def _borders_wreck(marks: str, size: i64, cell: i64) -> bool:
     for row in range(cell // size - 1, cell // size + 2):
         for column in range(cell % size - 1, cell % size + 2):
-            if _mark(marks, size, column, row) == "X":
+            if _mark(marks, size, column, row) == WRECK:
                 return True
     return False
 
 
-def _mark(marks: str, size: i64, column: i64, row: i64) -> str:
-    return marks[row * size + column] if 0 <= column < size and 0 <= row < size else ""
+def _mark(marks: str, size: i64, column: i64, row: i64) -> i64:
+    return ord(marks[row * size + column]) if 0 <= column < size and 0 <= row < size else OUTSIDE

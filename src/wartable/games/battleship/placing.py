@@ -21,23 +21,42 @@ def can_finish(sea: Sea) -> bool:
 
 
 def place_rest(sea: Sea, dice: Dice) -> None:
-    """Every layout is equally likely, since one clash redraws all. `can_finish` must hold."""
-    kept, fleet = sea.placed, sea.chart.fleet
-    for _ in range(MAX_DRAWS):
-        for ship in range(kept, len(fleet)):
-            berths = sea.chart.berths[fleet[ship]]
-            berth = berths[dice.below(len(berths))]
-            if sea.clash(berth, fleet[ship]) is not None:
-                break
-            sea.place(ship, berth)
-        if sea.is_ready():
-            return
-        while sea.placed > kept:
-            sea.lift(sea.placed - 1)
+    """Place the ships not yet placed. `can_finish` must hold."""
+    if _draw_rest(sea, dice):
+        return
     for _ in range(20):
         if Search(sea, MAX_SEARCH // 10, dice).run():
             return
     Search(sea, MAX_SEARCH, None).run()
+
+
+def _draw_rest(sea: Sea, dice: Dice) -> bool:
+    """Every layout is equally likely, since one clash redraws all."""
+    chart, fleet, kept = sea.chart, sea.chart.fleet, sea.placed
+    drawn = sea.berths[:]
+    # The last draw in which each cell is denied, so that a failed draw needs no clearing up.
+    denied = vec[i64]([-1] * chart.area)
+    for ship in range(kept):
+        for cell in chart.zones[fleet[ship]][drawn[ship]]:
+            denied[cell] = MAX_DRAWS
+    for draw in range(i64(MAX_DRAWS)):
+        for ship in range(kept, len(fleet)):
+            length = fleet[ship]
+            berth = chart.berths[length][dice.below(len(chart.berths[length]))]
+            first, stride = berth // 2, chart.stride(berth)
+            latest = denied[first]
+            for part in range(1, length):
+                latest = max(latest, denied[first + part * stride])
+            if latest >= draw:
+                break
+            drawn[ship] = berth
+            for cell in chart.zones[length][berth]:
+                denied[cell] = max(denied[cell], draw)
+        else:
+            for ship in range(kept, len(fleet)):
+                sea.place(ship, drawn[ship])
+            return True
+    return False
 
 
 def imagine(sea: Sea, dice: Dice) -> Sea:
@@ -46,7 +65,7 @@ def imagine(sea: Sea, dice: Dice) -> Sea:
     guess = Sea(chart)
     if not sea.is_ready():
         return guess
-    guess.marks, guess.afloat = sea.marks[:], sea.afloat
+    guess.marks, guess.afloat, guess.unshot = sea.marks[:], sea.afloat, sea.unshot
     guess.targets, guess.target_index = sea.targets[:], sea.target_index[:]
     for cell in range(chart.area):  # in the sea's order, since a wreck's number is secret too
         ship = sea.ship_at[cell]

@@ -5,7 +5,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
+from librt.strings import StringWriter
+from librt.vecs import vec
+from mypy_extensions import i32, i64
 
 from wartable.engine.contract import Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from wartable.games.battleship.options import BattleshipOptions
 
 RESULTS: Final = ("", "miss", "hit", "sunk")
-MARK_SIGNS: Final = ".oxX"
+MARK_SIGNS: Final = vec[i64]([ord(sign) for sign in ".oxX"])
 
 
 @final
@@ -62,7 +64,7 @@ class Battle(State):
         self, rules: BattleshipRules, dice: Dice, seed: Seed, ours: Sea, theirs: Sea
     ) -> None:
         super().__init__(rules, dice)
-        self.rules = rules
+        self.rules: Final = rules
         self.seed = seed  # for `auto`, so that one seat's placing never sways the other's
         self.ours = ours  # the mover's
         self.theirs = theirs
@@ -94,7 +96,7 @@ class Battle(State):
     def random_action(self, dice: Dice) -> i64:
         if self.placing:
             return self.rules.auto
-        return self.theirs.targets[dice.below(len(self.theirs.targets))]
+        return self.theirs.targets[dice.below(self.theirs.unshot)]
 
     def apply(self, action: i64) -> None:
         if action < self.rules.first_placing:
@@ -124,19 +126,17 @@ class Battle(State):
     def _shoot(self, cell: i64) -> None:
         result = self.theirs.take_shot(cell)
         if self.events is not None:
-            self.report(
-                "shot",
-                seat=self.to_move,
-                cell=self.rules.chart.names[cell],
-                result=RESULTS[result],
-                ship=self._names(self.theirs, self.theirs.ship_at[cell])
-                if result == SUNK
-                else None,
-            )
+            self._report_shot(cell, result)
         if self.theirs.afloat == 0:
             self.finish(self.to_move)
         elif (result == MISS or not self.rules.extra_shot) and not self.rules.solo:
             self._pass_turn()
+
+    def _report_shot(self, cell: i64, result: i64) -> None:
+        sea = self.theirs
+        ship = self._names(sea, sea.ship_at[cell]) if result == SUNK else None
+        name = sea.chart.names[cell]
+        self.report("shot", seat=self.to_move, cell=name, result=RESULTS[result], ship=ship)
 
     def _pass_turn(self) -> None:
         self.to_move = 1 - self.to_move
@@ -147,7 +147,9 @@ class Battle(State):
         return self.ours if seat == self.to_move else self.theirs
 
     def _names(self, sea: Sea, ship: i64) -> list[str]:
-        return [sea.chart.names[cell] for cell in sea.cells_of(ship)]
+        chart, berth = sea.chart, sea.berths[ship]
+        first, stride = berth // 2, chart.stride(berth)
+        return [chart.names[first + part * stride] for part in range(chart.fleet[ship])]
 
     def view(self, seat: i64) -> View:
         chart = self.rules.chart
@@ -163,11 +165,16 @@ class Battle(State):
         }
 
     def _sea_view(self, sea: Sea, is_open: bool) -> View:
-        ships = [ship for ship in range(len(sea.berths)) if sea.berths[ship] >= 0]
+        ships = vec[i64]([ship for ship in range(len(sea.berths)) if sea.berths[ship] >= 0])
+        marks, signs = StringWriter(), MARK_SIGNS
+        for mark in sea.marks:
+            marks.append(i32(signs[mark]))
+        sunk = [self._names(sea, ship) for ship in ships if sea.unhit[ship] == 0]
+        sunk.sort()
         return {
             "ready": sea.is_ready(),
-            "marks": "".join([MARK_SIGNS[mark] for mark in sea.marks]),
-            "sunk": sorted([self._names(sea, ship) for ship in ships if sea.unhit[ship] == 0]),
+            "marks": marks.getvalue(),
+            "sunk": sunk,
             "ships": [self._names(sea, ship) for ship in ships] if is_open else None,
         }
 
@@ -189,14 +196,14 @@ class Battle(State):
         return battle
 
     def shots(self, seat: i64) -> i64:
-        return self.rules.chart.area - len(self.sea(1 - seat).targets)
+        return self.rules.chart.area - self.sea(1 - seat).unshot
 
     def metrics(self) -> list[int]:
         return [self.shots(0)]
 
     def score(self, seat: i64) -> int:
         if self.rules.solo:  # the cells never shot at, so that higher is better here too
-            return len(self.theirs.targets) if self.winner == 0 else 0
+            return self.theirs.unshot if self.winner == 0 else 0
         return super().score(seat)
 
     def fingerprint(self) -> list[int]:

@@ -7,7 +7,7 @@ ACROSS or DOWN.
 
 from typing import Final, final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 ACROSS: Final = 0
@@ -27,17 +27,21 @@ class Chart:
     """The sea's geometry, and the fleet that goes on it, longest ship first."""
 
     def __init__(self, size: i64, fleet: list[int], touching: bool) -> None:
-        self.size = size
-        self.area: i64 = size * size
-        self.fleet = vec[i64](sorted(fleet, reverse=True))
-        self.touching = touching
+        self.size: Final = size
+        self.area: Final[i64] = size * size
+        self.fleet: Final = vec[i64](sorted(fleet, reverse=True))
+        self.touching: Final = touching
         self.names = [f"{chr(65 + cell % size)}{cell // size + 1}" for cell in range(self.area)]
-        self.cells = vec[i64]([cell for cell in range(self.area)])
+        self.cells: Final = vec[i64]([cell for cell in range(self.area)])
+        berths = range(self.area * 2)
+        self.strides: Final = vec[i64]([size if berth % 2 == DOWN else 1 for berth in berths])
         self.around = vec[vec[i64]]([self._around(cell) for cell in range(self.area)])
         self.berths = vec[vec[i64]]([self._berths(length) for length in range(max(fleet) + 1)])
+        # By length and berth: the cells that such a ship denies to every other.
+        self.zones = vec[vec[vec[i64]]]([self._zones(length) for length in range(max(fleet) + 1)])
 
     def stride(self, berth: i64) -> i64:
-        return self.size if berth % 2 == DOWN else 1
+        return self.strides[berth]
 
     def is_inside(self, berth: i64, length: i64) -> bool:
         cell = berth // 2
@@ -60,19 +64,32 @@ class Chart:
     def _berths(self, length: i64) -> vec[i64]:
         return vec[i64]([berth for berth in range(self.area * 2) if self.is_inside(berth, length)])
 
+    def _zones(self, length: i64) -> vec[vec[i64]]:
+        zones = vec[vec[i64]]([vec[i64]() for _ in range(self.area * 2)])
+        if length in self.fleet:
+            for berth in self.berths[length]:
+                hull = self.cells_of(berth, length)
+                zones[berth] = hull if self.touching else self._with_margin(hull)
+        return zones
+
+    def _with_margin(self, hull: vec[i64]) -> vec[i64]:
+        cells = {near for cell in hull for near in self.around[cell]}
+        return vec[i64](sorted(cells | {cell for cell in hull}))
+
 
 @final
 @mypyc_attr(acyclic=True)
 class Sea:
     def __init__(self, chart: Chart) -> None:
-        self.chart = chart
+        self.chart: Final = chart
         self.berths = vec[i64]([WATER] * len(chart.fleet))  # by ship; WATER until it is placed
         self.placed: i64 = 0
         self.ship_at = vec[i64]([WATER] * chart.area)
         self.marks = vec[i64]([UNSHOT] * chart.area)
         self.unhit = chart.fleet[:]  # by ship
         self.afloat: i64 = len(chart.fleet)
-        self.targets = chart.cells[:]  # the cells not yet shot at, in no order
+        self.unshot: i64 = chart.area
+        self.targets = chart.cells[:]  # the first `unshot` are the cells not shot at, in no order
         self.target_index = chart.cells[:]
 
     def objection(self, berth: i64, length: i64) -> str | None:
@@ -87,10 +104,9 @@ class Sea:
             if self.ship_at[first + part * stride] != WATER:
                 return "The ship would overlap another."
         if not self.chart.touching:
-            for part in range(length):
-                for cell in self.chart.around[first + part * stride]:
-                    if self.ship_at[cell] != WATER:
-                        return "The ship would touch another, and ships may not, even at a corner."
+            for cell in self.chart.zones[length][berth]:
+                if self.ship_at[cell] != WATER:
+                    return "The ship would touch another, and ships may not, even at a corner."
         return None
 
     def place(self, ship: i64, berth: i64) -> None:
@@ -116,10 +132,10 @@ class Sea:
 
     def take_shot(self, cell: i64) -> i64:
         """Returns MISS, HIT or SUNK."""
-        self.targets, last = pop(self.targets)
-        if last != cell:
-            self.targets[self.target_index[cell]] = last
-            self.target_index[last] = self.target_index[cell]
+        self.unshot -= 1
+        last, index = self.targets[self.unshot], self.target_index[cell]
+        self.targets[index] = last
+        self.target_index[last] = index
         ship = self.ship_at[cell]
         if ship == WATER:
             self.marks[cell] = MISS
@@ -128,15 +144,19 @@ class Sea:
         self.unhit[ship] -= 1
         if self.unhit[ship] > 0:
             return HIT
+        self._sink(ship)
+        return SUNK
+
+    def _sink(self, ship: i64) -> None:
         self.afloat -= 1
         first, stride = self.berths[ship] // 2, self.chart.stride(self.berths[ship])
         for part in range(self.chart.fleet[ship]):
             self.marks[first + part * stride] = SUNK
-        return SUNK
 
     def copy(self) -> "Sea":
         sea = Sea(self.chart)
         sea.berths, sea.placed, sea.ship_at = self.berths[:], self.placed, self.ship_at[:]
         sea.marks, sea.unhit, sea.afloat = self.marks[:], self.unhit[:], self.afloat
         sea.targets, sea.target_index = self.targets[:], self.target_index[:]
+        sea.unshot = self.unshot
         return sea
