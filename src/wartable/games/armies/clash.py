@@ -4,7 +4,7 @@
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr, u8
 
 from wartable.engine.dice import Dice
 from wartable.games.armies.hosts import NONE, Hosts
@@ -19,14 +19,16 @@ class Clash:
     def __init__(self, hosts: Hosts) -> None:
         count = len(hosts.types)
         self.hosts: Final = hosts
+        # These columns are read at random, so they are narrow: a huge battle then stays in cache.
         # Those attacking a unit form a chain in army order, and so do those defending it.
-        self.first_attacker: Final = vec[i64]([NONE] * count)
-        self.first_defender: Final = vec[i64]([NONE] * count)
-        self.next_in_chain: Final = vec[i64]([NONE] * count)
-        self.listed_by: Final = vec[i64]([NONE] * count)
+        self.first_attacker: Final = vec[i32]([NONE] * count)
+        self.first_defender: Final = vec[i32]([NONE] * count)
+        self.next_in_chain: Final = vec[i32]([NONE] * count)
+        self.listed_by: Final = vec[i32]([NONE] * count)
+        self.types: Final = vec[u8]([u8(kind) for kind in hosts.types])
         self.enemies: Final = vec[i64]([NONE] * min(count, hosts.table.soldiers + 1))
         self.enemy_count: i64 = 0
-        self.losses: Final = vec[i64]([0] * count)
+        self.losses: Final = vec[i32]([0] * count)
 
     def fight(self, dice: Dice) -> bool:
         """Returns whether any unit fell."""
@@ -38,7 +40,7 @@ class Clash:
                 self._strike(unit, dice)
         fewest = self.hosts.table.soldiers
         for unit in living:  # all losses land together
-            left = max(soldiers[unit] - self.losses[unit], 0)
+            left = max(soldiers[unit] - i64(self.losses[unit]), 0)
             soldiers[unit] = left
             fewest = min(fewest, left)
         return fewest == 0
@@ -53,7 +55,7 @@ class Clash:
             firsts = self.first_attacker if attacking[unit] else self.first_defender
             target = targets[unit]
             self.next_in_chain[unit] = firsts[target]
-            firsts[target] = unit
+            firsts[target] = i32(unit)
 
     def list_enemies(self, unit: i64) -> None:
         hosts = self.hosts
@@ -71,14 +73,15 @@ class Clash:
                 self._list(unit, hosts.target[ward])
                 self._list_chain(unit, self.first_defender[hosts.target[ward]])
 
-    def _list_chain(self, unit: i64, enemy: i64) -> None:
+    def _list_chain(self, unit: i64, first: i32) -> None:
+        enemy = i64(first)
         while enemy != NONE and self._has_room(unit):
             self._list(unit, enemy)
-            enemy = self.next_in_chain[enemy]
+            enemy = i64(self.next_in_chain[enemy])
 
     def _list(self, unit: i64, enemy: i64) -> None:
-        if self.listed_by[enemy] != unit and self._has_room(unit):
-            self.listed_by[enemy] = unit
+        if self.listed_by[enemy] != i32(unit) and self._has_room(unit):
+            self.listed_by[enemy] = i32(unit)
             self.enemies[self.enemy_count] = enemy
             self.enemy_count += 1
 
@@ -94,7 +97,8 @@ class Clash:
         powers = table.power[hosts.types[unit]]
         for index in range(count if even_share > 0 else 1):
             enemy = self.enemies[index]
-            power = powers[hosts.types[enemy]] + bonus
+            power = powers[i64(self.types[enemy])] + bonus
             luck = dice.between(table.least_luck, table.most_luck)
-            self.losses[enemy] += (share * power * luck + POWER * LUCK // 2) // (POWER * LUCK)
+            kills = (share * power * luck + POWER * LUCK // 2) // (POWER * LUCK)
+            self.losses[enemy] = i32(min(i64(self.losses[enemy]) + kills, table.soldiers))
             share = even_share
