@@ -4,10 +4,14 @@ from itertools import combinations
 
 import pytest
 from games.support import state_of
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 import wartable
 from wartable import BadInput, IllegalMove
 from wartable.engine.dice import Seed
+from wartable.games.battleship.placing import is_roomy
+from wartable.games.battleship.sea import Chart, Sea
 
 TOP_LEFT = ["A1 across 3", "A3 down 1"]
 BOTTOM_RIGHT = ["E3 down 3", "C5 across 1"]
@@ -200,3 +204,19 @@ def test_the_hunter_follows_a_line_of_hits():
 def test_the_hunter_skips_the_water_round_a_wreck_when_ships_cannot_touch():
     beside = {"B4", "C4", "D4", "B5", "D5"}
     assert hunted("C5") - hunted("C5", touching=False) == beside
+
+
+@given(
+    st.integers(2, 7),
+    st.lists(st.integers(1, 4), min_size=1, max_size=7),
+    st.booleans(),
+    st.randoms(),
+)
+def test_in_a_roomy_sea_no_placing_leads_to_a_dead_end(size, fleet, touching, dice):
+    chart = Chart(size, [min(length, size) for length in fleet], touching)
+    assume(is_roomy(chart))
+    sea = Sea(chart)
+    for ship, length in enumerate(chart.fleet):
+        free = [one for one in range(2 * size * size) if sea.objection(one, length) is None]
+        assert free
+        sea.place(ship, dice.choice(free))

@@ -7,7 +7,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from wartable.engine.dice import Dice
-from wartable.games.battleship.sea import ACROSS, DOWN, HIT, MISS, SUNK, UNSHOT, WATER, Sea
+from wartable.games.battleship.sea import ACROSS, DOWN, HIT, MISS, SUNK, UNSHOT, WATER, Chart, Sea
 
 MAX_DRAWS: Final = 200_000
 MAX_SEARCH: Final = 100_000  # cells visited: about a second even when interpreted
@@ -20,14 +20,28 @@ def can_finish(sea: Sea) -> bool:
     return Search(sea.copy(), MAX_SEARCH, None).run()
 
 
+def is_roomy(chart: Chart) -> bool:
+    """Whether each ship has more berths than the longer ones could block, however they lie."""
+    margin = 0 if chart.touching else 2
+    for ship in range(len(chart.fleet)):
+        length = chart.fleet[ship]
+        berths = 2 * chart.size * (chart.size - length + 1)
+        for earlier in range(ship):
+            long, wide = chart.fleet[earlier] + margin, 1 + margin
+            berths -= (long + length - 1) * wide + long * (wide + length - 1)
+        if berths <= 0:
+            return False
+    return True
+
+
 def place_rest(sea: Sea, dice: Dice) -> None:
-    """Place the ships not yet placed. `can_finish` must hold."""
+    """Place the ships not yet placed. There must be room."""
     if _draw_rest(sea, dice):
         return
     for _ in range(20):
         if Search(sea, MAX_SEARCH // 10, dice).run():
             return
-    Search(sea, MAX_SEARCH, None).run()
+    Search(sea, NO_LIMIT, None).run()
 
 
 def _draw_rest(sea: Sea, dice: Dice) -> bool:

@@ -13,7 +13,7 @@ from wartable.engine.contract import Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
 from wartable.engine.errors import BadInput
 from wartable.games.battleship.layout import laid_out, lengths, write_berth
-from wartable.games.battleship.placing import can_finish, imagine, place_rest
+from wartable.games.battleship.placing import can_finish, imagine, is_roomy, place_rest
 from wartable.games.battleship.sea import MISS, SUNK, UNSHOT, Chart, Sea
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ class BattleshipRules(Rules):
     def __init__(self, options: BattleshipOptions) -> None:
         chart = Chart(options.size, list(options.fleet), options.touching)
         self.chart = chart
+        self.is_roomy: Final = is_roomy(chart)
         self.extra_shot: bool = options.extra_shot
         self.solo: bool = options.solo
         self.first_placing: i64 = chart.area
@@ -81,7 +82,7 @@ class Battle(State):
             return None
         sea, berth = self.ours, action - self.rules.first_placing
         objection = sea.objection(berth, sea.chart.fleet[sea.placed])
-        if objection is not None:
+        if objection is not None or self.rules.is_roomy:
             return objection
         trial = sea.copy()
         trial.place(sea.placed, berth)
