@@ -1,7 +1,7 @@
 # mypyc: compile
 """What a bot is, and the gate through which it sees a game."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -15,9 +15,9 @@ class Seat:
     """A bot's place at the table: its own dice, and no more of the game than it has seen."""
 
     def __init__(self, state: State, number: i64, dice: Dice) -> None:
-        self._state = state
+        self._state: Final = state
         self.number = number
-        self.dice = dice
+        self.dice: Final = dice
 
     def view(self) -> View:
         return self._state.view(self.number)
@@ -29,8 +29,9 @@ class Seat:
         return self._state.action_count
 
     def allows(self, action: i64) -> bool:
-        state = self._state
-        return 0 <= action < state.action_count and state.objection(action) is None
+        if action < 0 or action >= self._state.action_count:
+            return False
+        return self._state.objection(action) is None
 
     def random_action(self) -> i64:
         return self._state.random_action(self.dice)

@@ -37,7 +37,7 @@ def _scramble(lane: i64) -> i64:
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Dice:
     def __init__(self, a: i64, b: i64, c: i64, d: i64) -> None:
         self.a = a
@@ -58,9 +58,14 @@ class Dice:
     def below(self, bound: i64) -> i64:
         """Exactly uniform from 0 to `bound` - 1, for a bound from 1 to 2**31 (Lemire's method)."""
         product = self.lane() * bound
-        while product & LANE < bound and product & LANE < CERTAIN % bound:
-            product = self.lane() * bound
+        if product & LANE < bound:  # rare, and kept apart so that the rest is inlined
+            product = self._unbiased(product, bound)
         return product >> 32
+
+    def _unbiased(self, product: i64, bound: i64) -> i64:
+        while product & LANE < CERTAIN % bound:
+            product = self.lane() * bound
+        return product
 
     def between(self, least: i64, most: i64) -> i64:
         return least + self.below(most - least + 1)
@@ -77,7 +82,7 @@ class Dice:
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Seed:
     """A 64-bit seed, in halves because a compiled integer stops short of 2**63."""
 
@@ -95,7 +100,7 @@ class Seed:
     def dice(self, stream: i64, number: i64) -> Dice:
         # Each line can be undone, so no two seeds, streams or numbers start alike.
         a, b, c, d = self.low, self.high, stream, number
-        for _ in range(2):
+        for _round in range(2):
             a = _scramble(a + d)
             b = _scramble(b + a)
             c = _scramble(c + b)

@@ -15,7 +15,7 @@ def chance(percent: float) -> i64:
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Fighter:
     def __init__(self, health: i64, damage: i64, armour: i64, critical: i64, potions: i64) -> None:
         self.health = health
@@ -29,7 +29,7 @@ class Fighter:
     def blow(self, target: "Fighter", factor: i64) -> i64:
         """Damage, multiplied on a critical, less the target's armour, and never below 0."""
         harm = self.damage * factor - target.armour
-        return harm if harm > 0 else 0
+        return harm if harm > 0 else i64(0)
 
     def drink(self, heal: i64) -> i64:
         """Use a potion, and return the health gained. What passes the maximum is wasted."""

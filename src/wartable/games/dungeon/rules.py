@@ -35,8 +35,10 @@ class DungeonRules(Rules):
     def __init__(self, options: DungeonOptions) -> None:
         rows = options.map
         width, height = (len(rows[0]), len(rows)) if rows else (options.width, options.height)
-        self.terrain = Terrain(width, height, options.wrap_sight)
+        self.terrain: Final = Terrain(width, height, options.wrap_sight)
         self.drawn = vec[u8]([max(SIGNS.find(sign), EMPTY) for sign in "".join(rows)])
+        self.visited: Final = vec[bool]([False] * self.terrain.area)  # as a game begins
+        self.visited[self.terrain.start] = True
         self.enemies: i64 = options.enemies
         self.piles: i64 = options.piles
         self.density: float = width * height / (options.width * options.height)
@@ -74,9 +76,7 @@ class DungeonRules(Rules):
             cells = self.drawn[:]
         else:
             cells = self.terrain.generate(self.enemies, self.piles, seed.dice(SET_UP, 0))
-        visited = vec[bool]([False] * self.terrain.area)
-        visited[self.terrain.start] = True
-        return Dungeon(self, seed.dice(PLAY, 0), cells, visited, self.player.copy())
+        return Dungeon(self, seed.dice(PLAY, 0), cells, self.visited[:], self.player.copy())
 
 
 @final
@@ -85,10 +85,10 @@ class Dungeon(State):
         self, rules: DungeonRules, dice: Dice, cells: vec[u8], visited: vec[bool], player: Fighter
     ) -> None:
         super().__init__(rules, dice)
-        self.rules = rules
-        self.cells = cells
-        self.visited = visited
-        self.player = player
+        self.rules: Final = rules
+        self.cells: Final = cells
+        self.visited: Final = visited
+        self.player: Final = player
         self.enemy = player  # a stand-in until the first fight
         self.phase: i64 = WALKING
         self.position: i64 = rules.terrain.start
@@ -114,7 +114,7 @@ class Dungeon(State):
             return dice.below(4)
         if self.phase == FACING:
             return FIGHT + dice.below(2)
-        return ATTACK + dice.below(2) if self.player.potions > 0 else ATTACK
+        return ATTACK + dice.below(2) if self.player.potions > 0 else i64(ATTACK)
 
     def apply(self, action: i64) -> None:
         if action < FIGHT:
@@ -190,8 +190,8 @@ class Dungeon(State):
 
     def _strike(self, striker: Fighter, target: Fighter) -> None:
         critical = self.dice.below(ALWAYS) < striker.critical
-        harm = striker.blow(target, self.rules.critical_factor if critical else 1)
-        target.health = target.health - harm if target.health > harm else 0
+        harm = striker.blow(target, self.rules.critical_factor if critical else i64(1))
+        target.health = target.health - harm if target.health > harm else i64(0)
         if self.events is not None:
             self.report(
                 "blow", by=self._who(striker), harm=harm, critical=critical, left=target.health

@@ -31,6 +31,7 @@ class Terrain:
         self.wrap_sight = wrap_sight
         self.area: i64 = width * height
         self.start: i64 = (height - 1) * width
+        self.blank: Final = vec[u8]([EMPTY] * self.area)  # quicker to copy than to fill
 
     def step(self, cell: i64, direction: i64) -> i64:
         """The next cell. Stepping off an edge enters at the opposite one."""
@@ -64,12 +65,12 @@ class Terrain:
         return self.distance(self.start, cell) * 10 >= longest * 7
 
     def generate(self, enemies: i64, piles: i64, dice: Dice) -> vec[u8]:
-        cells = vec[u8]([EMPTY] * self.area)
+        cells = self.blank[:]
         finish = dice.below(self.area)
         while not self.is_far(finish):
             finish = dice.below(self.area)
         cells[finish] = FINISH
-        guards = enemies if enemies < 4 else 4
+        guards = enemies if enemies < 4 else i64(4)
         for side in range(guards):
             cells[self.step(finish, side)] = ENEMY
         self._scatter(cells, ENEMY, enemies - guards, dice)

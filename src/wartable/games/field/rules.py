@@ -40,12 +40,16 @@ class FieldRules(Rules):
         self.weaken_price: tuple[i64, i64] = options.weaken_price
         self.square_price: tuple[i64, i64] = options.square_price
         self.boosts = vec[vec[i64]]([vec[i64](boost) for boost in options.boosts])
+        # Blank boards: copying one is quicker than filling one.
+        self.no_boosts: Final = vec[i64]([0] * self.squares)
+        self.no_holders: Final = vec[i64]([NOBODY] * self.squares)
+        self.never_held: Final = vec[bool]([False] * self.squares)
 
         lines = [[row * size + column for row in range(size)] for column in range(size)]
         if options.diagonals:
             lines.append([row * size + row for row in range(size)])
             lines.append([row * size + size - 1 - row for row in range(size)])
-        self.lines = vec[vec[i64]]([vec[i64](line) for line in lines])
+        self.lines: Final = vec[vec[i64]]([vec[i64](line) for line in lines])
 
         places = [f"{square % size + 1},{square // size + 1}" for square in range(size * size)]
         actions = ["strike", "weaken attack", "weaken defence"]
@@ -53,7 +57,7 @@ class FieldRules(Rules):
         super().__init__(2, actions, actions_per_turn=2)
 
     def start(self, seed: Seed) -> Field:
-        boosts = Boosts(self.squares)
+        boosts = Boosts(self.no_boosts)
         dice = seed.dice(SET_UP, 0)
         for boost in self.boosts:
             square = dice.below(self.squares)
@@ -72,18 +76,18 @@ class FieldRules(Rules):
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Boosts:
     """What was dropped on each square, added up. It never changes, so copies share it."""
 
-    def __init__(self, squares: i64) -> None:
-        self.damage = vec[i64]([0] * squares)
-        self.defence = vec[i64]([0] * squares)
-        self.coins = vec[i64]([0] * squares)
+    def __init__(self, blank: vec[i64]) -> None:
+        self.damage: Final = blank[:]
+        self.defence: Final = blank[:]
+        self.coins: Final = blank[:]
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Side:
     def __init__(self, seat: i64, attack: i64, defence: i64, hearts: i64, coins: i64) -> None:
         self.seat = seat
@@ -96,11 +100,11 @@ class Side:
 
     @property
     def attack(self) -> i64:
-        return self.attack_sum if self.attack_sum > 0 else 0
+        return self.attack_sum if self.attack_sum > 0 else i64(0)
 
     @property
     def defence(self) -> i64:
-        return self.defence_sum if self.defence_sum > 0 else 0
+        return self.defence_sum if self.defence_sum > 0 else i64(0)
 
     def copy(self) -> Side:
         side = Side(self.seat, self.attack_sum, self.defence_sum, self.hearts, self.coins)
@@ -114,12 +118,12 @@ class Field(State):
         self, rules: FieldRules, dice: Dice, boosts: Boosts, mover: Side, rival: Side
     ) -> None:
         super().__init__(rules, dice)
-        self.rules = rules
-        self.boosts = boosts
+        self.rules: Final = rules
+        self.boosts: Final = boosts
         self.mover = mover
         self.rival = rival
-        self.holder = vec[i64]([NOBODY] * rules.squares)
-        self.ever_held = vec[bool]([False] * rules.squares)
+        self.holder = rules.no_holders[:]
+        self.ever_held = rules.never_held[:]
         self.moves: i64 = 0
         self.attack_price: i64 = 0
         self.defence_price: i64 = 0
@@ -127,10 +131,12 @@ class Field(State):
 
     def objection(self, action: i64) -> str | None:
         if action >= self.rules.first_sabotage:
-            if self.holder[action - self.rules.first_sabotage] != self.rival.seat:
+            square = action - self.rules.first_sabotage
+            if self.holder[square] != self.rival.seat:
                 return "They do not hold that square."
         elif action >= CAPTURE:
-            held = self.holder[action - CAPTURE] == self.mover.seat
+            square = action - CAPTURE
+            held = self.holder[square] == self.mover.seat
             return "You already hold that square." if held else None
         elif action == STRIKE:
             if self.has_path(self.mover.seat):
@@ -177,9 +183,10 @@ class Field(State):
         self._take(square)
 
     def _roll(self, count: i64, faces: list[int] | None) -> i64:
+        dice, sides = self.dice, self.rules.die_sides
         total: i64 = 0
-        for _ in range(count):
-            face = 1 + self.dice.below(self.rules.die_sides)
+        for _die in range(count):
+            face = 1 + dice.below(sides)
             total += face
             if faces is not None:
                 faces.append(face)
@@ -241,14 +248,16 @@ class Field(State):
             self.report("boost", seat=self.to_move, damage=damage, defence=defence, coins=coins)
 
     def coins_on(self, square: i64) -> i64:
-        return 0 if self.ever_held[square] else self.boosts.coins[square]
+        coins = self.boosts.coins[square]
+        return i64(0) if self.ever_held[square] else coins
 
     def draw_prices(self) -> None:
+        dice = self.dice
         least, most = self.rules.weaken_price
-        self.attack_price = self.dice.between(least, most)
-        self.defence_price = self.dice.between(least, most)
+        self.attack_price = dice.between(least, most)
+        self.defence_price = dice.between(least, most)
         least, most = self.rules.square_price
-        self.square_price = self.dice.between(least, most)
+        self.square_price = dice.between(least, most)
 
     def price(self, sabotage: i64) -> i64:
         if sabotage == WEAKEN_ATTACK:

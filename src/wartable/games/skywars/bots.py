@@ -23,4 +23,4 @@ class Aggressive(Bot):
 
 
 def _any_heading(seat: Seat) -> i64:
-    return 0 if seat.action_count() == 2 else seat.random_action() // 2 * 2
+    return i64(0) if seat.action_count() == 2 else seat.random_action() // 2 * 2

@@ -43,17 +43,17 @@ class SkyWarsRules(Rules):
         self.steer: bool = options.steer
         allowed = options.aggressive_moves
         self.aggressive_moves: i64 = NO_LIMIT if allowed is None else allowed
-        self.limits = vec[i64]([options.passive_limit, options.aggressive_limit])
+        self.limits: Final = vec[i64]([options.passive_limit, options.aggressive_limit])
         self.spawn_odds: i64 = odds(options.spawn_chance)
 
         types = options.enemies
         weights: list[float] = [one.weight for one in types]
         self.names: list[str] = [one.name for one in types]
         self.looks: list[str] = [one.look.strip() or one.name.strip()[0] for one in types]
-        self.speeds = vec[i64]([one.speed for one in types])
-        self.strengths = vec[i64]([one.strength for one in types])
+        self.speeds: Final = vec[i64]([one.speed for one in types])
+        self.strengths: Final = vec[i64]([one.strength for one in types])
         # Running totals, the last of them certain.
-        self.type_odds = vec[i64](
+        self.type_odds: Final = vec[i64](
             [odds(fsum(weights[: index + 1]) / fsum(weights)) for index in range(len(weights))]
         )
 
@@ -61,8 +61,8 @@ class SkyWarsRules(Rules):
             [_step(square, across, down, size) for across, down in HEADINGS.values()]
             for square in range(size * size)
         ]
-        self.ahead = vec[vec[i64]]([vec[i64](squares) for squares in ahead])
-        self.neighbours = vec[vec[i64]](
+        self.ahead: Final = vec[vec[i64]]([vec[i64](squares) for squares in ahead])
+        self.neighbours: Final = vec[vec[i64]](
             [vec[i64]([one for one in squares if one != OUTSIDE]) for squares in ahead]
         )
         steered = [f"{heading} {mode}" for heading in HEADINGS for mode in MODES]
@@ -82,7 +82,7 @@ def _step(square: int, across: int, down: int, size: int) -> int:
 class Sky(State):
     def __init__(self, rules: SkyWarsRules, dice: Dice, master: i64) -> None:
         super().__init__(rules, dice)
-        self.rules = rules
+        self.rules: Final = rules
         self.master = master
         self.mode: i64 = PASSIVE
         self.aggressive_left: i64 = rules.aggressive_moves
@@ -120,7 +120,7 @@ class Sky(State):
     def _move_enemies(self) -> None:
         squares, types, speeds = self.squares, self.types, self.rules.speeds
         for enemy in range(len(squares)):
-            for _ in range(speeds[types[enemy]]):
+            for _hop in range(speeds[types[enemy]]):
                 squares[enemy] = self._drift(squares[enemy])
         if self.events is not None:
             self.report(
@@ -166,8 +166,8 @@ class Sky(State):
                 left += 1
         self.kills += len(squares) - left
         while len(self.squares) > left:
-            self.squares, _ = pop(self.squares)
-            self.types, _ = pop(self.types)
+            self.squares = pop(self.squares)[0]
+            self.types = pop(self.types)[0]
 
     def _place(self, square: i64) -> list[int]:
         return [square % self.rules.size + 1, square // self.rules.size + 1]
