@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 # deletion rebuilds, whatever the files' dates say.
 SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
 BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
-TESTED := $(addprefix .venv/extra-,test lab cluster)
+TESTED := $(addprefix .venv/extra-,test lab cluster rl)
 NEEDS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$1"], sep="\n")'
 
 .PHONY: play serve test lint lint-page bench bench-serve docs install clean

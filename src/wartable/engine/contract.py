@@ -4,7 +4,8 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from mypy_extensions import i64, mypyc_attr
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr, u8
 
 from wartable.engine.dice import Dice, Seed
 
@@ -75,6 +76,15 @@ class State:
 
     def legal(self) -> list[int]:
         return [action for action in range(self.action_count) if self.objection(action) is None]
+
+    def mark_legal(self, mask: vec[u8]) -> i64:
+        """Set the mask to 1 for each legal action and 0 for the rest, and return how many."""
+        count: i64 = 0
+        for action in range(self.action_count):
+            is_legal = self.objection(action) is None
+            mask[action] = is_legal
+            count += is_legal
+        return count
 
     def random_action(self, dice: Dice) -> i64:
         """The `random` player's move. Drawing until one is legal is quicker than listing them."""

@@ -7,7 +7,7 @@ from wartable.engine.errors import BadInput
 _MODULES = {
     "lab": ("jinja2", "matplotlib"),
     "cluster": ("distributed",),
-    "rl": ("gymnasium", "numpy", "pettingzoo"),
+    "rl": ("gymnasium", "numpy", "pettingzoo", "PIL"),
 }
 
 

@@ -93,6 +93,10 @@ class Game:
     def rules_for(self, options: Options) -> Rules:
         return _rules_for(self, msgspec.json.encode(options))
 
+    def cap(self, options: Options) -> int:
+        """The actions after which a game with no person in it stops."""
+        return options.max_turns * self.rules_for(options).actions_per_turn
+
     def check_players(self, players: Sequence[str], seats: int) -> None:
         for player in players:
             if player != HUMAN and player not in self.players:

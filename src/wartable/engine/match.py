@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -252,13 +252,30 @@ def new(
     **options: object,
 ) -> Match:
     """Start a match. Options are keywords; one that people keep in a file may be its path."""
+    settings = settings_of(game, preset, rules, **options)
+    return Match(settings.game, settings.options(), seed, names)
+
+
+def settings_of(
+    game: str, preset: str | None = None, rules: text.FilePath | None = None, **options: object
+) -> Settings:
     settings = Settings(find_game(game), preset, None if rules is None else text.read(rules))
     for flag, kind in settings.game.files.items():
         if paths := _paths(options.get(kind.option)):
             settings.files[flag] = [text.read(path) for path in paths]
             del options[kind.option]
     settings.changes = options
-    return Match(settings.game, settings.options(), seed, names)
+    return settings
+
+
+def replayed(
+    game: Game, options: Options, seed: Seed, actions: Iterable[int], players: Sequence[str] = ()
+) -> Match:
+    """The match of a game that was played in bulk."""
+    match = Match(game, options, seed.number(), players=players)
+    for action in actions:
+        match._line.add(match._line.rules.actions[action], None)
+    return match
 
 
 def _paths(value: object) -> list[Path]:

@@ -8,7 +8,7 @@ from wartable.engine.bots import Bot
 from wartable.engine.contract import Rules
 from wartable.engine.dice import Seed
 from wartable.engine.game import Game
-from wartable.engine.match import Match
+from wartable.engine.match import Match, replayed
 from wartable.engine.options import Options, plain
 from wartable.engine.playout import Results, play_games, play_out
 from wartable.engine.registry import find_game
@@ -43,7 +43,7 @@ class Plan:
         return [self.game.bot(player) for player in self.players]
 
     def cap(self) -> int:
-        return self.options.max_turns * self.rules().actions_per_turn
+        return self.game.cap(self.options)
 
     def play(self, first: int, end: int) -> Results:
         return play_games(self.rules(), self.bots(), Seed.of(self.seed), first, end, self.cap())
@@ -52,10 +52,7 @@ class Plan:
         """One of the games, played again as a match that can be saved."""
         rules, seed, actions = self.rules(), Seed.of(self.seed).game(number), list[int]()
         play_out(rules.start(seed), self.bots(), seed, self.cap(), actions)
-        match = Match(self.game, self.options, seed.number(), players=self.players)
-        for action in actions:
-            match._line.add(rules.actions[action], None)
-        return match
+        return replayed(self.game, self.options, seed, actions, self.players)
 
     def changes(self) -> dict[str, Any]:
         """The options that differ from the game's defaults."""

@@ -7,13 +7,13 @@ import sys
 from rich.console import Console
 
 # Each sign that the boards draw, and what stands in for it, at the same width, in ASCII.
-_PLAIN = dict(zip("─│┌┐└┘├┤┬┴┼━·•█░■♥♡×→←↑↓›…▌", "-|+++++++++-.*#.#*-x><^v>.|", strict=True))
+PLAIN = dict(zip("─│┌┐└┘├┤┬┴┼━·•█░■♥♡×→←↑↓›…▌", "-|+++++++++-.*#.#*-x><^v>.|", strict=True))
 
 
 def _plain_signs(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     signs = error.object[error.start : error.end]
-    return "".join(_PLAIN.get(sign, "?") for sign in signs), error.end
+    return "".join(PLAIN.get(sign, "?") for sign in signs), error.end
 
 
 codecs.register_error("wartable", _plain_signs)

@@ -170,16 +170,16 @@ class War(State):
         return "attacks" if self.hosts.attacking[unit] else "defends"
 
     def soldiers_left(self, seat: i64) -> int:
-        return sum(self._soldiers_by_type(seat))
+        return sum(self.soldiers_by_type(seat))
 
-    def _soldiers_by_type(self, seat: i64) -> list[int]:
+    def soldiers_by_type(self, seat: i64) -> list[int]:
         hosts = self.hosts
         totals = vec[i64]([0] * self.rules.table.count)
         for index in range(hosts.first_of(seat, 0), hosts.first_of(seat + 1, 0)):
             totals[hosts.types[hosts.living[index]]] += hosts.soldiers[hosts.living[index]]
         return [total for total in totals]
 
-    def _is_secret(self, army: i64, seat: i64) -> bool:
+    def is_secret(self, army: i64, seat: i64) -> bool:
         return self.rules.drafts[army] and army != seat and self.phase != BATTLE
 
     def view(self, seat: i64) -> View:
@@ -203,7 +203,7 @@ class War(State):
         strategy = self.strategies[army] if army == seat else NONE
         return {
             "size": self.rules.sizes[army],
-            "enlisted": None if self._is_secret(army, seat) else [n for n in self.armies[army]],
+            "enlisted": None if self.is_secret(army, seat) else [n for n in self.armies[army]],
             "strategy": None if strategy == NONE else STRATEGIES[strategy],
             "units": self._units_view(army) if self.phase == BATTLE else None,
         }
@@ -221,12 +221,12 @@ class War(State):
             "target": [target - hosts.seat_of(target) * hosts.split for target in targets],
             "bonus": [hosts.bonus[unit] > 0 for unit in units],
             "left_by_type": [hosts.count_of(army, kind) for kind in range(hosts.table.count)],
-            "soldiers_by_type": self._soldiers_by_type(army),
+            "soldiers_by_type": self.soldiers_by_type(army),
         }
 
     def redraw_secrets(self, seat: i64) -> None:
         for army in range(2):
-            if self._is_secret(army, seat):
+            if self.is_secret(army, seat):
                 unfinished = self.vacancies(army) > 0  # how far along it is, is secret too
                 self.armies[army] = self.rules.given[army][:]
                 self.enlist_at_random(army, 0 if unfinished else self.rules.sizes[army], self.dice)

@@ -41,7 +41,7 @@ class BattleshipRules(Rules):
                 f"{options.size} by {options.size}{apart}. Use fewer ships or a larger sea."
             )
         placings = [f"place {write_berth(berth, chart)}" for berth in range(chart.area * 2)]
-        super().__init__(1 if self.solo else 2, [*chart.names, *placings, "auto"])
+        super().__init__(1 if self.solo else 2, chart.names + [*placings, "auto"] * (not self.solo))
 
     def start(self, seed: Seed) -> Battle:
         if self.solo:

@@ -244,8 +244,8 @@ class Dungeon(State):
 
     def view(self, seat: i64) -> View:
         terrain = self.rules.terrain
-        left = _window_start(self.position % terrain.width, terrain.width)
-        top = _window_start(self.position // terrain.width, terrain.height)
+        left = window_start(self.position % terrain.width, terrain.width)
+        top = window_start(self.position // terrain.width, terrain.height)
         sight = terrain.in_sight(self.position)
         rows = [
             "".join(
@@ -341,5 +341,5 @@ class Dungeon(State):
         return numbers + [int(cell) for cell in self.cells]
 
 
-def _window_start(at: i64, length: i64) -> i64:
+def window_start(at: i64, length: i64) -> i64:
     return max(0, min(at - WINDOW // 2, length - WINDOW))

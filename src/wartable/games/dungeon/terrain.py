@@ -16,6 +16,7 @@ ENEMY: Final = 1
 GOLD: Final = 2
 FINISH: Final = 3
 SIGNS: Final = "-EGF"
+OUT_OF_SIGHT: Final = -1
 
 UP: Final = 0
 DOWN: Final = 1
@@ -55,9 +56,15 @@ class Terrain:
         column, row = cell % self.width, cell // self.width
         for y in range(row - 1, row + 2):
             for x in range(column - 1, column + 2):
-                if self.wrap_sight or (0 <= x < self.width and 0 <= y < self.height):
-                    cells = append(cells, y % self.height * self.width + x % self.width)
+                if (sighted := self.sighted(x, y)) != OUT_OF_SIGHT:
+                    cells = append(cells, sighted)
         return cells
+
+    def sighted(self, x: i64, y: i64) -> i64:
+        """The cell seen at a column and row, which may lie just past an edge."""
+        if 0 <= x < self.width and 0 <= y < self.height:
+            return y * self.width + x
+        return y % self.height * self.width + x % self.width if self.wrap_sight else OUT_OF_SIGHT
 
     def is_far(self, cell: i64) -> bool:
         """Whether a generated finish may lie here: 70% of the longest walk from the start."""

@@ -1,0 +1,104 @@
+# mypyc: compile
+"""How a game looks to a learning agent: a row of numbers, and a reward."""
+
+from collections.abc import Mapping
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i32, i64, mypyc_attr
+
+from wartable.engine.contract import NOBODY, Rules, State
+from wartable.engine.dice import Seed
+from wartable.engine.errors import BadInput
+
+LARGEST: Final = (1 << 31) - 1
+
+
+@final
+class Part:
+    """A run of numbers in an observation. An agent sees each divided by the unit."""
+
+    def __init__(
+        self, name: str, start: int, length: int, least: int, most: int, unit: int
+    ) -> None:
+        self.name = name
+        self.start = start
+        self.length = length
+        self.least = least
+        self.most = most
+        self.unit = unit
+
+
+@final
+class Sheet:
+    """Observations, row after row. Every number starts as 0."""
+
+    def __init__(self, length: i64) -> None:
+        self.cells = vec[i32]([0] * length)
+        self.row: i64 = 0  # where the row being written begins
+
+    def put(self, at: i64, value: i64) -> None:
+        self.cells[self.row + at] = i32(max(-LARGEST, min(value, LARGEST)))
+
+    def add_one(self, at: i64) -> None:
+        self.cells[self.row + at] += 1
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Encoding:
+    """A game's `encoding` module refines this. As it stands, it spells out the seat's view."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.parts: list[Part] = []
+        self.size: i64 = 0
+        self.lay_out(rules)
+
+    def lay_out(self, rules: Rules) -> None:
+        """Declare the observation's parts, in order."""
+        self.flags("seat", rules.seats)
+        for name, value in rules.start(Seed(0, 0)).view(0).items():
+            self.amounts(name, len(_numbers(value)), 1)
+
+    def observe(self, state: State, seat: i64, sheet: Sheet) -> None:
+        """Write all that the seat may see, and nothing else."""
+        sheet.put(seat, 1)
+        view = state.view(seat)
+        for part in self.parts[1:]:
+            numbers = _numbers(view[part.name])
+            if len(numbers) != part.length:
+                raise BadInput(
+                    f"The view's {part.name} changes size, so the game needs an encoding."
+                )
+            for index, number in enumerate(numbers):
+                sheet.put(part.start + index, number)
+
+    def earnings(self, state: State, seat: i64) -> float:
+        """The sum of the seat's rewards so far."""
+        if state.seats == 1:
+            return float(state.score(seat))
+        if state.winner == NOBODY:
+            return 0.0
+        return 1.0 if state.winner == seat else -1.0
+
+    def flags(self, name: str, length: int) -> i64:
+        """A part of zeros and ones. Like `amounts`, it returns where the part starts."""
+        return self.amounts(name, length, 1, 0, 1)
+
+    def amounts(
+        self, name: str, length: int, unit: int, least: int = -LARGEST, most: int = LARGEST
+    ) -> i64:
+        start = self.size
+        self.parts.append(Part(name, start, length, least, max(most, least + 1), max(unit, 1)))
+        self.size += length
+        return start
+
+
+def _numbers(value: object) -> list[int]:
+    """None is -1, and a character is its code."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [number for entry in value for number in _numbers(entry)]
+    if isinstance(value, str):
+        return [ord(sign) for sign in value]
+    return [round(value) if isinstance(value, int | float) else -1]

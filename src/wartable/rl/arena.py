@@ -1,0 +1,144 @@
+"""What the three adapters share: a game set up for agents, with its spaces and its pictures."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from operator import index
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from wartable.engine.dice import MAX_SEED, Seed
+from wartable.engine.encoding import Encoding
+from wartable.engine.errors import BadInput, IllegalMove, quoted
+from wartable.engine.match import Match, checked_seed, replayed, settings_of
+from wartable.engine.options import plain
+from wartable.engine.settings import Settings
+from wartable.rl.episodes import Episodes, Table
+
+if TYPE_CHECKING:
+    from wartable.rl.pictures import Painter
+
+RENDERING: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+
+Number = TypeVar("Number", bound=np.generic)
+Observation = NDArray[np.float32]
+Mask = NDArray[np.int8]
+
+
+class Arena:
+    """`seat` is the agent's, against bots; with None, agents take every seat."""
+
+    def __init__(
+        self,
+        name: str,
+        seat: int | None,
+        opponent: str | None,
+        strict: bool,
+        options: dict[str, Any],
+    ) -> None:
+        settings = settings_of(name, **options)
+        game = self.game = settings.game
+        module = game.part("encoding")
+        _add_defaults(settings, getattr(module, "DEFAULTS", {}), seat != 0 or opponent is not None)
+        self.options = settings.options()
+        rules = game.rules_for(self.options)
+        if rules.seats == 1 and (seat is None or opponent is not None):
+            raise BadInput(f"{game.title} has one seat with these options, and so no opponent.")
+        if seat is not None and seat not in range(rules.seats):
+            raise BadInput(f"seat must be from 0 to {rules.seats - 1}, not {quoted(seat)}.")
+        bots = [
+            None if seat in (None, number) else game.bot(opponent or "random")
+            for number in range(rules.seats)
+        ]
+        kind: type[Encoding] = module.ENCODING if module else Encoding
+        cap = game.cap(self.options)
+        self.table = Table(rules, kind(rules), bots, cap, strict)
+        self.scale = self._by_number(lambda part: 1 / part.unit)
+        self._arguments = (name, seat, opponent, strict, plain(self.options))
+
+    def __reduce__(self) -> tuple[type["Arena"], tuple[Any, ...]]:
+        return Arena, self._arguments
+
+    def _by_number(self, value: Callable[[Any], float]) -> Observation:
+        parts = self.table.encoding.parts
+        return np.repeat([value(part) for part in parts], [p.length for p in parts]).astype(
+            np.float32
+        )
+
+    def observation_space(self) -> spaces.Space[Any]:
+        least, most = self._by_number(lambda p: p.least), self._by_number(lambda p: p.most)
+        return spaces.Box(least * self.scale, most * self.scale)
+
+    def action_space(self) -> spaces.Discrete[np.int64]:
+        return spaces.Discrete(self.table.action_count)
+
+    def layout(self) -> dict[str, slice]:
+        parts = self.table.encoding.parts
+        return {part.name: slice(part.start, part.start + part.length) for part in parts}
+
+    def begin(self, seed: int | None, last: Episodes | None) -> Episodes:
+        """With no seed, the run goes on from the last episode, or from a fresh seed."""
+        if seed is None and last is not None:
+            return last.following()
+        return Episodes(
+            self.table, Seed.of(checked_seed(None) if seed is None else int(seed) & MAX_SEED)
+        )
+
+    def observe(self, episodes: Episodes, seat: int) -> Observation:
+        cells = as_array(episodes.observe(seat), np.int32)
+        observation: Observation = np.multiply(cells, self.scale, dtype=np.float32)
+        return observation
+
+    def match(self, episodes: Episodes) -> Match:
+        return replayed(self.game, self.options, episodes.seed, episodes.actions)
+
+    def render(self, episodes: Episodes, seat: int, mode: str | None) -> Any:
+        if mode is None:
+            return None
+        lines = self._painter.lines(episodes.state.view(seat), seat)
+        return self._painter.text(lines) if mode == "ansi" else self._painter.pixels(lines)
+
+    @cached_property
+    def _painter(self) -> "Painter":
+        from wartable.rl.pictures import Painter
+
+        return Painter(self.game, self.table.rules.seats)
+
+
+def as_array(packed: Any, kind: type[Number]) -> NDArray[Number]:
+    """A read-only array over a `vec`'s own memory."""
+    return np.frombuffer(packed, kind)
+
+
+def mask_of(episodes: Episodes) -> Mask:
+    return as_array(episodes.mask, np.int8).copy()
+
+
+def checked_mode(mode: str | None) -> str | None:
+    if mode not in (None, *RENDERING["render_modes"]):
+        raise BadInput(f"render_mode is ansi, rgb_array or None, not {quoted(mode)}.")
+    return mode
+
+
+def checked_action(episodes: Episodes, action: Any) -> int:
+    try:
+        number = index(action)
+        episodes.check(number)
+    except (TypeError, OverflowError):
+        raise IllegalMove(f"An action is a small whole number, not {quoted(action)}.") from None
+    return number
+
+
+def _add_defaults(settings: Settings, defaults: dict[str, Any], needs_rival: bool) -> None:
+    """The options that make a real decision problem, where the user has not chosen otherwise."""
+    wanted = {name: value for name, value in defaults.items() if not settings.gives(name)}
+    if settings.preset or settings.rules:
+        wanted.pop("preset", None)
+    trial = replace(
+        settings, preset=wanted.pop("preset", settings.preset), changes=wanted | settings.changes
+    )
+    if not needs_rival or settings.game.rules_for(trial.options()).seats > 1:
+        settings.preset, settings.changes = trial.preset, trial.changes
