@@ -1,0 +1,57 @@
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from rl.support import CASES, STEPS
+
+import wartable
+from wartable.rl.vector import GameVectorEnv
+
+
+def both(case, envs=5):
+    name, options = CASES[case]
+    return [
+        gymnasium.make_vec(f"wartable/{name}-v0", envs, mode, **options) for mode in (None, "sync")
+    ]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_it_matches_sync_vector_env_step_for_step(case):
+    (native, sync), dice, endings = both(case), np.random.default_rng(1), 0
+    assert (type(native), type(sync)) == (GameVectorEnv, SyncVectorEnv)
+    assert native.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP
+    np.testing.assert_equal(native.reset(seed=3), sync.reset(seed=3))
+    for step in range(STEPS):
+        masks = native.action_masks()
+        np.testing.assert_equal(masks, np.stack(sync.call("action_masks")))
+        actions = np.argmax(dice.random(masks.shape) + masks * (step % 7 != 0), axis=1)
+        ours, theirs = native.step(actions), sync.step(actions)
+        np.testing.assert_equal(ours, theirs)
+        assert [part.dtype for part in ours[:4]] == [part.dtype for part in theirs[:4]]
+        endings += (ours[2] | ours[3]).sum()
+        if step == STEPS // 2:
+            native, some = pickle.loads(pickle.dumps(native)), np.arange(5) < 2
+            resets = [env.reset(options={"reset_mask": some}) for env in (native, sync)]
+            np.testing.assert_equal(*resets)
+    assert endings >= STEPS // 20
+
+
+@pytest.mark.parametrize("actions", [[5, 99], [5], [5.0, 5.0]])
+def test_a_bad_batch_moves_no_environment(actions):
+    native, _ = both("field", 2)
+    native.reset(seed=1)
+    with pytest.raises(wartable.IllegalMove):
+        native.step(np.array(actions))
+    assert [len(run.actions) for run in native._runs] == [0, 0]
+
+
+def test_what_a_step_returned_is_not_overwritten_by_the_next():
+    native, _ = both("skywars")
+    native.reset(seed=1)
+    first = (*native.step(native.action_masks().argmax(axis=1))[:4], native.action_masks())
+    copies = [part.copy() for part in first]
+    for _ in range(40):
+        native.step(native.action_masks().argmax(axis=1))
+    np.testing.assert_equal(list(first), copies)
