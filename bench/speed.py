@@ -6,6 +6,7 @@ from functools import partial
 
 import baseline
 import big_battle
+import learning
 import ours
 import peers
 from rounds import CORES, HEADING, Row, UnavailableError, pin
@@ -73,6 +74,7 @@ ROWS = [
         partial(big_battle.clash_milliseconds, 10_000),
         partial(big_battle.peak_memory, 100_000),
     ),
+    *learning.ROWS,
 ]
 
 

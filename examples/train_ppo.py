@@ -1,7 +1,7 @@
 """Trains MaskablePPO at Battleship on a small sea, and prints its learning curve.
 
-    pip install ".[rl]" sb3-contrib
-    python examples/train_ppo.py
+pip install ".[rl]" sb3-contrib
+python examples/train_ppo.py
 """
 
 import statistics
@@ -16,7 +16,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import wartable.rl  # noqa: F401 (it registers the environments)
 
-ROUNDS, STEPS_A_ROUND = 8, 32_768
+ROUNDS, STEPS_A_ROUND = 7, 32_768
 
 
 def make() -> Any:
