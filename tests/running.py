@@ -3,8 +3,10 @@
 import io
 import os
 import signal
+import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from unittest.mock import patch
 
@@ -95,3 +97,26 @@ class Terminal:
         self.output += self.child.before
         self.child.close()
         return self.child.exitstatus
+
+
+@contextmanager
+def running(*command):
+    with subprocess.Popen(
+        [sys.executable, "-m", *map(str, command)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not (result := holds()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result

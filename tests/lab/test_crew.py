@@ -3,15 +3,11 @@
 import os
 import signal
 import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
 
 import psutil
 import pytest
 from lab.support import found, timeless
-from running import Terminal, piped
+from running import Terminal, piped, running, wait_until
 
 from wartable.engine.playout import is_compiled
 from wartable.lab import crew
@@ -19,29 +15,6 @@ from wartable.lab import crew
 GAMES = 3_000 if is_compiled() else 60
 ENDLESS = ("simulate", "skywars", "--games", 10**9, "--seed", 1, "--json")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-
-
-@contextmanager
-def running(*command):
-    with subprocess.Popen(
-        [sys.executable, "-m", *map(str, command)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 120
-    while not (result := holds()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 def busy_workers(process):
@@ -101,11 +74,14 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def test_a_cluster_gives_the_same_results_though_a_worker_dies_midway():
+def test_a_cluster_gives_the_same_results_though_a_worker_dies_midway(tmp_path):
     address = f"tcp://127.0.0.1:{(port := free_port())}"
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     worker = ("distributed.cli.dask_worker", address, *local, "--nthreads", 1, "--no-nanny")
     flags = ("simulate", "skywars", "--games", GAMES * 250, "--seed", 1)
+    starter = piped("bot", "new", tmp_path).out.split()[-1]
+    contest = ("tournament", "field", "--bot", f"mine={starter}", "--players", "classic")
+    contest += ("--set", "size=3", "--games", 4, "--seed", 1)
     with (
         running("distributed.cli.dask_scheduler", "--port", port, *local),
         running(*worker) as doomed,
@@ -120,6 +96,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies_midway():
             doomed.kill()
             assert process.poll() is None
             out, err = process.communicate()
+        assert found(*contest, "--cluster", address) == found(*contest)
     assert process.returncode == 0, err
     assert timeless(out) == found(*flags)
 

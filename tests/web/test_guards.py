@@ -68,6 +68,7 @@ def test_no_option_names_a_path(call, tmp_path):
         {"game": "chess"},
         {"game": "field", "players": ["classic", "classic"]},
         {"game": "field", "players": ["human", "sh"]},
+        {"game": "field", "players": ["human", "bot:sh"]},
         {"game": "field", "names": ["\x1b[31m"]},
         {"game": "armies", "changes": {"units": "100001"}},
         {"game": "field", "files": {"map": [upload("map.txt", b"-F")]}},

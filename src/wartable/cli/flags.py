@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +12,7 @@ from wartable.engine import text
 from wartable.engine.match import checked_seed
 from wartable.engine.registry import find_game
 from wartable.engine.settings import Settings
+from wartable.outside.programs import Limits, Program, gather
 
 if TYPE_CHECKING:
     from wartable.lab.crew import Crew
@@ -51,6 +52,7 @@ LayoutPaths = Annotated[
 DataFolder = Annotated[
     Path | None, typer.Option("--data", metavar="DIR", help="The folder of autosaved games.")
 ]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -65,7 +67,7 @@ Cluster = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler to play on.")
 ]
 
-Command = Callable[..., None]
+Command = Callable[..., Any]
 
 
 def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
@@ -79,12 +81,12 @@ def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
         own = [one for name, one in signature(command).parameters.items() if name not in groups]
 
         @wraps(command)
-        def run(**given: object) -> None:
+        def run(**given: object) -> Any:
             built = {
                 name: groups[name](**{flag: given.pop(flag) for flag in group})
                 for name, group in shared.items()
             }
-            command(**built, **given)
+            return command(**built, **given)
 
         every = [one for group in shared.values() for one in group.values()] + own
         flat = [one.replace(kind=Parameter.KEYWORD_ONLY) for one in every]
@@ -95,25 +97,59 @@ def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
     return extend
 
 
-def base(
+def settings(
     game: GameName,
-    players: Players = None,
-    seed: SeedText = None,
     preset: PresetName = None,
     rules: RulesPath = None,
     changes: Changes = None,
     boosts: BoostsPath = None,
     map_: MapPath = None,
     layouts: LayoutPaths = None,
-) -> "Base":
-    """The game, its options, its players and the seed."""
-    from wartable.lab.variants import Base, key_and_value, player_list
+) -> Settings:
+    from wartable.lab.variants import key_and_value
 
-    settings = Settings(find_game(game), preset, text.read(rules) if rules else None)
-    settings.changes = dict(map(key_and_value, changes or ()))
+    chosen = Settings(find_game(game), preset, text.read(rules) if rules else None)
+    chosen.changes = dict(map(key_and_value, changes or ()))
     paths = {"boosts": [boosts] if boosts else [], "map": [map_] if map_ else [], "layout": layouts}
-    settings.files = {flag: list(map(text.read, given)) for flag, given in paths.items() if given}
-    return Base(settings, player_list(players), checked_seed(seed))
+    chosen.files = {flag: list(map(text.read, given)) for flag, given in paths.items() if given}
+    return chosen
+
+
+def limits(
+    start_timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0.01, help="For an outside bot to start.")
+    ] = Limits.start_seconds,
+    move_timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0.01, help="For each of its moves.")
+    ] = Limits.move_seconds,
+    memory: Annotated[
+        int, typer.Option(metavar="MB", min=1, help="For it and its children.")
+    ] = Limits.megabytes,
+) -> Limits:
+    return Limits(start_timeout, move_timeout, memory)
+
+
+@with_flags(limits=limits)
+def programs(
+    limits: Limits,
+    commands: Annotated[
+        list[str] | None,
+        typer.Option("--bot", metavar="NAME=COMMAND", help="An outside bot. Repeatable."),
+    ] = None,
+    folder: Annotated[
+        Path | None, typer.Option("--bots", metavar="FOLDER", help="A folder of outside bots.")
+    ] = None,
+) -> dict[str, Program]:
+    return gather(commands or (), folder, limits)
+
+
+@with_flags(settings=settings, programs=programs)
+def base(
+    settings: Settings, programs: dict[str, Program], players: Players = None, seed: SeedText = None
+) -> "Base":
+    from wartable.lab.variants import Base, player_list
+
+    return Base(settings, player_list(players), checked_seed(seed), seed is not None, programs)
 
 
 def crew(workers: Workers = None, cluster: Cluster = None) -> "Crew":

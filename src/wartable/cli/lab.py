@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from wartable.lab.output import Output
     from wartable.lab.variants import Base
 
-AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 ReportPath = Annotated[
     Path | None,
     typer.Option("--report", metavar="FILE.html", help="Also write a page, with plots."),
@@ -21,7 +20,7 @@ ReportPath = Annotated[
 
 
 def _output(
-    as_json: flags.AsJson = False, as_csv: AsCsv = False, report: ReportPath = None
+    as_json: flags.AsJson = False, as_csv: flags.AsCsv = False, report: ReportPath = None
 ) -> "Output":
     from wartable.lab.output import Output
 

@@ -8,7 +8,9 @@ import typer
 
 from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
+from wartable.engine.errors import BadInput
 from wartable.engine.registry import find_game
+from wartable.outside.programs import Program, as_recorded
 from wartable.store.database import Database
 
 if TYPE_CHECKING:
@@ -39,16 +41,25 @@ def play(base: "Base", outcome: OutcomePath = None, data: flags.DataFolder = Non
     from wartable.terminal.app import opened, with_usual_files
     from wartable.terminal.dialogue import SetUp
 
-    set_up = SetUp(with_usual_files(base.settings), list(base.players))
+    set_up = SetUp(
+        with_usual_files(base.settings), as_recorded(base.named_players(), base.programs)
+    )
+    if base.programs and not set_up.players:
+        raise BadInput("Say where the bot sits, as in --players human,NAME.")
     if set_up.players:
         base.settings.game.check_players(set_up.players, set_up.seats())
     with opened(Database(data), outcome) as terminal:
+        terminal.programs = base.programs
         terminal.play(set_up, base.seed)
 
 
 @app.command()
+@with_flags(programs=flags.programs)
 def resume(
-    file: RecordPath = None, outcome: OutcomePath = None, data: flags.DataFolder = None
+    programs: dict[str, Program],
+    file: RecordPath = None,
+    outcome: OutcomePath = None,
+    data: flags.DataFolder = None,
 ) -> None:
     """Go on with a saved game: by default, the unfinished one last played."""
     from wartable.terminal.app import opened, to_resume
@@ -56,6 +67,7 @@ def resume(
     with closing(Database(data)) as database:
         sitting = to_resume(database, file)
         with opened(database, outcome) as terminal:
+            terminal.programs = programs
             terminal.go_on(sitting)
 
 

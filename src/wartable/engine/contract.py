@@ -104,6 +104,10 @@ class State:
         self.over = True
         self.winner = winner
 
+    def resign(self, seat: i64) -> None:
+        self.report("resign", seat=seat)
+        self.finish(1 - seat if self.seats == 2 else NOBODY)
+
     def report(self, kind: str, **facts: object) -> None:
         """Tell what happened: to everyone, or with `only=seat` to that seat alone.
 

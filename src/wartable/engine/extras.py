@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from wartable.engine.errors import BadInput
 
 _MODULES = {
-    "lab": ("jinja2", "matplotlib"),
+    "lab": ("matplotlib",),
     "cluster": ("distributed",),
     "rl": ("gymnasium", "numpy", "pettingzoo", "PIL"),
 }

@@ -11,13 +11,14 @@ import msgspec
 
 from wartable.engine.bots import Bot, RandomBot
 from wartable.engine.contract import Event, Rules
-from wartable.engine.errors import BadInput, unknown
+from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.engine.names import clean_name
 from wartable.engine.options import Options
 from wartable.engine.search import SearchBot
 from wartable.engine.text import Source
 
 HUMAN = "human"
+OUTSIDE = "bot:"  # before the name of a player that is a program of its own
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ class Game:
         return {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
 
     def bot(self, name: str) -> Bot:
+        if name.startswith(OUTSIDE):
+            raise BadInput(
+                f"{quoted(name.removeprefix(OUTSIDE))} is an outside bot. "
+                "Go on in the terminal, with wartable resume --bot NAME=COMMAND."
+            )
         if name not in self.players:
             raise BadInput(unknown(f"{self.title} player", name, self.players))
         return self.players[name].make()
@@ -99,7 +105,7 @@ class Game:
 
     def check_players(self, players: Sequence[str], seats: int) -> None:
         for player in players:
-            if player != HUMAN and player not in self.players:
+            if player not in (HUMAN, *self.players) and not player.startswith(OUTSIDE):
                 raise BadInput(unknown(f"{self.title} player", player, [HUMAN, *self.players]))
         if len(players) != seats:
             wanted = "one player" if seats == 1 else f"{seats} players"

@@ -25,9 +25,16 @@ class Results:
         self.steps: list[int] = []
         self.scores: list[int] = []  # seat 0's
         self.metrics: list[int] = []  # game after game, each in the order of the metrics' names
+        self.forfeits: list[str] = []  # the reasons, for the few games that have one
+
+    def add(self, state: State, steps: i64) -> None:
+        self.steps.append(steps)
+        self.winners.append(state.winner if state.over else CAPPED)
+        self.scores.append(state.score(0))
+        self.metrics.extend(state.metrics())
 
 
-def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64, log: list[int] | None) -> i64:
+def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64) -> i64:
     """Play until the end or the cap, and return the number of actions."""
     seats = [Seat(state, seat, seed.dice(BOTS + seat, 0)) for seat in range(len(bots))]
     steps: i64 = 0
@@ -35,8 +42,6 @@ def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64, log: list[int]
         mover = state.to_move
         action = ask(bots[mover], seats[mover])
         state.apply(action)
-        if log is not None:
-            log.append(action)
         steps += 1
     return steps
 
@@ -49,8 +54,5 @@ def play_games(
     for number in range(first, end):
         game_seed = seed.game(number)
         state = rules.start(game_seed)
-        results.steps.append(play_out(state, bots, game_seed, cap, None))
-        results.winners.append(state.winner if state.over else CAPPED)
-        results.scores.append(state.score(0))
-        results.metrics.extend(state.metrics())
+        results.add(state, play_out(state, bots, game_seed, cap))
     return results

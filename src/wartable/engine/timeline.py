@@ -8,7 +8,7 @@ costs a logarithm apiece in time and in memory.
 
 from typing import Final, final
 
-from wartable.engine.contract import NOBODY, Event, Rules, State
+from wartable.engine.contract import Event, Rules, State
 from wartable.engine.dice import LANE, PLAY, Seed
 from wartable.engine.errors import IllegalMove, UnknownMove, quoted
 
@@ -86,9 +86,7 @@ class Timeline:
         elif step.startswith(REROLL):
             state.dice = self.seed.dice(PLAY, int(step[len(REROLL) :]))
         else:
-            seat = int(step[len(RESIGN) :])
-            state.report("resign", seat=seat)
-            state.finish(1 - seat if self.rules.seats == 2 else NOBODY)
+            state.resign(int(step[len(RESIGN) :]))
 
     def _is_engine_step(self, step: str) -> bool:
         word, _, digits = step.partition(" ")

@@ -26,7 +26,7 @@ def simulate(
         output.give(findings, {"Options": plan}, lambda plots: plots.of_simulation(findings.data))
         if record:
             number = int(which) if numbered else findings.data[which]["number"]
-            write(record, dumps(plan.match(number)))
+            write(record, dumps(plan.match_of(number, plan.refereed(number))))
     _pass_on(timing.interrupted)
 
 

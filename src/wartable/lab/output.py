@@ -1,7 +1,6 @@
 """Progress on stderr, findings on stdout, and files where they were asked for."""
 
 import os
-import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -72,6 +71,11 @@ class Output:
             extras.require("lab", "A report")
             check_writable(self.report)
 
+    def print(self, findings: Findings) -> None:
+        form = findings.json if self.as_json else findings.csv if self.as_csv else findings.text
+        encoding = sys.stdout.encoding or "utf-8"
+        print(form().encode(encoding, "replace").decode(encoding), end="", flush=True)
+
     def give(
         self,
         findings: Findings,
@@ -79,14 +83,8 @@ class Output:
         plot: Callable[[ModuleType], dict[str, str]],
     ) -> None:
         """`plot` is handed the plots module, which loads only for a report."""
-        shown = (
-            findings.json() if self.as_json else findings.csv() if self.as_csv else findings.text()
-        )
-        encoding = sys.stdout.encoding or "utf-8"
-        print(shown.encode(encoding, "replace").decode(encoding), end="", flush=True)
+        self.print(findings)
         if self.report:
             from wartable.lab import plots, report
 
-            seed = [] if "--seed" in " ".join(sys.argv) else ["--seed", findings.data["seed"]]
-            command = shlex.join(["wartable", *sys.argv[1:], *seed])
-            write(self.report, report.page(findings, plot(plots), plans, command))
+            write(self.report, report.page(findings, plot(plots), plans))

@@ -2,6 +2,8 @@
 
 import base64
 import json
+import shlex
+import sys
 from importlib.metadata import version
 from importlib.resources import files
 
@@ -10,11 +12,11 @@ import jinja2
 from wartable.engine.options import as_typed, plain
 from wartable.lab.findings import Findings
 from wartable.lab.plan import Plan
-from wartable.lab.plots import Plots
 
 
-def page(findings: Findings, plots: Plots, plans: dict[str, Plan], command: str) -> bytes:
+def page(findings: Findings, plots: dict[str, str], plans: dict[str, Plan]) -> bytes:
     """`plans` are the rule sets to spell out, by their headings."""
+    seed = [] if "--seed" in " ".join(sys.argv) else ["--seed", findings.data["seed"]]
     source = (files("wartable.lab") / "report.html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     html: str = template.render(
@@ -22,7 +24,7 @@ def page(findings: Findings, plots: Plots, plans: dict[str, Plan], command: str)
         plots={caption: base64.b64encode(svg.encode()).decode() for caption, svg in plots.items()},
         plans={heading: _options(plan) for heading, plan in plans.items()},
         seed=next(iter(plans.values())).seed,
-        command=command,
+        command=shlex.join(["wartable", *sys.argv[1:], *seed]),
         version=version("wartable"),
     )
     return html.encode("utf-8", "replace")
@@ -31,7 +33,7 @@ def page(findings: Findings, plots: Plots, plans: dict[str, Plan], command: str)
 def _options(plan: Plan) -> list[tuple[str, str, bool]]:
     """Each option, its value, and whether that differs from the default."""
     changes = plan.changes()
-    return [("players", ", ".join(plan.players), True)] + [
+    return [("players", ", ".join(plan.players), True)] * bool(plan.players) + [
         (name, as_typed(value) or json.dumps(value, ensure_ascii=False), name in changes)
         for name, value in plain(plan.options).items()
     ]

@@ -27,6 +27,8 @@ class Tally:
     metrics: dict[str, Counter[int]] = field(default_factory=dict)
     longest: tuple[int, int] = (-1, 0)  # its steps and its number; the first, of equals
     shortest: tuple[int, int] = (1 << 62, 0)
+    forfeits: int = 0
+    first_forfeit: str = ""
 
     @staticmethod
     def of(plan: Plan, results: Results, first: int) -> "Tally":
@@ -39,6 +41,8 @@ class Tally:
             {name: Counter(column) for name, column in columns(plan, results).items()},
             (most, first + steps.index(most)),
             (fewest, first + steps.index(fewest)),
+            len(results.forfeits),
+            "".join(results.forfeits[:1]),
         )
 
     def plus(self, later: "Tally") -> "Tally":
@@ -49,6 +53,8 @@ class Tally:
             _added(self.metrics, later.metrics),
             later.longest if later.longest[0] > self.longest[0] else self.longest,
             min(self.shortest, later.shortest),
+            self.forfeits + later.forfeits,
+            self.first_forfeit or later.first_forfeit,
         )
 
 

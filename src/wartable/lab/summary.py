@@ -26,6 +26,12 @@ def _title(plan: Plan, games: str, seconds: float, interrupted: bool) -> str:
     return f"{plan.game.title}: {games} from seed {plan.seed}, in {seconds:.2f} s{stopped}"
 
 
+def _forfeits(*tallies: Tally) -> list[str]:
+    count, reasons = sum(one.forfeits for one in tallies), [one.first_forfeit for one in tallies]
+    first = next(filter(None, reasons), "")
+    return [f"{counted(count, 'game')} ended in a forfeit. In the first, {first}."] * bool(count)
+
+
 def _ends(interval: Interval | None) -> dict[str, object]:
     return dict(zip(("ci95_low", "ci95_high"), interval or (None, None), strict=True))
 
@@ -53,6 +59,7 @@ def simulation_data(plan: Plan, tally: Tally, timing: Timing) -> dict[str, Any]:
         "wins_ci95": [wilson(count, tally.games) for count in wins],
         "draws": tally.winners[NOBODY] if len(wins) > 1 else 0,
         "capped": tally.winners[CAPPED],
+        "forfeits": tally.forfeits,
         "steps": tally.steps,
         "longest": {"number": tally.longest[1], "steps": tally.longest[0]},
         "shortest": {"number": tally.shortest[1], "steps": tally.shortest[0]},
@@ -84,7 +91,7 @@ def of_simulation(plan: Plan, tally: Tally, timing: Timing) -> Findings:
     if means:
         tables += [Table(("", "mean", "95% interval"), means), Table(("", *PERCENTS), spreads)]
     title = _title(plan, counted(games, "game"), timing.seconds, timing.interrupted)
-    return Findings(title, tables, data, rows)
+    return Findings(title, tables, data, rows, _forfeits(tally))
 
 
 def of_comparison(plans: list[Plan], labels: list[str], pairs: Pairs, timing: Timing) -> Findings:
@@ -116,7 +123,10 @@ def of_comparison(plans: list[Plan], labels: list[str], pairs: Pairs, timing: Ti
         {key: a[key] for key in ("game", "games", "seed", "interrupted")}
         | {"a": a, "b": b, "differences": differences},
         rows,
-        [f"A is {labels[0]}, and B is {labels[1]}. Both play the same seeds."],
+        [
+            f"A is {labels[0]}, and B is {labels[1]}. Both play the same seeds.",
+            *_forfeits(*tallies),
+        ],
     )
 
 
@@ -144,6 +154,7 @@ def of_sweep(sweep: Sweep) -> Findings:
     target, points_off = f"{sweep.target * 100:g}%", f"{sweep.tolerance * 100:g} points"
     notes = [f"fair: the whole interval is within {points_off} of {target}. unsure: part of it is."]
     notes += [f"Seat 0 crosses {target} near {_place(crossing)}." for crossing in crossings]
+    notes += _forfeits(*[point.tally for point in sweep.points])
     seconds = sum(point.timing.seconds for point in sweep.points)
     games = f"{counted(first.tally.games, 'game')} at each of {counted(len(shown), 'point')},"
     data = {"game": first.plan.name, "seed": str(first.plan.seed), "interrupted": sweep.interrupted}

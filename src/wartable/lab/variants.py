@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from math import prod
 
@@ -10,6 +10,7 @@ from wartable.engine import text
 from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.engine.settings import Settings
 from wartable.lab.plan import Plan
+from wartable.outside.programs import Program
 
 MOST_POINTS = 2_500
 
@@ -28,6 +29,13 @@ class Base:
     settings: Settings
     players: Sequence[str]
     seed: int
+    seed_was_given: bool = True
+    programs: Mapping[str, Program] = field(default_factory=dict)
+
+    def named_players(self, players: Sequence[str] = ()) -> list[str]:
+        """The players, with each outside bot's name spelt as its own is."""
+        spellings = {name.lower(): name for name in self.programs}
+        return [spellings.get(player.lower(), player.lower()) for player in players or self.players]
 
     def varied(self, changes: Mapping[str, str]) -> Plan:
         """Beside options, a key may be `preset`, `players`, or one seat's, as `players.0`."""
@@ -35,15 +43,15 @@ class Base:
         kept = {key: value for key, value in self.settings.changes.items() if key not in options}
         preset = changes.get("preset", self.settings.preset)
         settings = replace(self.settings, preset=preset, changes=kept | options)
-        named = player_list(changes.get("players")) or self.players
-        players = list(Plan.of(settings, named, self.seed).players)
+        named = self.named_players(player_list(changes.get("players")))
+        players = list(Plan.of(settings, named, self.seed, self.programs).players)
         seats = [f"players.{seat}" for seat in range(len(players))]
         for key in changes:
             if key.startswith("players."):
                 if key not in seats:
                     raise BadInput(unknown("seat", key, seats))
-                players[seats.index(key)] = changes[key].lower()
-        return Plan.of(settings, players, self.seed)
+                players[seats.index(key)] = changes[key]
+        return Plan.of(settings, self.named_players(players), self.seed, self.programs)
 
     def rule_set(self, described: str) -> Plan:
         """A rules file, a preset's name, or KEY=VALUE changes with spaces between them."""
@@ -69,7 +77,7 @@ def key_and_value(change: str) -> tuple[str, str]:
 
 
 def player_list(players: str | None) -> list[str]:
-    return [player.strip().lower() for player in players.split(",")] if players else []
+    return [player.strip() for player in players.split(",")] if players else []
 
 
 def read_axes(described: Sequence[str]) -> list[Axis]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wartable.engine.contract import Event, seen_by
 from wartable.engine.errors import IllegalMove
-from wartable.engine.game import HUMAN, Game
+from wartable.engine.game import HUMAN, OUTSIDE, Game
 from wartable.engine.match import Match, from_record, to_record
 
 
@@ -118,5 +118,6 @@ def usual_names(game: Game, players: Sequence[str]) -> list[str]:
     names = list(game.seat_names[: len(players)])
     for seat, player in enumerate(players):
         if player != HUMAN and len(players) > 1:
-            names[seat] = "Computer" if HUMAN in players else f"{player.title()[:10]} {seat + 1}"
+            own = player.removeprefix(OUTSIDE).title()[: game.name_length[1] - 2]
+            names[seat] = "Computer" if HUMAN in players else f"{own} {seat + 1}"
     return names

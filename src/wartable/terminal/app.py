@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from wartable.engine.match import Match, load
 from wartable.engine.registry import all_games
 from wartable.engine.settings import Settings
 from wartable.engine.words import counted
+from wartable.outside.programs import Program
 from wartable.store import matches
 from wartable.store.database import Database, StoreError
 from wartable.store.sitting import Sitting, with_people
@@ -31,6 +32,7 @@ class App:
         self.screen = screen
         self.database = database
         self.outcome_file = outcome_file
+        self.programs: Mapping[str, Program] = {}
         self.farewell: Callable[[], Picture] = list
         screen.commands = _quit_only
 
@@ -60,12 +62,12 @@ class App:
         dialogue.set_up(set_up)
         match = Match(settings.game, settings.options(), seed, set_up.names, set_up.players)
         dialogue.outcome_file = self.outcome_file
-        self._run(PlayLoop(Sitting(match), dialogue, self.database))
+        self._run(PlayLoop(Sitting(match), dialogue, self.database, self.programs))
 
     def go_on(self, sitting: Sitting) -> None:
         dialogue = dialogue_for(sitting.match.game, self.screen)
         dialogue.outcome_file = self.outcome_file
-        self._run(PlayLoop(sitting, dialogue, self.database))
+        self._run(PlayLoop(sitting, dialogue, self.database, self.programs))
 
     def replay(self, match: Match) -> None:
         Replay(match, dialogue_for(match.game, self.screen)).run()

@@ -1,13 +1,16 @@
 """The play loop: whose move it is, what each person may see, and the autosave."""
 
 from collections import deque
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from wartable.engine.contract import Event
-from wartable.engine.errors import IllegalMove
-from wartable.engine.game import Outcome
+from wartable.engine.errors import BadInput, IllegalMove, printable
+from wartable.engine.game import OUTSIDE, Outcome
 from wartable.engine.match import Match
+from wartable.outside.programs import Program
 from wartable.store import matches
 from wartable.store.database import Database, StoreError
 from wartable.store.sitting import Sitting
@@ -15,17 +18,27 @@ from wartable.terminal.commands import REMINDER, Commands
 from wartable.terminal.dialogue import Dialogue, Interrupted, Turn
 from wartable.terminal.screen import Picture
 
+if TYPE_CHECKING:
+    from wartable.outside.referee import Guest
+
 BOT_SECONDS = 0.5
 RECAP = 5  # events retold on resuming
 
 
 class PlayLoop:
-    def __init__(self, sitting: Sitting, dialogue: Dialogue, database: Database) -> None:
+    def __init__(
+        self,
+        sitting: Sitting,
+        dialogue: Dialogue,
+        database: Database,
+        programs: Mapping[str, Program],
+    ) -> None:
         self.sitting = sitting
         self.dialogue = dialogue
         self.screen = dialogue.screen
         self.database = database
         self.viewer: int | None = None
+        self._guests = _guests(sitting.match, programs)
         self._unsaved = ""  # why the last autosave failed
         self._unseen: dict[int | None, deque[Event]] = {}  # by the person who is looking away
         self._closing: list[str] = []
@@ -68,7 +81,7 @@ class PlayLoop:
     def _move(self) -> None:
         sitting, match = self.sitting, self.sitting.match
         if not sitting.awaits_person():
-            sitting.play(match.bot_move(match.players[match.to_move]))
+            self._move_bot()
             if self._publish():
                 self._watch_bot()
             return
@@ -88,6 +101,16 @@ class PlayLoop:
             self.screen.say(str(error), "red")
         if self._publish() and not sitting.awaits_person() and match.outcome is None:
             self._watch_bot()
+
+    def _move_bot(self) -> None:
+        match, seat = self.sitting.match, self.sitting.match.to_move
+        guest = self._guests.get(seat)
+        move = guest.move(match) if guest else match.bot_move(match.players[seat])
+        if isinstance(move, str):
+            self.sitting.play(move)
+        else:
+            self.screen.say(printable(f"{match.names[seat]} forfeits: it {move.reason}."), "red")
+            self.sitting.resign(seat)
 
     def _watch_bot(self) -> None:
         if self.sitting.awaits_person() or not self.screen.wipes:
@@ -175,6 +198,19 @@ class PlayLoop:
                 raise IllegalMove(complaint)
 
         self.screen.ask(prompt, read_nothing, blank=True)
+
+
+def _guests(match: Match, programs: Mapping[str, Program]) -> dict[int, "Guest"]:
+    guests = {}
+    for seat, player in enumerate(match.players):
+        if player.startswith(OUTSIDE) and match.outcome is None:
+            from wartable.outside.referee import Guest
+
+            name = player.removeprefix(OUTSIDE)
+            if name not in programs:
+                raise BadInput(printable(f"This game needs its bot: add --bot {name}=COMMAND."))
+            guests[seat] = Guest(programs[name], seat)
+    return guests
 
 
 def verdict(match: Match) -> str:

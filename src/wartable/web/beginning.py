@@ -4,7 +4,7 @@ import secrets
 
 from wartable.engine import text
 from wartable.engine.errors import BadInput, BadRecord
-from wartable.engine.game import HUMAN
+from wartable.engine.game import HUMAN, OUTSIDE
 from wartable.engine.match import Match, checked_seed, loads
 from wartable.engine.options import changed
 from wartable.engine.registry import find_game
@@ -27,6 +27,8 @@ def from_form(request: NewMatch, visitor: str) -> tuple[Match, Seating]:
         _check_fair(request, settings, seats)
         players, seating.invitation = [HUMAN, HUMAN], secrets.token_urlsafe(18)
     game.check_players(players, seats)
+    if any(player.startswith(OUTSIDE) for player in players):
+        raise BadInput("Outside bots play only from the command line.")
     if HUMAN not in players:
         raise BadInput("A match in the browser needs a person in one seat.")
     names = usual_names(game, players)

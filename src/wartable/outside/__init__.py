@@ -1,0 +1,1 @@
+"""Bots that are programs of their own. Only the command line can start one."""

@@ -1,0 +1,50 @@
+"""Sees that no bot's process outlives the one that started it, even one killed outright.
+
+Every bot carries a mark in its environment, which its children inherit wherever they move. The
+janitor is a small process that waits for its parent's pipe to close, and then ends all so marked.
+"""
+
+import atexit
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+
+import psutil
+
+MARK = "WARTABLE_BOT"
+FAMILY = "WARTABLE_RUN"  # inherited by workers, so that their parent's sweep covers their bots
+
+
+def sweep(prefix: str) -> None:
+    for _ in range(100):  # one may be forking while it is found
+        marked = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.environ().get(MARK, "").startswith(prefix):
+                    marked.append(process)
+                    process.kill()
+        if not marked:
+            return
+
+
+@cache
+def own_prefix() -> str:
+    """Starts this process's janitor, the first time, and returns the start of its bots' marks."""
+    prefix = f"{os.environ.get(FAMILY, '')}{os.urandom(8).hex()}/"
+    os.environ[FAMILY] = prefix
+    janitor = subprocess.Popen(
+        [sys.executable, "-P", __file__, prefix],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # out of reach of the Ctrl-C that ends its parent
+    )
+    atexit.register(janitor.communicate)
+    return prefix
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    sweep(sys.argv[1])
