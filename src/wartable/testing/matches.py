@@ -32,7 +32,7 @@ def illegal_bots_are_refused(trial: Trial) -> None:
     forbidden = [action for action in range(count) if action not in legal]
     for action in (-1, -count, count, 2**31, 2**63 - 1, *forbidden[:3]):
         bots: list[Bot] = [_Stubborn(action)] * trial.rules.seats
-        refused = _refuses(partial(play_out, state, bots, Seed.of(trial.seed), 1, None))
+        refused = _refuses(partial(play_out, state, bots, Seed.of(trial.seed), 1))
         trial.require(refused, 0, f"a bot played the illegal action {action}")
         trial.require(trial.snapshot(state) == before, 0, "a refusal changed the game")
         game = replace(trial.game, bots={"stubborn": Player("", partial(_Stubborn, action))})
