@@ -67,7 +67,7 @@ class Encoding:
             numbers = _numbers(view[part.name])
             if len(numbers) != part.length:
                 raise BadInput(
-                    f"The view's {part.name} changes size, so the game needs an encoding."
+                    f"The view's {part.name} changes size. Pad it, or give the game an encoding."
                 )
             for index, number in enumerate(numbers):
                 sheet.put(part.start + index, number)

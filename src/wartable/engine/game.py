@@ -1,5 +1,6 @@
 """A game as the registry knows it: the one object that ties its folder together."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -37,6 +38,15 @@ def plain_verdict(outcome: Outcome, names: Sequence[str]) -> str:
     return "It is a draw." if len(names) > 1 else f"The score is {outcome.scores[0]:,}."
 
 
+def plain_narration(event: Event, names: Sequence[str]) -> str:
+    """As `Ann: roll (face 4).`"""
+    who = f"{names[event['seat']]}: " if "seat" in event else ""
+    facts = ", ".join(
+        f"{name} {value}" for name, value in event.items() if name not in ("kind", "seat", "only")
+    )
+    return f"{who}{event['kind']} ({facts})." if facts else f"{who}{event['kind']}."
+
+
 @dataclass(frozen=True)
 class Preset:
     summary: str
@@ -59,15 +69,16 @@ class FileOption:
     per_seat: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     name: str
     title: str
     summary: str
-    package: str  # holds rules.md and the front ends' parts, which load only when needed
-    options: type[Options]
     rules: Callable[[Any], Rules]
-    narrate: Callable[[Event, Sequence[str]], str]
+    # It holds rules.md and the front ends' parts, which load only when needed.
+    package: str = ""  # by default, the one that defines `rules`
+    options: type[Options] = Options
+    narrate: Callable[[Event, Sequence[str]], str] = plain_narration
     verdict: Callable[[Outcome, Sequence[str]], str] = plain_verdict
     rules_version: int = 1  # rises whenever a record would replay differently
     metrics: tuple[str, ...] = ()
@@ -80,6 +91,13 @@ class Game:
     menu_place: int = 100
     shared_action: str | None = None  # one with no choice in it, whose pace any person may set
     rerolls_after_undo: bool = False  # for games where the same dice would make undo pointless
+
+    def __post_init__(self) -> None:
+        if not self.package:
+            module = sys.modules.get(self.rules.__module__)
+            # A game in a lone file has no folder, so it is given one that holds no parts.
+            package = getattr(module, "__package__", None) or "wartable.games"
+            object.__setattr__(self, "package", package)
 
     @property
     def players(self) -> dict[str, Player]:

@@ -24,6 +24,8 @@ def find_game(name: str) -> Game:
         raise BadInput(f"The game '{entry.name}' does not load: {error!r}") from error
     if not isinstance(game, Game):
         raise BadInput(f"The entry point {entry.value} is not a wartable Game.")
+    if game.name != entry.name:  # its records could never be loaded
+        raise BadInput(f"The entry point '{entry.name}' must have its game's name, '{game.name}'.")
     return game
 
 

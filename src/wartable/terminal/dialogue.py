@@ -1,7 +1,8 @@
 """The base of a game's terminal dialogue. As it stands it can play any game, plainly."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
 
 from rich.text import Text
@@ -12,6 +13,7 @@ from wartable.engine.errors import IllegalMove
 from wartable.engine.game import HUMAN, Game, Outcome
 from wartable.engine.settings import Settings
 from wartable.store.sitting import Sitting, usual_names
+from wartable.terminal.drawing import SEAT_COLOURS, beside
 from wartable.terminal.screen import Picture, Screen
 
 MAX_UNATTENDED = 10_000  # moves made in a row for a person, before they are asked again
@@ -84,7 +86,17 @@ class Dialogue:
         self.ask_names(set_up)
 
     def picture(self, view: View, seat: int | None) -> Picture:
-        return [Text(f"{name}: {value}") for name, value in view.items()]
+        """The view's entries, beneath a column for each of its `seats` if it has them."""
+        rest = dict(view)
+        parts = rest.pop("seats", None)
+        by_seat = isinstance(parts, list) and len(parts) == len(self.names)
+        if not (by_seat and all(isinstance(part, Mapping) for part in parts)):
+            return _facts(view)
+        columns: Picture = []
+        for name, part, colour in zip(self.names, parts, cycle(SEAT_COLOURS)):
+            column = [Text(name, f"bold {colour}"), *_facts(part)]
+            columns = beside(columns, column, 8) if columns else column
+        return [*columns, Text(), *_facts(rest)]
 
     def draw(self, view: View, seat: int | None) -> None:
         """Put the picture on the screen, with any odds beneath it."""
@@ -150,6 +162,29 @@ class Dialogue:
                 lambda typed: self.game.clean_name(typed, taken),
             )
             taken.append(names[seat])
+
+
+def _facts(view: View) -> Picture:
+    labels = [Text(str(name).replace("_", " ").capitalize(), "dim") for name in view]
+    width = max((label.cell_len for label in labels), default=0) + 2
+    return [
+        line
+        for label, value in zip(labels, view.values(), strict=True)
+        for line in beside([label], _drawn(value), width - label.cell_len)
+    ]
+
+
+def _drawn(value: object) -> Picture:
+    """A list is a row, and a list of lists a grid."""
+    if isinstance(value, Mapping):
+        return _facts(value)
+    if isinstance(value, list):
+        if any(isinstance(entry, list | Mapping) for entry in value):
+            return [line for entry in value for line in _drawn(entry)]
+        return [Text(" ").join(line for entry in value for line in _drawn(entry))]
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
+    return [Text(line, "bold") for line in ("?" if value is None else str(value)).split("\n")]
 
 
 def dialogue_for(game: Game, screen: Screen) -> Dialogue:

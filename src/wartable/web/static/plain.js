@@ -2,26 +2,73 @@
 
 import { button, fill, h, titled } from "./dom.js";
 
-/** @import {Show, Table} from "./types.js" */
+/** @import {Frame, Show, Table} from "./types.js" */
 
 /** @param {HTMLElement} root @param {Table} table @returns {Show} */
 export function mount(root, table) {
-  const facts = h("div", { class: "stack" });
-  const moves = h("div", { class: "row", role: "group", "aria-label": "Your moves" });
-  root.append(h("div", { class: "plain panel stack" }, facts, moves));
+  const position = h("div", { class: "stack" });
+  const latest = h("p", { class: "latest" });
+  const moves = h("div", { class: "row", role: "group", "aria-label": "Your moves", tabindex: -1 });
+  root.append(h("div", { class: "plain panel stack" }, position, latest, moves));
+  let lastPlayed = "";
+
+  /** @param {string} action */
+  function move(action) {
+    const play = () => {
+      lastPlayed = action;
+      return table.play(action);
+    };
+    return button(titled(action), play, { class: "primary", value: action });
+  }
+
   return (frame) => {
-    const parts = Object.entries(frame.view).map(([name, value]) =>
-      h("div", {}, h("h2", {}, titled(name)), h("pre", {}, written(value))),
-    );
-    fill(facts, ...parts);
-    fill(moves, ...frame.legal.map((action) => button(action, () => table.play(action))));
-    return 400;
+    const { seats, ...rest } = frame.view;
+    const bySeat = Array.isArray(seats) && seats.length === frame.names.length;
+    const panels =
+      bySeat &&
+      seats.every(isRecord) &&
+      h("div", { class: "sides" }, ...seats.map((part, seat) => side(frame, part, seat)));
+    fill(position, panels, facts(panels ? rest : frame.view));
+    if (frame.fresh || frame.events.length > 0) fill(latest, frame.events.at(-1)?.text);
+
+    // The buttons are new each time, so the keyboard's place is carried over.
+    const hadFocus = moves.contains(document.activeElement);
+    const buttons = frame.legal.map(move);
+    fill(moves, ...buttons);
+    if (hadFocus) (buttons[Math.max(frame.legal.indexOf(lastPlayed), 0)] ?? moves).focus();
+    return 900;
   };
 }
 
-/** @param {unknown} value @returns {string} */
-function written(value) {
-  if (!Array.isArray(value)) return typeof value === "string" ? value : JSON.stringify(value);
-  const isRows = value.some((entry) => typeof entry === "string" || Array.isArray(entry));
-  return value.map(written).join(isRows ? "\n" : "  ");
+/** @param {Frame} frame @param {object} part @param {number} seat */
+function side(frame, part, seat) {
+  const moving = !frame.outcome && seat === frame.to_move ? " moving" : "";
+  const name = h("h2", {}, frame.names[seat]);
+  return h("div", { class: `side stack seat-${seat}${moving}` }, name, facts(part));
+}
+
+/** @param {object} record @returns {HTMLElement} */
+function facts(record) {
+  const pairs = Object.entries(record).map(([name, value]) =>
+    h("div", {}, h("dt", {}, titled(name)), h("dd", {}, drawn(value))),
+  );
+  return h("dl", { class: "stats" }, ...pairs);
+}
+
+/** A list is a row of tiles, and a list of lists a grid. @param {any} value @returns {Node | string} */
+function drawn(value) {
+  if (isRecord(value)) return facts(value);
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (!Array.isArray(value)) return String(value ?? "?");
+  if (value.some((entry) => entry !== null && typeof entry === "object")) {
+    return h("div", { class: "rows" }, ...value.map(drawn));
+  }
+  const tile = (/** @type {unknown} */ entry) =>
+    h("span", { class: entry === null && "unknown" }, drawn(entry));
+  return h("div", { class: "tiles" }, ...value.map(tile));
+}
+
+/** @param {unknown} value */
+function isRecord(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

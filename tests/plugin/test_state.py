@@ -1,0 +1,97 @@
+"""What `wartable.plugin` does for a game that says as little as it can."""
+
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint
+
+import pytest
+
+from wartable.engine import registry
+from wartable.engine.match import Match
+from wartable.plugin import NOBODY, BadInput, Game, Options, Rules, Secret, Seed, State
+
+
+@dataclass
+class Box:
+    content: object
+
+
+class Least(Rules):
+    def __init__(self, options):
+        super().__init__(2, ["go"])
+
+    def start(self, seed):
+        return Position(self, seed)
+
+
+class Position(State):
+    def __init__(self, rules, seed):
+        super().__init__(rules, seed)
+        self.boxes = {seat: Box(Secret(seat, self.draw, self.dice)) for seat in (NOBODY, 0, 1)}
+        self.grid = [[0], [0]]
+        self.row = self.grid[0]
+        self.marks = {"a", "b"}
+
+    def draw(self, dice):
+        return [dice.lane()]
+
+    def apply(self, action):
+        self.report("step", seat=0, far=2)
+
+    def values(self):
+        return [box.content.value for box in self.boxes.values()]
+
+
+GAME = Game(name="least", title="Least", summary="Go.", rules=Least)
+
+
+def start():
+    return Least(None).start(Seed.of(1))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: state.row.append(1),
+        lambda state: state.marks.add("c"),
+        lambda state: state.values()[0].append(1),
+        lambda state: state.boxes[1].content.reveal(),
+    ],
+)
+def test_a_change_to_a_copy_shows_in_its_fingerprint_alone(change):
+    state = start()
+    copy = state.copy()
+    assert (copy.fingerprint(), copy.rules) == (state.fingerprint(), state.rules)
+    assert copy.row is copy.grid[0]
+    assert copy.boxes[0].content.draw.__self__ is copy
+    change(copy)
+    assert copy.fingerprint() != state.fingerprint() == start().fingerprint()
+
+
+@pytest.mark.parametrize("seat", [NOBODY, 0, 1])
+def test_a_seat_sees_and_keeps_only_its_own_and_revealed_secrets(seat):
+    state = start()
+    for known in ([False, seat == 0, seat == 1], [False, seat == 0, True]):
+        guess = state.guess(seat, Seed.of(2).dice(0, 0))
+        assert [a == b for a, b in zip(guess.values(), state.values(), strict=True)] == known
+        assert [box.content.seen_by(seat) != [None] for box in state.boxes.values()] == known
+        state.boxes[1].content.reveal()
+
+
+def test_what_cannot_be_digested_is_named():
+    state = start()
+    state.later = iter([])
+    with pytest.raises(BadInput, match="cannot hold a list_iterator"):
+        state.fingerprint()
+
+
+def test_a_game_needs_no_options_or_narration():
+    [event] = Match(GAME, Options()).play("go")
+    assert GAME.tell(event, ["Ann", "Bo"]) == "Ann: step (far 2)."
+    assert GAME.rulebook() == "Go."
+
+
+def test_an_entry_point_must_have_its_games_name(monkeypatch):
+    entry = EntryPoint("other", "wartable.games.field:GAME", "wartable.games")
+    monkeypatch.setattr(registry, "_entries", lambda: {"other": entry})
+    with pytest.raises(BadInput, match="its game's name, 'field'"):
+        registry.find_game("other")
