@@ -9,6 +9,7 @@ SOURCES := find pyproject.toml setup.py src/wartable -type f ! -name '*.pyc'
 BUILT := .venv/built-$(firstword $(shell $(SOURCES) -exec cksum {} + | sort | cksum))
 TESTED := $(addprefix .venv/extra-,test lab cluster rl)
 NEEDS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$1"], sep="\n")'
+PLUGIN := .venv/plugin-$(firstword $(shell find examples/bluff -type f ! -name '*.pyc' -exec cksum {} + | sort | cksum))
 
 .PHONY: play serve test lint lint-page bench bench-serve docs install clean
 
@@ -18,7 +19,7 @@ play: install
 serve: install
 	@$(BIN)/wartable serve --open $(ARGS)
 
-test: install $(TESTED)
+test: install $(TESTED) $(PLUGIN)
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: install .venv/extra-lint $(TESTED)
@@ -57,6 +58,15 @@ $(BUILT): | $(BIN)/python
 	@rm -rf build src/*.egg-info .venv/built-*
 	@$(PIP) install .
 	@rm -rf build src/*.egg-info
+	@touch $@
+
+# The example game goes in a folder of its own, where only its tests look for it. It is built
+# from a copy, because pip leaves its work beside the source.
+$(PLUGIN): | $(BIN)/python
+	@rm -rf .venv/plugin .venv/plugin-*
+	@cp -R examples/bluff .venv/plugin-source
+	@$(PIP) install --no-deps --target .venv/plugin .venv/plugin-source
+	@rm -rf .venv/plugin-source
 	@touch $@
 
 # Installs an extra's packages without building Wartable again.

@@ -1,0 +1,79 @@
+"""What the example game gets by its entry point alone."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from plugin.support import EXAMPLE, ROOT, command, python, search_path
+from running import Terminal
+
+from wartable.engine.registry import all_games
+
+PLAY = "play bluff --players human,expert --seed 1"
+
+
+def record(name):
+    return json.loads(Path(name).read_text())
+
+
+def test_the_tutorial_holds_the_whole_package():
+    page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
+    told = {}
+    for name, code in re.findall(r"^```\w+ (\S+)\n(.*?)^```", page, re.M | re.S):
+        told[name] = f"{told[name]}\n\n{code}" if name in told else code
+    names = ("pyproject.toml", "bluff/__init__.py", "bluff/rules.md", "test_bluff.py")
+    assert told == {name: (EXAMPLE / name).read_text("utf-8") for name in names}
+
+
+def test_it_imports_only_the_public_modules():
+    code = "".join(file.read_text("utf-8") for file in EXAMPLE.rglob("*.py"))
+    used = set(re.findall(r"(?:from|import) (wartable\S*)", code))
+    assert used == {"wartable.plugin", "wartable.testing"}
+
+
+def test_it_is_in_the_menu_only_where_it_is_installed():
+    assert "Bluff" in command("")
+    assert "bluff" not in [game.name for game in all_games()]
+    assert "three dice in secret" in command("rules bluff")
+
+
+def test_a_terminal_shows_only_your_own_dice():
+    screen = Terminal(*PLAY.split(), PYTHONPATH=search_path()).sees("Your name").types("Ann")
+    assert re.search(r"Dice +\d \d \d +Dice +\? \? \?", screen.sees("your move").text)
+    assert screen.types("raise 2").sees("Ann bids 16.").types("quit").status() == 0
+
+
+def test_hint_undo_save_resume_and_review():
+    typed = ["Ann", "save start.json", "hint", "raise 4", "save on.json", "undo", "save back.json"]
+    assert "did best" in command(PLAY, typed)
+    start, on, back = map(record, ("start.json", "on.json", "back.json"))
+    assert (start["position"], on["actions"][0], back["position"]) == (0, "raise 4", 0)
+    assert back["assists"] == ["hint", "undo"]
+    assert "wins!" in command("resume on.json", ["call", "raise 1"] * 30 + ["save end.json"])
+    command("replay end.json --verify")
+    assert "winning chance" in command("review end.json").lower()
+
+
+def test_simulation_is_the_same_on_workers_and_sweeps_an_option():
+    one, two = (command(f"simulate bluff --games 4000 --seed 1 --csv --workers {n}") for n in "12")
+    assert one == two != command("simulate bluff --games 4000 --seed 2 --csv")
+    rows = command("sweep bluff --vary dice=1..3 --games 100 --seed 1 --csv").splitlines()
+    assert {row.split(",")[0] for row in rows[1:]} == {"1", "2", "3"}
+
+
+def test_the_expert_wins_a_tournament_with_an_outside_bot_in_it():
+    Path("class").mkdir()
+    command("bot new class/starter.py")
+    line = "tournament bluff --players expert,random --bots class --set points=1 --games 10"
+    report = json.loads(command(f"{line} --seed 1 --workers 2 --out out --json"))
+    names = [row["name"] for row in report["standings"]]
+    assert (names[0], sorted(names)) == ("expert", ["expert", "random", "starter"])
+    assert [row["forfeits"] for row in report["standings"]] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("file", "passed"), [(EXAMPLE / "test_bluff.py", 1), (ROOT / "tests/plugin/learning.py", 3)]
+)
+def test_conformance_and_the_learning_adapters(file, passed):
+    assert f"{passed} passed" in python("-m", "pytest", "-p", "no:cacheprovider", file)
