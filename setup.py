@@ -33,6 +33,7 @@ class AllOrNothing(build_ext):
 extensions = mypycify(
     ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", *marked_sources()],
     group_name="wartable.native",
+    opt_level="2",  # 3 takes three times as long to build
     debug_level="0",
 )
 if os.name == "posix":

@@ -40,9 +40,10 @@ def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64) -> i64:
     steps: i64 = 0
     while not state.over and steps < cap:
         mover = state.to_move
-        action = ask(bots[mover], seats[mover])
-        state.apply(action)
-        steps += 1
+        bot, seat = bots[mover], seats[mover]
+        while state.to_move == mover and not state.over and steps < cap:
+            state.apply(ask(bot, seat))
+            steps += 1
     return steps
 
 
