@@ -16,7 +16,7 @@ from wartable.lab.plan import Plan
 from wartable.lab.simulation import Progress
 
 SLOW = (
-    "Wartable is running interpreted, some 100 times slower, as it was installed without a C "
+    "Wartable is running interpreted, and so far more slowly, as it was installed without a C "
     "compiler. Install one, then install Wartable again. The results are the same."
 )
 

@@ -107,7 +107,7 @@ def of_comparison(plans: list[Plan], labels: list[str], pairs: Pairs, timing: Ti
                 mean_interval(counts),
             )
         form = SHARE if name in codes else MEAN
-        signed = form.replace(":", ":+")
+        signed = form.replace(":", ":+z")
         clear = "yes" if interval and (interval[0] > 0 or interval[1] < 0) else ""
         differences[name] = {"mean": mean_of(counts), "ci95": interval}
         rows.append({"measure": name, "games": pairs.games, "a": values[0], "b": values[1]})

@@ -50,6 +50,7 @@ def assets() -> dict[str, Asset]:
 def _describe(game: Game) -> dict[str, Any]:
     page, defaults = page_of(game), game.options()
     values = plain(defaults)
+    up_front = page.up_front if game.part("page") else list(values)[:5]
     return {
         "name": game.name,
         "title": game.title,
@@ -68,7 +69,7 @@ def _describe(game: Game) -> dict[str, Any]:
         "files": list(game.files),
         "defaults": values,
         "options": [
-            _option(field, typed) | {"up_front": name in page.up_front}
+            _option(field, typed) | {"up_front": name in up_front}
             for name, field in fields(game.options).items()
             if name != "max_turns"
             and name not in [kind.option for kind in game.files.values()]

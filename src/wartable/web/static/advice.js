@@ -46,7 +46,7 @@ export class Advice {
   /** @param {Odds | null} odds @param {number} revision */
   showOdds(odds, revision) {
     if (!this.#wanted || revision !== this.#frame?.revision) return;
-    fill(this.#odds, odds?.summary).classList.remove("stale");
+    fill(this.#odds, odds?.summary ?? "No odds bear on this move.").classList.remove("stale");
     if (odds) announce(odds.summary);
     for (const listener of this.listeners) listener(odds);
   }
