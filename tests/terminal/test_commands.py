@@ -7,6 +7,7 @@ import pytest
 from running import piped
 
 import wartable
+from wartable.engine.playout import is_compiled
 from wartable.engine.registry import all_games
 
 GAMES = [game.name for game in all_games()]
@@ -121,3 +122,21 @@ def test_bad_arguments_exit_with_2_and_the_cause(arguments, told):
     ran = piped(*arguments)
     assert (ran.status, ran.out) == (2, "")
     assert told in ran.err
+
+
+def test_the_version_says_how_it_runs():
+    assert piped("--version").out.split()[::2] == [
+        "wartable",
+        "(compiled)" if is_compiled() else "(interpreted)",
+    ]
+
+
+def test_the_shell_completes_a_games_name(monkeypatch):
+    asked = {
+        "_WARTABLE_COMPLETE": "complete_bash",
+        "COMP_WORDS": "wartable play sk",
+        "COMP_CWORD": "2",
+    }
+    for name, value in asked.items():
+        monkeypatch.setenv(name, value)
+    assert piped().out.split() == ["skywars"]

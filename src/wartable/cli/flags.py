@@ -10,7 +10,7 @@ import typer
 
 from wartable.engine import text
 from wartable.engine.match import checked_seed
-from wartable.engine.registry import find_game
+from wartable.engine.registry import all_games, find_game
 from wartable.engine.settings import Settings
 from wartable.outside.programs import Limits, Program, gather
 
@@ -20,13 +20,19 @@ if TYPE_CHECKING:
 
 app = typer.Typer(
     help="Five turn-based games on one engine. With no command, choose one from a menu.",
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name.")]
+GameName = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME",
+        help="A game's name.",
+        autocompletion=lambda: [game.name for game in all_games()],
+    ),
+]
 Players = Annotated[
     str | None, typer.Option("--players", metavar="A,B", help="A player for each seat.")
 ]

@@ -1,6 +1,7 @@
 """The commands that put a person at the table."""
 
 from contextlib import closing
+from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import typer
 from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
 from wartable.engine.errors import BadInput
+from wartable.engine.playout import is_compiled
 from wartable.engine.registry import find_game
 from wartable.outside.programs import Program, as_recorded
 from wartable.store.database import Database
@@ -26,7 +28,15 @@ OutcomePath = Annotated[
 
 
 @app.callback(invoke_without_command=True)
-def menu(context: typer.Context) -> None:
+def menu(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        print(
+            f"wartable {metadata.version('wartable')} ({'compiled' if is_compiled() else 'interpreted'})"
+        )
+        raise typer.Exit
     if context.invoked_subcommand is None:
         from wartable.terminal.app import opened
 

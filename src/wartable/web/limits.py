@@ -1,4 +1,4 @@
-"""The server's limits. docs/browser.md states each."""
+"""The server's limits. docs/limits.md states each."""
 
 import time
 from dataclasses import dataclass, field
