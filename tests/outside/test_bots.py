@@ -143,12 +143,13 @@ def is_gone(pid):
 
 @posix
 @pytest.mark.parametrize("ending", ["finishes", "is killed"])
-def test_no_child_outlives_the_run(bot, ending):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_no_child_outlives_the_run(bot, ending, workers):
     stray = "subprocess.Popen(['sleep', '120'], start_new_session=True).pid"
     note = f"open('ids', 'w').write(f\"{{os.getpid()}} {{{stray}}}\")"
     bot("parent", "time.sleep(99)" if ending == "is killed" else "pass", note)
     flags = ("--bot", "it=parent.py", "--players", "it", "--games", 1, "--move-timeout", 99)
-    with running("wartable", "simulate", "skywars", *flags) as run:
+    with running("wartable", "simulate", "skywars", *flags, "--workers", workers) as run:
         ids = [
             *map(int, wait_until(lambda: Path("ids").exists() and Path("ids").read_text()).split())
         ]

@@ -146,6 +146,10 @@ def programs(
         Path | None, typer.Option("--bots", metavar="FOLDER", help="A folder of outside bots.")
     ] = None,
 ) -> dict[str, Program]:
+    if commands or folder:
+        from wartable.outside import janitor
+
+        janitor.own_prefix()  # before any worker starts, so that this process clears up after all
     return gather(commands or (), folder, limits)
 
 

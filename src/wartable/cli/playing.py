@@ -33,9 +33,8 @@ def menu(
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     if version:
-        print(
-            f"wartable {metadata.version('wartable')} ({'compiled' if is_compiled() else 'interpreted'})"
-        )
+        build = "compiled" if is_compiled() else "interpreted"
+        print(f"wartable {metadata.version('wartable')} ({build})")
         raise typer.Exit
     if context.invoked_subcommand is None:
         from wartable.terminal.app import opened
