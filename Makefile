@@ -54,7 +54,7 @@ $(BIN)/python:
 	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 $(BUILT): | $(BIN)/python
-	@echo "Building Wartable; this takes about a minute." >&2
+	@echo "Building Wartable; this takes a minute or two." >&2
 	@rm -rf build src/*.egg-info .venv/built-*
 	@$(PIP) install .
 	@rm -rf build src/*.egg-info
