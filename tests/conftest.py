@@ -21,6 +21,15 @@ def shared_data():
     return folder
 
 
+def pytest_addoption(parser):
+    parser.addoption("--scale", type=int, default=1, help="multiplies the kills and typed lines")
+
+
+@pytest.fixture
+def scale(request):
+    return request.config.getoption("--scale")
+
+
 def pytest_sessionfinish(session):
     """CI installs all that the tests need, so a skip there hides something."""
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")

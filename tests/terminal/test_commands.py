@@ -25,11 +25,11 @@ def test_junk_is_asked_again_with_a_reason(typed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_nothing_typed_crashes_a_game(game):
+def test_nothing_typed_crashes_a_game(game, scale):
     dice = random.Random(game)
     words = [*"1112223456", "y", "n", "undo", "redo", "help", "back", "auto", "Ann", "Bob", "2,3"]
     words += ["b7", "a1 down", "c3 across", "n", "log", "3 2", "save .", "save no/such/file", *JUNK]
-    for seed in range(4):
+    for seed in range(4 * scale):
         ran = piped("play", game, "--seed", seed, typed=dice.choices(words, k=150))
         assert (ran.status, ran.err) == (0, "")
 

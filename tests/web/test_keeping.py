@@ -19,12 +19,12 @@ from wartable.web.referee import Referee, Stale
 CALM = {"spawn_chance": "0"}
 
 
-def test_every_acknowledged_move_survives_a_kill(call, tmp_path):
+def test_every_acknowledged_move_survives_a_kill(call, tmp_path, scale):
     dice = random.Random(1)
     with Server(tmp_path) as server:
         pilot = call(server)
         key, acknowledged = pilot.create("skywars", changes=CALM), 0
-        for _ in range(4):
+        for _ in range(4 * scale):
             line = pilot.open(key)
             assert acknowledged <= line.match["view"]["moves"] <= acknowledged + 1
             acknowledged = line.play("passive").match["view"]["moves"]
