@@ -46,7 +46,7 @@ class Riddle(State):
             self.note = next(_clock)
         if self.fault == "rolls for events" and self.events is not None:
             self.dice.lane()
-        if action == self.secret:
+        if action == self.secret and self.fault != "dead end":
             self.finish(0)
 
     def view(self, seat):
@@ -63,8 +63,8 @@ class Riddle(State):
     def redraw_secrets(self, seat):
         left = [number for number in range(NUMBERS) if number not in self.said]
         if self.fault == "near guess":
-            left = [number for number in range(NUMBERS) if abs(number - self.secret) <= 5]
-        if not self.over:
+            left = [number for number in left if abs(number - self.secret) <= 5]
+        if left and not self.over:
             self.secret = left[self.dice.below(len(left))]
 
     def fingerprint(self):

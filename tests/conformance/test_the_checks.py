@@ -5,7 +5,9 @@ from importlib.metadata import EntryPoint
 import pytest
 from conformance.riddle import GAME, RiddleOptions, riddle
 
+import wartable
 from wartable.engine import registry
+from wartable.engine.errors import DeadEnd
 from wartable.testing import Nonconformance, Trial, advice, check_game, matches, secrecy, states
 
 
@@ -27,6 +29,7 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
     ("fault", "check"),
     [
         ("short list", states.legal_actions_are_those_without_objection),
+        ("dead end", states.legal_actions_are_those_without_objection),
         ("clock", states.same_seed_gives_same_game),
         ("shallow copy", states.copies_are_independent),
         ("rolls for events", states.events_change_nothing),
@@ -47,6 +50,15 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
 def test_a_planted_fault_is_caught(fault, check):
     with pytest.raises(Nonconformance):
         check(Trial(riddle(fault), RiddleOptions(fault=fault), seed=1))
+
+
+@pytest.mark.parametrize("player", ["random", "expert"])
+def test_a_position_with_no_legal_action_stops_a_bot_with_the_reason(player):
+    match = wartable.new("riddle", seed=1, fault="dead end")
+    while legal := match.legal():
+        match.play(legal[0])
+    with pytest.raises(DeadEnd, match="no legal action"):
+        match.bot_move(player)
 
 
 def test_a_plug_in_that_does_not_load_hides_no_other_game(monkeypatch, capsys):

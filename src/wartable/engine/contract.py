@@ -8,9 +8,12 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr, u8
 
 from wartable.engine.dice import Dice, Seed
+from wartable.engine.errors import DeadEnd
 
 # As a winner: a draw or a lone player's loss. As a viewer: a spectator.
 NOBODY: Final = -1
+
+PATIENCE: Final = 100  # draws for each action, which miss a legal one once in 10^43 times
 
 # Views and events are plain JSON data, the same for Python, the page and an outside bot.
 View = Mapping[str, Any]
@@ -88,10 +91,11 @@ class State:
 
     def random_action(self, dice: Dice) -> i64:
         """The `random` player's move. Drawing until one is legal is quicker than listing them."""
-        while True:
+        for _draw in range(self.action_count * PATIENCE):
             action = dice.below(self.action_count)
             if self.objection(action) is None:
                 return action
+        raise DeadEnd
 
     def guess(self, seat: i64, dice: Dice) -> "State":
         """A whole position that agrees with what the seat has seen, and depends on nothing else."""

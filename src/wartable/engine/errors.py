@@ -23,6 +23,13 @@ class Fault(Exception):
     """Something that Wartable relies on has failed, through no fault of the input."""
 
 
+class DeadEnd(Fault):
+    """A fault in a game's rules."""
+
+    def __str__(self) -> str:
+        return "The game goes on with no legal action. Its rules must finish it, or allow a pass."
+
+
 def quoted(value: object, most: int = 40) -> str:
     """A user's value, short and with its control characters spelt out."""
     try:

@@ -13,6 +13,7 @@ from mypy_extensions import i64
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.contract import NOBODY, State
 from wartable.engine.dice import Dice
+from wartable.engine.errors import DeadEnd
 
 BUDGET: Final = 20_000  # actions tried for one choice
 HORIZON: Final = 300  # actions in one playout
@@ -80,6 +81,8 @@ class Tree:
         return steps
 
     def _select(self, node: Node, legal: list[int], dice: Dice) -> int:
+        if not legal:
+            raise DeadEnd
         untried = [action for action in legal if action not in node.children]
         if untried:
             action = untried[dice.below(len(untried))]

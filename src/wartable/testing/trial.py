@@ -1,11 +1,13 @@
 """One random game to run checks on, and the means to compare its positions."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from wartable.engine.contract import NOBODY, Event, Rules, State
 from wartable.engine.dice import BOTS, Dice, Seed
+from wartable.engine.errors import DeadEnd
 from wartable.engine.game import Game
 from wartable.engine.match import Match
 from wartable.engine.options import Options
@@ -84,9 +86,10 @@ class Trial:
 def play_on(state: State, dice: Dice, steps: int) -> list[int]:
     """Play at random. Most moves bypass the game's own choice, which may shun some actions."""
     actions: list[int] = []
-    while not state.over and len(actions) < steps:
-        own = dice.below(4) == 0
-        action = state.random_action(dice) if own else State.random_action(state, dice)
-        state.apply(action)
-        actions.append(action)
+    with suppress(DeadEnd):  # the first check reports it
+        while not state.over and len(actions) < steps:
+            own = dice.below(4) == 0
+            action = state.random_action(dice) if own else State.random_action(state, dice)
+            state.apply(action)
+            actions.append(action)
     return actions
