@@ -19,6 +19,7 @@ def field(picture="... ... ...", *, boost=None, moves=2, seed=1, **options):
     for square, sign in enumerate("".join(rows)):
         if sign != ".":
             state.holder[square], state.ever_held[square] = int(sign), True
+            state.side(int(sign)).fill_gaps(state.rules.lines_through[square])
     if boost:
         state.boosts.damage[0], state.boosts.defence[0], state.boosts.coins[0] = boost
     return match

@@ -10,6 +10,7 @@ STEPS = 600 if is_compiled() else 60
 CASES = {
     "field": ("Field", {"size": 3, "hearts": 1, "max_turns": 12}),
     "field seat 1": ("Field", {"size": 3, "seat": 1, "opponent": "classic"}),
+    "field cleared": ("Field", {"size": 3, "sabotage": "clear", "max_turns": 20}),
     "armies": ("Armies", {"units": 3}),
     "armies seat 1": ("Armies", {"units": 2, "seat": 1, "opponent": "mixed"}),
     "battleship": ("Battleship", {"size": 4, "fleet": (3, 2)}),
@@ -17,6 +18,7 @@ CASES = {
     "dungeon": ("Dungeon", {"width": 4, "height": 4, "enemies": 4, "piles": 3, "max_turns": 50}),
     "dungeon vault": ("Dungeon", {"preset": "vault", "max_turns": 40}),
     "skywars": ("SkyWars", {"max_turns": 30}),
+    "skywars one attack": ("SkyWars", {"aggressive_moves": 1, "max_turns": 30}),
 }
 
 

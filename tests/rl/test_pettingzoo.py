@@ -1,11 +1,15 @@
 import pickle
+import warnings
 
 import numpy as np
 import pytest
-from pettingzoo import test as checks
 from rl.support import any_legal, saved
 
 import wartable.rl
+
+# With pygame present, as after `make bench`, this import loads a deprecated game of PettingZoo's.
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    from pettingzoo import test as checks
 
 GAMES = {"field": {"size": 3}, "armies": {"units": 4}, "battleship": {"size": 5, "fleet": "3,2"}}
 

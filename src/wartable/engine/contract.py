@@ -89,6 +89,10 @@ class State:
             count += is_legal
         return count
 
+    def amend_legal(self, mask: vec[u8], action: i64) -> i64:
+        """As `mark_legal`, for a mask that was right until this one action was taken."""
+        return self.mark_legal(mask)
+
     def random_action(self, dice: Dice) -> i64:
         """The `random` player's move. Drawing until one is legal is quicker than listing them."""
         for _draw in range(self.action_count * PATIENCE):

@@ -34,14 +34,20 @@ class Sheet:
     """Observations, row after row. Every number starts as 0."""
 
     def __init__(self, length: i64) -> None:
-        self.cells = vec[i32]([0] * length)
+        self.cells: Final = vec[i32]([0] * length)
         self.row: i64 = 0  # where the row being written begins
 
     def put(self, at: i64, value: i64) -> None:
-        self.cells[self.row + at] = i32(max(-LARGEST, min(value, LARGEST)))
+        number = i32(max(-LARGEST, min(value, LARGEST)))
+        self.cells[self.row + at] = number
 
     def add_one(self, at: i64) -> None:
         self.cells[self.row + at] += 1
+
+    def clear(self, length: i64) -> None:
+        cells = self.cells
+        for at in range(self.row, self.row + length):
+            cells[at] = 0
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -51,6 +57,7 @@ class Encoding:
     def __init__(self, rules: Rules) -> None:
         self.parts: list[Part] = []
         self.size: i64 = 0
+        self.can_amend = False
         self.lay_out(rules)
 
     def lay_out(self, rules: Rules) -> None:
@@ -71,6 +78,14 @@ class Encoding:
                 )
             for index, number in enumerate(numbers):
                 sheet.put(part.start + index, number)
+
+    def amend(self, state: State, seat: i64, sheet: Sheet, actions: vec[i64], first: i64) -> None:
+        """Bring up to date a row that was right before `actions[first:]` were taken.
+
+        The result must be what `observe` writes. It is for speed alone: a game that provides it
+        sets `can_amend` in `lay_out`.
+        """
+        raise NotImplementedError
 
     def earnings(self, state: State, seat: i64) -> float:
         """The sum of the seat's rewards so far."""

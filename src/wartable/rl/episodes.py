@@ -1,16 +1,18 @@
 # mypyc: compile
 """Episodes as agents meet them: bots' moves and forced moves are played through."""
 
-from typing import final
+from typing import Final, final
 
-from librt.vecs import append, vec
-from mypy_extensions import i32, i64, u8
+from librt.vecs import append, extend, vec
+from mypy_extensions import i32, i64, mypyc_attr, u8
 
-from wartable.engine.bots import Bot, Seat, ask
-from wartable.engine.contract import Rules
+from wartable.engine.bots import Bot, RandomBot, Seat, ask
+from wartable.engine.contract import NOBODY, Rules
 from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.encoding import Encoding, Sheet
 from wartable.engine.errors import IllegalMove
+
+NO_ACTION: Final = -1
 
 
 @final
@@ -21,28 +23,31 @@ class Table:
         self, rules: Rules, encoding: Encoding, bots: list[Bot | None], cap: i64, strict: bool
     ) -> None:
         self.rules = rules
-        self.encoding = encoding
-        self.bots = bots  # by seat; None where an agent sits
+        self.encoding: Final = encoding
+        self.bots: Final = bots  # by seat; None where an agent sits
         self.cap = cap
         self.strict = strict
         self.action_count: i64 = len(rules.actions)
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Episodes:
     """One environment's run of games. The first has the seed, and the rest are drawn from it."""
 
     def __init__(self, table: Table, seed: Seed, number: i64 = 0) -> None:
-        self.table = table
+        self.table: Final = table
         self.first_seed = seed
         self.number = number
         self.seed = seed if number == 0 else seed.game(number)
-        self.state = table.rules.start(self.seed)
+        self.state: Final = table.rules.start(self.seed)
         self.bot_dice = self.seed.dice(BOTS, 0)
-        self.actions = vec[i64](capacity=64)
+        self.actions = vec[i64](capacity=32)
         self.wasted: i64 = 0  # illegal actions, which count towards the cap
-        self.mask = vec[u8]([0] * table.action_count)
-        self._play_through(False)
+        self.mask: Final = vec[u8]([0] * table.action_count)
+        self.earner: i64 = NOBODY  # who stepped last
+        self.earned = 0.0  # and their earnings then
+        self._play_through(False, NO_ACTION)
 
     def following(self) -> "Episodes":
         return Episodes(self.table, self.first_seed, self.number + 1)
@@ -66,29 +71,41 @@ class Episodes:
         if self.is_done():
             return 0.0
         seat = state.to_move
-        before = encoding.earnings(state, seat)
+        before = self.earned if seat == self.earner else encoding.earnings(state, seat)
         if self.mask[action] == 0:
             self.wasted += 1
+            self._play_through(True, NO_ACTION)
         else:
             self._apply(action)
-        self._play_through(True)
-        return encoding.earnings(state, seat) - before
+            self._play_through(True, action)
+        self.earner, self.earned = seat, encoding.earnings(state, seat)
+        return self.earned - before
 
     def _apply(self, action: i64) -> None:
         self.state.apply(action)
         self.actions = append(self.actions, action)
 
-    def _play_through(self, forced_too: bool) -> None:
-        state = self.state
+    def _play_through(self, forced_too: bool, taken: i64) -> None:
+        """`taken` is the only action since the mask was marked, or else NO_ACTION."""
+        state, mask = self.state, self.mask
         while not self.is_done():
             bot = self.table.bots[state.to_move]
             if bot is not None:
-                self._apply(ask(bot, Seat(state, state.to_move, self.bot_dice)))
-            elif state.mark_legal(self.mask) == 1 and forced_too:
-                self._apply(_first_marked(self.mask))
-            else:
+                self._apply(self._choice(bot))
+                taken = NO_ACTION
+                continue
+            count = state.mark_legal(mask) if taken == NO_ACTION else state.amend_legal(mask, taken)
+            if count != 1 or not forced_too:
                 return
-        self.mask = vec[u8]([0] * self.table.action_count)
+            taken = _first_marked(mask)
+            self._apply(taken)
+        for action in range(len(mask)):
+            mask[action] = 0
+
+    def _choice(self, bot: Bot) -> i64:
+        if isinstance(bot, RandomBot):  # the same move, with no seat to make or choice to check
+            return self.state.random_action(self.bot_dice)
+        return ask(bot, Seat(self.state, self.state.to_move, self.bot_dice))
 
     def observe(self, seat: i64) -> vec[i32]:
         sheet = Sheet(self.table.encoding.size)
@@ -109,7 +126,7 @@ class Episodes:
             episodes._apply(action)
         episodes.wasted = saved[2]
         episodes.bot_dice = Dice(saved[3], saved[4], saved[5], saved[6])
-        episodes._play_through(False)
+        episodes._play_through(False, NO_ACTION)
         return episodes
 
 
@@ -125,40 +142,50 @@ class Batch:
     """Many environments, stepped in one call. One that has ended restarts on its next step."""
 
     def __init__(self, table: Table, seat: i64, runs: list[Episodes]) -> None:
-        self.table = table
+        self.table: Final = table
         self.seat = seat
-        self.runs = runs
-        self.rewards = vec[float]([0.0] * len(runs))
-        self.terminated = vec[bool]([False] * len(runs))
-        self.truncated = vec[bool]([False] * len(runs))
-        self.masks = vec[u8]([0] * (len(runs) * table.action_count))
+        self.runs: Final = runs
+        self.rewards: Final = vec[float]([0.0] * len(runs))
+        self.terminated: Final = vec[bool]([False] * len(runs))
+        self.truncated: Final = vec[bool]([False] * len(runs))
         self.sheet = Sheet(len(runs) * table.encoding.size)
+        for index in range(len(runs)):
+            self.sheet.row = index * table.encoding.size
+            table.encoding.observe(runs[index].state, seat, self.sheet)
 
     def step(self, actions: vec[i64]) -> None:
-        runs = self.runs
-        for index in range(len(runs)):  # all first, so that a refusal changes nothing
-            if not runs[index].is_done():
-                runs[index].check(actions[index])
-        self.sheet = Sheet(len(self.sheet.cells))
-        for index in range(len(runs)):
+        self._check(actions)
+        runs, encoding = self.runs, self.table.encoding
+        if not encoding.can_amend:
+            self.sheet = Sheet(len(self.sheet.cells))
+        sheet = self.sheet
+        for index in range(len(actions)):
             run = runs[index]
-            if run.is_done():
+            restarts = run.is_done()
+            first: i64 = len(run.actions)
+            if restarts:
                 runs[index] = run = run.following()
-                self.rewards[index] = 0.0
+            self.rewards[index] = 0.0 if restarts else run.step(actions[index])
+            sheet.row = index * encoding.size
+            if encoding.can_amend and not restarts:
+                encoding.amend(run.state, self.seat, sheet, run.actions, first)
             else:
-                self.rewards[index] = run.step(actions[index])
-            self._write(index, run)
+                if encoding.can_amend:
+                    sheet.clear(encoding.size)
+                encoding.observe(run.state, self.seat, sheet)
+            self.terminated[index] = run.state.over
+            self.truncated[index] = run.is_truncated()
 
-    def look(self) -> None:
-        self.sheet = Sheet(len(self.sheet.cells))
-        for index in range(len(self.runs)):
-            self._write(index, self.runs[index])
+    def _check(self, actions: vec[i64]) -> None:
+        """All are checked before any is taken, so that a refusal changes nothing."""
+        for index in range(len(actions)):
+            action = actions[index]
+            is_doubtful = self.table.strict or action < 0 or action >= self.table.action_count
+            if is_doubtful and not self.runs[index].is_done():
+                self.runs[index].check(action)
 
-    def _write(self, index: i64, run: Episodes) -> None:
-        self.terminated[index] = run.state.over
-        self.truncated[index] = run.is_truncated()
-        self.sheet.row = index * self.table.encoding.size
-        self.table.encoding.observe(run.state, self.seat, self.sheet)
-        masks, mask, row = self.masks, run.mask, index * self.table.action_count
-        for action in range(len(mask)):
-            masks[row + action] = mask[action]
+    def masks(self) -> vec[u8]:
+        masks = vec[u8](capacity=len(self.runs) * self.table.action_count)
+        for run in self.runs:
+            masks = extend(masks, run.mask)
+        return masks

@@ -1,6 +1,7 @@
 """Many environments behind one call into compiled code."""
 
 from collections.abc import Sequence
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,8 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._seat = seat
+        # NumPy pays for each row that it scales, so several observations make one row.
+        self._scale = np.tile(self._arena.scale, gcd(num_envs, 32))
         self._batch: Batch | None = None
 
     def reset(
@@ -71,7 +74,7 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         given, batch = np.asarray(actions), self._batched()
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise IllegalMove(f"Give {self.num_envs} whole numbers, one action for each env.")
-        batch.step(vec[i64](given.astype(np.int64, copy=False).tolist()))
+        batch.step(vec[i64](np.ascontiguousarray(given, np.int64).data))
         return (
             self._observations(),
             as_array(batch.rewards, np.float64).copy(),
@@ -81,7 +84,7 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         )
 
     def action_masks(self) -> Mask:
-        return as_array(self._batched().masks, np.int8).reshape(self.num_envs, -1).copy()
+        return as_array(self._batched().masks(), np.int8).reshape(self.num_envs, -1).copy()
 
     def render(self) -> tuple[Any, ...]:
         return tuple(self._arena.render(run, self._seat, self.render_mode) for run in self._runs)
@@ -91,14 +94,13 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         if self._batch is None:
             self._run()
             self._batch = Batch(self._arena.table, self._seat, self._runs)
-            self._batch.look()
         return self._batch
 
     def _observations(self) -> Observation:
-        cells = as_array(self._batched().sheet.cells, np.int32).reshape(self.num_envs, -1)
-        observations = cells.astype(np.float32)
-        observations *= self._arena.scale
-        return observations
+        observations = as_array(self._batched().sheet.cells, np.int32).astype(np.float32)
+        rows = observations.reshape(-1, len(self._scale))
+        rows *= self._scale
+        return observations.reshape(self.num_envs, -1)
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_batch": None}

@@ -3,12 +3,13 @@
 
 from typing import Final, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.contract import Rules, State
 from wartable.engine.encoding import Encoding, Sheet
 from wartable.games.battleship.rules import Battle, BattleshipRules
-from wartable.games.battleship.sea import ACROSS, HIT, MISS, WATER, Sea
+from wartable.games.battleship.sea import ACROSS, HIT, SUNK, UNSHOT, WATER, Sea
 
 DEFAULTS: Final = {"solo": True}
 
@@ -17,6 +18,7 @@ DEFAULTS: Final = {"solo": True}
 class BattleshipEncoding(Encoding):
     def lay_out(self, rules: Rules) -> None:
         chart, self.solo = cast(BattleshipRules, rules).chart, rules.seats == 1
+        self.can_amend = True
         self.area, longest = chart.area, chart.fleet[0]
         for sea, ships in (("their", "wrecks"), ("own", "ships"))[: rules.seats]:
             self.flags(f"{sea} sea: misses", self.area)
@@ -30,37 +32,60 @@ class BattleshipEncoding(Encoding):
 
     def observe(self, state: State, seat: i64, sheet: Sheet) -> None:
         battle = cast(Battle, state)
+        self._sea(battle.sea(1 - seat), 0, False, sheet)
+        if not self.solo:
+            self._sea(battle.sea(seat), self.area * 3, True, sheet)
+        self._status(battle, seat, sheet)
+
+    def amend(self, state: State, seat: i64, sheet: Sheet, actions: vec[i64], first: i64) -> None:
+        battle = cast(Battle, state)
+        for index in range(first, len(actions)):
+            action = actions[index]
+            if action >= self.area:  # a placing
+                self._sea(battle.sea(seat), self.area * 3, True, sheet)
+                continue
+            self._cell(battle.sea(1 - seat), action, 0, sheet)
+            if not self.solo:
+                self._cell(battle.sea(seat), action, self.area * 3, sheet)
+        self._status(battle, seat, sheet)
+
+    def _status(self, battle: Battle, seat: i64, sheet: Sheet) -> None:
         theirs = battle.sea(1 - seat)
-        self._sea(theirs, 0, False, sheet)
         sheet.put(self.status, theirs.afloat)
         if not self.solo:
             own = battle.sea(seat)
-            self._sea(own, self.area * 3, True, sheet)
             sheet.put(self.status + 1, 0 if own.is_ready() else own.chart.fleet[own.placed])
             sheet.put(self.status + 2, theirs.is_ready())
             sheet.put(self.status + 3, battle.to_move == seat)
 
     def _sea(self, sea: Sea, at: i64, is_own: bool, sheet: Sheet) -> None:
-        area, marks = self.area, sea.marks
-        for cell in range(area):
-            sheet.put(at + cell, marks[cell] == MISS)
-            sheet.put(at + area + cell, marks[cell] >= HIT)
-        # A ship's cells hold its length, negative if it lies down, so ships that touch stay apart.
-        for ship in range(len(sea.berths)):
-            berth, length = sea.berths[ship], sea.chart.fleet[ship]
-            if berth != WATER and (is_own or sea.unhit[ship] == 0):
-                signed = length if berth % 2 == ACROSS or length == 1 else -length
-                for part in range(length):
-                    sheet.put(at + 2 * area + berth // 2 + part * sea.chart.stride(berth), signed)
+        marks = sea.marks
+        for cell in range(self.area):
+            if marks[cell] != UNSHOT:
+                self._cell(sea, cell, at, sheet)
+        if is_own:
+            for ship in range(len(sea.berths)):
+                if sea.berths[ship] != WATER:
+                    self._ship(sea, ship, at, sheet)
+
+    def _cell(self, sea: Sea, cell: i64, at: i64, sheet: Sheet) -> None:
+        mark = sea.marks[cell]
+        grid = at + self.area * i64(mark >= HIT)  # the hits, or else the misses
+        sheet.put(grid + cell, mark != UNSHOT)
+        if mark == SUNK:
+            self._ship(sea, sea.ship_at[cell], at, sheet)
+
+    def _ship(self, sea: Sea, ship: i64, at: i64, sheet: Sheet) -> None:
+        """Its cells hold its length, negative if it lies down, so ships that touch stay apart."""
+        berth, length = sea.berths[ship], sea.chart.fleet[ship]
+        signed = length if berth % 2 == ACROSS or length == 1 else -length
+        for part in range(length):
+            sheet.put(at + 2 * self.area + berth // 2 + part * sea.chart.stride(berth), signed)
 
     def earnings(self, state: State, seat: i64) -> float:
         if not self.solo:
             return super().earnings(state, seat)
-        battle = cast(Battle, state)
-        hits: i64 = 0
-        for ship in range(len(battle.theirs.unhit)):
-            hits += battle.theirs.chart.fleet[ship] - battle.theirs.unhit[ship]
-        return float(hits - battle.shots(0))
+        return float(-cast(Battle, state).theirs.misses)
 
 
 ENCODING: Final = BattleshipEncoding

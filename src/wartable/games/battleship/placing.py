@@ -80,6 +80,7 @@ def imagine(sea: Sea, dice: Dice) -> Sea:
     if not sea.is_ready():
         return guess
     guess.marks, guess.afloat, guess.unshot = sea.marks[:], sea.afloat, sea.unshot
+    guess.misses = sea.misses
     guess.targets, guess.target_index = sea.targets[:], sea.target_index[:]
     for cell in range(chart.area):  # in the sea's order, since a wreck's number is secret too
         ship = sea.ship_at[cell]

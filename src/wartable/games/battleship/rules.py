@@ -102,6 +102,12 @@ class Battle(State):
             mask[cell] = marks[cell] == UNSHOT
         return self.theirs.unshot
 
+    def amend_legal(self, mask: vec[u8], action: i64) -> i64:
+        if not self.rules.solo:
+            return self.mark_legal(mask)
+        mask[action] = 0
+        return self.theirs.unshot
+
     def random_action(self, dice: Dice) -> i64:
         if self.placing:
             return self.rules.auto

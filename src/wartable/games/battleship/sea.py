@@ -89,6 +89,7 @@ class Sea:
         self.unhit = chart.fleet[:]  # by ship
         self.afloat: i64 = len(chart.fleet)
         self.unshot: i64 = chart.area
+        self.misses: i64 = 0
         self.targets = chart.cells[:]  # the first `unshot` are the cells not shot at, in no order
         self.target_index = chart.cells[:]
 
@@ -139,6 +140,7 @@ class Sea:
         ship = self.ship_at[cell]
         if ship == WATER:
             self.marks[cell] = MISS
+            self.misses += 1
             return MISS
         self.marks[cell] = HIT
         self.unhit[ship] -= 1
@@ -158,5 +160,5 @@ class Sea:
         sea.berths, sea.placed, sea.ship_at = self.berths[:], self.placed, self.ship_at[:]
         sea.marks, sea.unhit, sea.afloat = self.marks[:], self.unhit[:], self.afloat
         sea.targets, sea.target_index = self.targets[:], self.target_index[:]
-        sea.unshot = self.unshot
+        sea.unshot, sea.misses = self.unshot, self.misses
         return sea

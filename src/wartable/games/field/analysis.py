@@ -9,7 +9,6 @@ from wartable.engine.dice import Dice
 from wartable.engine.words import counted, listed
 from wartable.games.field.chances import chances_for
 from wartable.games.field.expert import Judge, worth
-from wartable.games.field.features import gaps
 from wartable.games.field.network import trained
 from wartable.games.field.rules import CAPTURE, STRIKE, WEAKEN_ATTACK, Field
 
@@ -115,10 +114,10 @@ def _reason(field: Field, action: int) -> str:
 
 def _gains(field: Field, square: int, becomes_ours: bool) -> str:
     """The two chief things that come of taking a square."""
-    lines = [line for line in field.rules.lines if square in list(line)]
+    lines = field.rules.lines_through[square]
     size, gains = field.rules.size, []
-    ours = min(gaps(field, field.mover.seat, line) for line in lines) - 1
-    theirs = min(gaps(field, field.rival.seat, line) for line in lines)
+    ours = min(field.mover.gaps[line] for line in lines) - 1
+    theirs = min(field.rival.gaps[line] for line in lines)
     is_theirs = field.holder[square] == field.rival.seat
     if is_theirs and theirs == 0:
         gains.append("breaks a path of theirs")

@@ -7,7 +7,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
-from wartable.games.field.features import Features, gaps
+from wartable.games.field.features import Features
 from wartable.games.field.network import Network, trained
 from wartable.games.field.rules import (
     CAPTURE,
@@ -111,12 +111,11 @@ def _squares_that_matter(field: Field) -> vec[bool]:
             boosts.damage[square] > 0 or boosts.defence[square] > 0 or field.coins_on(square) > 0
         )
     fewest = rules.size
-    for line in rules.lines:
-        lacking = gaps(field, field.mover.seat, line)
+    for lacking in field.mover.gaps:
         fewest = lacking if lacking < fewest else fewest
-    for line in rules.lines:
-        ours, theirs = gaps(field, field.mover.seat, line), gaps(field, field.rival.seat, line)
+    for line in range(len(rules.lines)):
+        ours, theirs = field.mover.gaps[line], field.rival.gaps[line]
         if ours == fewest or ours <= near or theirs <= near:
-            for square in line:
+            for square in rules.lines[line]:
                 matters[square] = True
     return matters

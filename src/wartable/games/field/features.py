@@ -7,18 +7,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.games.field.chances import chances_for
-from wartable.games.field.rules import Field, FieldRules, Side
+from wartable.games.field.rules import Field, FieldRules
+from wartable.games.field.side import Side
 
 FEATURES: Final = 68
-
-
-def gaps(field: Field, seat: i64, line: vec[i64]) -> i64:
-    """How many squares of a line the seat lacks."""
-    count: i64 = 0
-    for square in line:
-        if field.holder[square] != seat:
-            count += 1
-    return count
 
 
 @final
@@ -28,7 +20,7 @@ class Features:
         self.chances = chances_for(rules)
         self.values = vec[float]([0.0] * FEATURES)
         self._filled: i64 = 0
-        self._gaps = vec[i64]([0] * len(rules.lines))
+        self._gaps = rules.all_gaps  # those of the side being measured
         self._lines_through = vec[i64]([0] * rules.squares)  # a bit for each line
         for index in range(len(rules.lines)):
             for square in rules.lines[index]:
@@ -74,9 +66,9 @@ class Features:
         nearest: i64 = 0
         one_short: i64 = 0
         two_short: i64 = 0
+        gaps = self._gaps = field.side(seat).gaps
         for index in range(len(self._gaps)):
-            lacking = gaps(field, seat, self.rules.lines[index])
-            self._gaps[index] = lacking
+            lacking = gaps[index]
             one_short += 1 if lacking == 1 else 0
             two_short += 1 if lacking == 2 else 0
             if lacking < self._gaps[nearest]:

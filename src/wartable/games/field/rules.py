@@ -6,10 +6,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64, mypyc_attr, u8
 
 from wartable.engine.contract import NOBODY, Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
+from wartable.games.field.side import Side
 
 if TYPE_CHECKING:
     from wartable.games.field.options import FieldOptions
@@ -50,6 +51,13 @@ class FieldRules(Rules):
             lines.append([row * size + row for row in range(size)])
             lines.append([row * size + size - 1 - row for row in range(size)])
         self.lines: Final = vec[vec[i64]]([vec[i64](line) for line in lines])
+        self.lines_through: Final = vec[vec[i64]](
+            [
+                vec[i64]([number for number, line in enumerate(lines) if square in line])
+                for square in range(size * size)
+            ]
+        )
+        self.all_gaps: Final = vec[i64]([size] * len(lines))
 
         places = [f"{square % size + 1},{square // size + 1}" for square in range(size * size)]
         actions = ["strike", "weaken attack", "weaken defence"]
@@ -68,8 +76,8 @@ class FieldRules(Rules):
             self,
             seed.dice(PLAY, 0),
             boosts,
-            Side(0, self.attack, self.defence, self.hearts, self.coins[0]),
-            Side(1, self.attack, self.defence, self.hearts, self.coins[1]),
+            Side(0, self.attack, self.defence, self.hearts, self.coins[0], self.all_gaps),
+            Side(1, self.attack, self.defence, self.hearts, self.coins[1], self.all_gaps),
         )
         field.draw_prices()
         return field
@@ -84,32 +92,6 @@ class Boosts:
         self.damage: Final = blank[:]
         self.defence: Final = blank[:]
         self.coins: Final = blank[:]
-
-
-@final
-@mypyc_attr(acyclic=True, free_list_len=1)
-class Side:
-    def __init__(self, seat: i64, attack: i64, defence: i64, hearts: i64, coins: i64) -> None:
-        self.seat = seat
-        self.attack_sum = attack  # base, less sabotage, plus boosts held: it can be negative
-        self.defence_sum = defence
-        self.hearts = hearts
-        self.coins = coins
-        self.captured: i64 = 0
-        self.lost: i64 = 0
-
-    @property
-    def attack(self) -> i64:
-        return self.attack_sum if self.attack_sum > 0 else i64(0)
-
-    @property
-    def defence(self) -> i64:
-        return self.defence_sum if self.defence_sum > 0 else i64(0)
-
-    def copy(self) -> Side:
-        side = Side(self.seat, self.attack_sum, self.defence_sum, self.hearts, self.coins)
-        side.captured, side.lost = self.captured, self.lost
-        return side
 
 
 @final
@@ -139,10 +121,25 @@ class Field(State):
             held = self.holder[square] == self.mover.seat
             return "You already hold that square." if held else None
         elif action == STRIKE:
-            if self.has_path(self.mover.seat):
+            if self.mover.paths > 0:
                 return None
             return "You need a path to strike: a whole straight line from your end to theirs."
         return "You are short of coins." if self.mover.coins < self.price(action) else None
+
+    def mark_legal(self, mask: vec[u8]) -> i64:
+        holder, mover, rival = self.holder, self.mover, self.rival
+        count: i64 = 0
+        for action in range(CAPTURE):
+            is_legal = self.objection(action) is None
+            mask[action] = is_legal
+            count += is_legal
+        ours, first_sabotage = mover.seat, self.rules.first_sabotage
+        theirs, can_pay = rival.seat, mover.coins >= self.square_price
+        for square in range(len(holder)):
+            seat = holder[square]
+            mask[CAPTURE + square] = seat != ours
+            mask[first_sabotage + square] = (seat == theirs) & can_pay  # `and` would branch
+        return count + len(holder) - mover.held + rival.held * i64(can_pay)
 
     def apply(self, action: i64) -> None:
         self.moves += 1
@@ -232,6 +229,7 @@ class Field(State):
         if self.holder[square] == self.rival.seat:
             self.holder[square] = NOBODY
             self.rival.lost += 1
+            self.rival.open_gaps(self.rules.lines_through[square])
             self.rival.attack_sum -= self.boosts.damage[square]
             self.rival.defence_sum -= self.boosts.defence[square]
 
@@ -241,6 +239,7 @@ class Field(State):
         self.holder[square] = self.mover.seat
         self.ever_held[square] = True
         self.mover.captured += 1
+        self.mover.fill_gaps(self.rules.lines_through[square])
         self.mover.attack_sum += damage
         self.mover.defence_sum += defence
         self.mover.coins += coins
@@ -265,19 +264,11 @@ class Field(State):
         return self.defence_price if sabotage == WEAKEN_DEFENCE else self.square_price
 
     def has_path(self, seat: i64) -> bool:
-        for line in self.rules.lines:
-            if self._holds(seat, line):
-                return True
-        return False
+        return self.side(seat).paths > 0
 
     def paths(self, seat: i64) -> list[list[int]]:
-        return [[square for square in line] for line in self.rules.lines if self._holds(seat, line)]
-
-    def _holds(self, seat: i64, line: vec[i64]) -> bool:
-        for square in line:
-            if self.holder[square] != seat:
-                return False
-        return True
+        lines, gaps = self.rules.lines, self.side(seat).gaps
+        return [[square for square in lines[line]] for line in range(len(lines)) if gaps[line] == 0]
 
     def side(self, seat: i64) -> Side:
         return self.mover if self.mover.seat == seat else self.rival
