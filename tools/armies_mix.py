@@ -1,6 +1,6 @@
 """Find the mix of armies that Armies' expert drafts from, or the best counter to that mix.
 
-    python tools/armies_mix.py mix SEED        prints the rows of MIX, for games/armies/mix.py
+    python tools/armies_mix.py mix SEED        prints the rows of MIX, for reckoning/mix.py
     python tools/armies_mix.py counter SEED    searches afresh for its best counter
 
 It is a double oracle: solve the game among a pool of plans, add each side's best reply to the
@@ -16,10 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wartable.engine.dice import PLAY, Seed
-from wartable.games.armies.forecast import Side, before_battle
-from wartable.games.armies.mix import MIX, UNITS
 from wartable.games.armies.options import TYPES, ArmiesOptions
 from wartable.games.armies.orders import STRATEGIES
+from wartable.games.armies.reckoning.forecast import Side, before_battle
+from wartable.games.armies.reckoning.mix import MIX, UNITS
 from wartable.games.armies.rules import ArmiesRules
 
 Plan = tuple[tuple[int, ...], int]  # the count of each type, and a strategy

@@ -1,6 +1,6 @@
 """Learns the network of Field's expert by temporal differences. It needs NumPy and a build.
 
-python tools/train_field.py src/wartable/games/field/weights.py [--boosts FILE]
+python tools/train_field.py src/wartable/games/field/reckoning/weights.py [--boosts FILE]
 """
 
 import argparse
@@ -16,9 +16,9 @@ from wartable.engine.bots import Seat
 from wartable.engine.dice import Dice, Seed, odds
 from wartable.games.field.bots import Classic
 from wartable.games.field.expert import Judge
-from wartable.games.field.features import FEATURES
-from wartable.games.field.network import AGAINST_CLASSIC, BIAS, SCALE, Network
 from wartable.games.field.options import FieldOptions
+from wartable.games.field.reckoning.features import FEATURES
+from wartable.games.field.reckoning.network import AGAINST_CLASSIC, BIAS, SCALE, Network
 from wartable.games.field.rules import FieldRules
 
 Array = NDArray[np.float64]

@@ -1,10 +1,10 @@
 """Learns the network that Sky Wars' expert uses on the `pilot` preset.
 
-    python tools/train_skywars.py src/wartable/games/skywars/pilot.json
+    python tools/train_skywars.py src/wartable/games/skywars/reckoning/pilot.json
 
 This is Q-learning on many skies at once. The chance of surviving a move is exact, so the network
 learns only how long a ship that survives it will last. One flight teaches every number of
-aggressive moves left, since the enemies do not care. `games/skywars/pilot.py` describes the
+aggressive moves left, since the enemies do not care. `reckoning/pilot.py` describes the
 inputs and outputs.
 """
 

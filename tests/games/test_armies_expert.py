@@ -9,9 +9,9 @@ from games.support import SIGMAS, assert_mean, assert_shares, sample_size, simul
 import wartable
 from wartable.engine.dice import PLAY, Seed
 from wartable.engine.review import review
-from wartable.games.armies.forecast import apportion
-from wartable.games.armies.mix import MIX
 from wartable.games.armies.orders import STRATEGIES
+from wartable.games.armies.reckoning.forecast import apportion
+from wartable.games.armies.reckoning.mix import MIX
 
 ARMIES = {"army0": "archers:3,infantry:3", "army1": "spearmen:2,light_cavalry:2,heavy_cavalry:2"}
 

@@ -10,9 +10,9 @@ from games.support import SIGMAS, sample_size, simulate
 import wartable
 from wartable.engine.dice import Seed
 from wartable.engine.review import review
-from wartable.games.battleship.chances import Census, Poll
 from wartable.games.battleship.dialogue import BattleshipDialogue
-from wartable.games.battleship.plot import Plot
+from wartable.games.battleship.reckoning.chances import Census, Poll
+from wartable.games.battleship.reckoning.plot import Plot
 
 FIVE = {"fleet": (5, 4, 3, 3, 2)}
 

@@ -10,7 +10,7 @@ import wartable
 from wartable.engine.bots import Seat
 from wartable.engine.dice import PLAY, Seed
 from wartable.engine.review import review
-from wartable.games.dungeon.odds import during_fight
+from wartable.games.dungeon.reckoning.odds import during_fight
 from wartable.games.dungeon.rules import ACTIONS, FIGHT, FIGHTING
 
 VAULT = {"enemies": 40, "loot": 400, "memory": True}

@@ -13,7 +13,7 @@ from wartable.engine.analysis import analyst_for
 from wartable.engine.bots import Seat
 from wartable.engine.dice import Seed
 from wartable.engine.review import review
-from wartable.games.field.chances import Chances
+from wartable.games.field.reckoning.chances import Chances
 
 DICE = Seed.of(1).dice(0, 0)
 

@@ -19,11 +19,17 @@ from wartable.games.armies.expert import (
     planned_strategy,
     try_strategies,
 )
-from wartable.games.armies.forecast import Forecast, Side, apportion, before_battle, during_battle
 from wartable.games.armies.hosts import NONE
 from wartable.games.armies.narration import type_title
 from wartable.games.armies.orders import STRATEGIES
-from wartable.games.armies.plans import (
+from wartable.games.armies.reckoning.forecast import (
+    Forecast,
+    Side,
+    apportion,
+    before_battle,
+    during_battle,
+)
+from wartable.games.armies.reckoning.plans import (
     Army,
     draw_plan,
     fixed_dice,

@@ -2,9 +2,9 @@
 
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.contract import State
-from wartable.games.armies.forecast import Forecast, Side, before_battle
 from wartable.games.armies.hosts import NONE
-from wartable.games.armies.plans import (
+from wartable.games.armies.reckoning.forecast import Forecast, Side, before_battle
+from wartable.games.armies.reckoning.plans import (
     Plan,
     block_of,
     draw_plan,

@@ -13,9 +13,9 @@ from wartable.engine.game import Game
 from wartable.engine.match import advice_dice
 from wartable.engine.playout import is_compiled
 from wartable.engine.words import counted
-from wartable.games.battleship import outlook
-from wartable.games.battleship.chances import Census, Poll
-from wartable.games.battleship.plot import Plot, clear_berths
+from wartable.games.battleship.reckoning import outlook
+from wartable.games.battleship.reckoning.chances import Census, Poll
+from wartable.games.battleship.reckoning.plot import Plot, clear_berths
 from wartable.games.battleship.rules import Battle
 
 CENSUS_BUDGET = 150_000 if is_compiled() else 30_000  # berths tried

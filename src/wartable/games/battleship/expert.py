@@ -7,8 +7,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
-from wartable.games.battleship.density import Density
-from wartable.games.battleship.plot import Plot
+from wartable.games.battleship.reckoning.density import Density
+from wartable.games.battleship.reckoning.plot import Plot
 
 # Set by hand, and compared with a few other values over some thousands of games on seed 1.
 SINGLE_WEIGHT: Final = 0.01  # any shot may find a single cell, so the longer ships come first

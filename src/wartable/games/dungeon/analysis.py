@@ -6,11 +6,11 @@ from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice
 from wartable.engine.words import counted
 from wartable.games.dungeon import expert
-from wartable.games.dungeon.campaign import HORIZON, Campaign, Toll, middle
-from wartable.games.dungeon.chart import Chart
 from wartable.games.dungeon.expert import Plan, guess_of, plan_for
 from wartable.games.dungeon.fighter import ALWAYS
-from wartable.games.dungeon.odds import before_fight, during_fight, percent
+from wartable.games.dungeon.reckoning.campaign import HORIZON, Campaign, Toll, middle
+from wartable.games.dungeon.reckoning.chart import Chart
+from wartable.games.dungeon.reckoning.odds import before_fight, during_fight, percent
 from wartable.games.dungeon.rules import ACTIONS, DECLINE, DRINK, FACING, FIGHT, FIGHTING, Dungeon
 from wartable.games.dungeon.terrain import EMPTY, FINISH
 

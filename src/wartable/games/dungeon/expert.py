@@ -6,9 +6,9 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
-from wartable.games.dungeon.campaign import HORIZON, Campaign, Toll, middle
-from wartable.games.dungeon.chart import FAR_FOG, FOG, Chart, Route
-from wartable.games.dungeon.duel import MOST_CELLS, Blows, Duel, TooBig
+from wartable.games.dungeon.reckoning.campaign import HORIZON, Campaign, Toll, middle
+from wartable.games.dungeon.reckoning.chart import FAR_FOG, FOG, Chart, Route
+from wartable.games.dungeon.reckoning.duel import MOST_CELLS, Blows, Duel, TooBig
 from wartable.games.dungeon.rules import ATTACK, DECLINE, DRINK, FIGHT, FIGHTING, WALKING, Dungeon
 from wartable.games.dungeon.terrain import ENEMY, FINISH, GOLD
 

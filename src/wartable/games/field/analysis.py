@@ -7,9 +7,9 @@ from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice
 from wartable.engine.words import counted, listed
-from wartable.games.field.chances import chances_for
 from wartable.games.field.expert import Judge, worth
-from wartable.games.field.network import trained
+from wartable.games.field.reckoning.chances import chances_for
+from wartable.games.field.reckoning.network import trained
 from wartable.games.field.rules import CAPTURE, STRIKE, WEAKEN_ATTACK, Field
 
 

@@ -7,8 +7,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
-from wartable.games.field.features import Features
-from wartable.games.field.network import Network, trained
+from wartable.games.field.reckoning.features import Features
+from wartable.games.field.reckoning.network import Network, trained
 from wartable.games.field.rules import (
     CAPTURE,
     STRIKE,

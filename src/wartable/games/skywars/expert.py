@@ -7,9 +7,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
-from wartable.games.skywars.forecast import Forecast
-from wartable.games.skywars.lifespan import Lifespan
-from wartable.games.skywars.pilot import STOCKS, is_learned, network
+from wartable.games.skywars.reckoning.forecast import Forecast
+from wartable.games.skywars.reckoning.lifespan import Lifespan
+from wartable.games.skywars.reckoning.pilot import STOCKS, is_learned, network
 from wartable.games.skywars.rules import AGGRESSIVE, NO_LIMIT, PASSIVE, Sky, SkyWarsRules
 
 

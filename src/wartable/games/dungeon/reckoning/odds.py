@@ -3,9 +3,9 @@
 from statistics import fmean
 
 from wartable.engine.analysis import Odds
-from wartable.games.dungeon.campaign import Toll, new_enemy
-from wartable.games.dungeon.duel import MOST_CELLS, Duel, TooBig
 from wartable.games.dungeon.fighter import Fighter
+from wartable.games.dungeon.reckoning.campaign import Toll, new_enemy
+from wartable.games.dungeon.reckoning.duel import MOST_CELLS, Duel, TooBig
 from wartable.games.dungeon.rules import Dungeon, DungeonRules
 
 HEALTHS, CRITICALS = 12, 2  # the grid of enemies behind the odds at the fight question

@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from wartable.games.dungeon.duel import Blows
 from wartable.games.dungeon.fighter import ALWAYS, Fighter
+from wartable.games.dungeon.reckoning.duel import Blows
 from wartable.games.dungeon.rules import Dungeon, DungeonRules
 
 HORIZON: Final = 40  # fights; the prizes of any later ones go to whoever lasts this long

@@ -79,5 +79,5 @@ def _through(layer: vec[vec[float]], inputs: vec[float]) -> vec[float]:
 
 @cache
 def network() -> Network:
-    weights = files("wartable.games.skywars") / "pilot.json"
+    weights = files("wartable.games.skywars.reckoning") / "pilot.json"
     return Network(json.loads(weights.read_bytes()))

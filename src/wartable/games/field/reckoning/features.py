@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from wartable.games.field.chances import chances_for
+from wartable.games.field.reckoning.chances import chances_for
 from wartable.games.field.rules import Field, FieldRules
 from wartable.games.field.side import Side
 

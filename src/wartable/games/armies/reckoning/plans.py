@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from wartable.engine.dice import BOTS, Dice, Seed
-from wartable.games.armies.forecast import Side, apportion, before_battle
 from wartable.games.armies.hosts import NONE
-from wartable.games.armies.mix import MIX, UNITS
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import AGGRESSIVE, DEFENSIVE, STRATEGIES
+from wartable.games.armies.reckoning.forecast import Side, apportion, before_battle
+from wartable.games.armies.reckoning.mix import MIX, UNITS
 from wartable.games.armies.rules import ArmiesRules
 from wartable.games.armies.table import TypeTable
 

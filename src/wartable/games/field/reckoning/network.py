@@ -8,8 +8,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from wartable.games.field.features import FEATURES
-from wartable.games.field.weights import WEIGHTS
+from wartable.games.field.reckoning.features import FEATURES
+from wartable.games.field.reckoning.weights import WEIGHTS
 
 # A unit's row holds a weight for each feature, its bias, and a weight for each chance.
 BIAS: Final = FEATURES

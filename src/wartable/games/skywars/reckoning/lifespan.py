@@ -9,7 +9,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from wartable.games.skywars.forecast import Forecast
+from wartable.games.skywars.reckoning.forecast import Forecast
 from wartable.games.skywars.rules import AGGRESSIVE, NO_LIMIT, PASSIVE
 
 HORIZON: Final = 2_000.0  # moves; it keeps the life of a ship in no danger finite

@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from wartable.games.battleship.plot import Plot, clear_berths
+from wartable.games.battleship.reckoning.plot import Plot, clear_berths
 from wartable.games.battleship.sea import WATER
 
 MAX_WAYS: Final = 2_000  # only hits that someone else left unfollowed come near it

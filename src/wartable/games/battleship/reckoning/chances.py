@@ -12,7 +12,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from wartable.engine.dice import Dice
-from wartable.games.battleship.plot import Plot, clear_berths
+from wartable.games.battleship.reckoning.plot import Plot, clear_berths
 from wartable.games.battleship.sea import WATER
 
 TRIES: Final = 6  # berths tried for a ship not yet hit; the share that fit goes into the weight

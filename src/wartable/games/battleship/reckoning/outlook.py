@@ -3,8 +3,8 @@
 from itertools import pairwise
 from math import exp
 
-from wartable.games.battleship.density import Density
-from wartable.games.battleship.plot import Plot
+from wartable.games.battleship.reckoning.density import Density
+from wartable.games.battleship.reckoning.plot import Plot
 
 # Set by hand, so that an untouched sea of each preset needs about the expert's mean of misses.
 HEAD_START = 1.3  # the first shots at a long ship's berths rule out more of them than the last
