@@ -1,0 +1,100 @@
+"""Every example in the docs runs."""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from plugin.support import search_path
+
+import wartable
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+# Some lines would install something, wait for ever or need another machine. Wartable's own among
+# them get `--help`, which still checks each flag. Long runs are cut to two games.
+SHELL = f"""
+set -e
+make() {{ command make --directory {shlex.quote(str(ROOT))} --dry-run "$@"; }}
+pip() {{ :; }}
+dask() {{ :; }}
+wartable() {{
+  case "$*" in
+    serve* | *--cluster* | *docker*) set -- "$@" --help ;;
+    simulate* | sweep* | compare* | tournament*) set -- "$@" --games 2 ;;
+  esac
+  {shlex.quote(sys.executable)} -m wartable "$@"
+}}
+mkdir -p .venv/bin submissions && touch .venv/bin/activate
+echo 'def choose(legal): return legal[-1]' > submissions/ann.py
+"""
+
+# What a reader will have done before these lines, by playing.
+PLAYED = {
+    "README.md": "echo 1 | wartable play skywars --preset standard",
+    "own-game.md": "yes 1 | head -300 | wartable play bluff --players human,random --set points=1",
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WARTABLE_DATA", str(tmp_path / "data"))
+
+
+@pages_with("python")
+def test_python_examples_run(page):
+    examples = blocks(page, "python")
+    for code in (code for code in examples if ">>>" not in code):
+        exec(code, {})
+    test = doctest.DocTestParser().get_doctest("\n".join(examples), {}, page.name, str(page), 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+
+
+@pages_with("sh")
+def test_shell_examples_run(page):
+    if not (shutil.which("bash") and shutil.which("make")):
+        pytest.skip("the examples are written for bash and make")
+    lines = "".join(blocks(page, "sh"))
+    plug_in = {"PYTHONPATH": search_path()} if "bluff" in lines else {}
+    ran = subprocess.run(
+        ["bash", "-xc", "\n".join([SHELL, PLAYED.get(page.name, ""), lines])],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | plug_in,
+        timeout=600,
+    )
+    assert ran.returncode == 0, ran.stderr
+
+
+@pages_with("toml")
+def test_rules_files_change_their_game(page):
+    for text in blocks(page, "toml"):
+        Path("rules.toml").write_text(text, "utf-8")
+        game = re.search(r'game = "(\w+)"', text)[1]
+        assert wartable.new(game, rules="rules.toml").options != wartable.new(game).options
+
+
+def test_the_data_files_are_read():
+    page = ROOT / "docs" / "options.md"
+    boosts, chart, fleet = (f"{text}\n" for text in blocks(page, "text"))
+    assert wartable.new("field", boosts=boosts).options.boosts == ((3, 0, 0), (0, -1, 1000))
+    assert wartable.new("dungeon", map=chart).view(0)["width"] == 6
+    match = wartable.new("battleship", fleet=(4, 3), layouts=fleet)
+    assert match.view(0)["seas"][0]["ships"][1] == ["A1", "A2", "A3"]
