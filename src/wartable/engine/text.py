@@ -10,6 +10,7 @@ from wartable.engine.errors import BadInput, printable
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 8 * MEGABYTE  # the largest map, spaced out and in UTF-16, takes half of this
+MAX_TABLE_LINES = 100_000  # far past any table, and quick to count before reading each
 
 FilePath = str | os.PathLike[str]
 
@@ -21,6 +22,11 @@ _MARKS = (
 )
 _WRAPPING = re.compile(r'\s*```\w*|"?sep=.?"?')
 _FAILED_FORMULA = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|ERROR|SPILL)!)")
+_SOFT_BREAKS = "\v\f\x85\u2028\u2029"
+_SOFT_BREAK = re.compile(f"[{_SOFT_BREAKS}]")
+# What word processors and East Asian keyboards put in place of ASCII, sign for sign.
+_PLAIN_SIGNS = str.maketrans("−–‐‑“”\u00a0\u202f\u2009\u3000", '----""    ')
+_PLAIN_SIGNS |= {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BINARY = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -40,8 +46,15 @@ class Source:
         return [(number, line.rstrip()) for number, line in numbered if line.strip()]
 
     def rows(self) -> list[tuple[int, str]]:
-        """The lines of a table, without the wrapping that Markdown or a spreadsheet adds."""
-        rows = [(number, line) for number, line in self.lines() if not _WRAPPING.fullmatch(line)]
+        """The lines of a table in plain signs, without Markdown's or a spreadsheet's wrapping."""
+        if sum(map(self.text.count, "\n" + _SOFT_BREAKS)) > MAX_TABLE_LINES:
+            raise self.error(f"the file is longer than the limit of {MAX_TABLE_LINES:,} lines.")
+        rows = [
+            (number, row.rstrip())
+            for number, line in self.lines()
+            for row in _SOFT_BREAK.split(line.translate(_PLAIN_SIGNS))
+            if row.strip() and not _WRAPPING.fullmatch(row)
+        ]
         for number, line in rows:
             if failed := _FAILED_FORMULA.search(line):  # it must not pass for a comment
                 message = f"{failed[0]} is a spreadsheet's error. Mend that cell and save again."
@@ -77,7 +90,7 @@ def decode(name: str, data: bytes, limit: int = MAX_FILE_BYTES) -> Source:
     if text is None or _BINARY.search(text):
         raise blame.error("this is not a text file. Save it as plain text.")
     if not text.strip():
-        raise blame.error("the file is empty.")
+        raise blame.error("the file is empty. Check that it was saved.")
     return Source(name, text)
 
 

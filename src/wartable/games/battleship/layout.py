@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from wartable.engine.cells import read_cell
 from wartable.engine.errors import BadInput, quoted
+from wartable.engine.numerals import read_whole
 from wartable.games.battleship.sea import ACROSS, DOWN, WATER, WAYS, Chart, Sea
 
-_WAYS = dict.fromkeys(("across", "a", "right", "r", "horizontal", "h"), ACROSS)
-_WAYS |= dict.fromkeys(("down", "d", "vertical", "v"), DOWN)
-_SHIP = re.compile(rf"(.+?)[\s,;]+({'|'.join(_WAYS)})(?:[\s,;]+([0-9]{{1,2}})(?:\.0+)?)?[\s,;]*")
+WORDS_FOR_WAYS = dict.fromkeys(("across", "a", "right", "r", "horizontal", "h"), ACROSS)
+WORDS_FOR_WAYS |= dict.fromkeys(("down", "d", "vertical", "v"), DOWN)
+_SHIP = re.compile(rf"(.+?)[\s,;]+({'|'.join(WORDS_FOR_WAYS)})(?:[\s,;]+([^\s,;]+))?[\s,;]*")
 _LONGEST_LINE = 100
 
 
@@ -19,8 +20,11 @@ def read_berth(typed: str, size: int) -> tuple[int, int | None]:
     if not found:
         raise BadInput(f"{quoted(typed)} is not a cell and then across or down, as in B7 across.")
     column, row = read_cell(found[1], size, "B7")
-    berth = ((row - 1) * size + column - 1) * 2 + _WAYS[found[2]]
-    return berth, int(found[3]) if found[3] else None
+    berth = ((row - 1) * size + column - 1) * 2 + WORDS_FOR_WAYS[found[2]]
+    length = read_whole(found[3]) if found[3] else None
+    if found[3] and length is None:
+        raise BadInput(f"{quoted(found[3])} is not a ship's length. Write it as in B7 across 3.")
+    return berth, length
 
 
 def write_berth(berth: int, chart: Chart) -> str:

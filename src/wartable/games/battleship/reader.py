@@ -7,16 +7,25 @@ from itertools import islice
 
 from wartable.engine.contract import View
 from wartable.engine.errors import BadInput, quoted
+from wartable.engine.numerals import read_whole
 from wartable.engine.text import Source
-from wartable.games.battleship.layout import add_ship, check_complete, lengths, write_berth
+from wartable.games.battleship.columns import Lines, in_usual_order
+from wartable.games.battleship.layout import (
+    WORDS_FOR_WAYS,
+    add_ship,
+    check_complete,
+    lengths,
+    write_berth,
+)
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.sea import ACROSS, DOWN, Chart, Sea
 
 MAX_LINES = 1_000
+MAX_LINE = 1_000
 MAX_READINGS_TRIED = 20_000
 
 _SHIP_SIGNS = "*#XS1■█"
-_WATER_SIGNS = "_.-~0–·□"
+_WATER_SIGNS = "_.-~0·□"
 _BETWEEN_CELLS = re.compile(r'[\s,;|"]+')
 _SHIP_LINE = re.compile(
     r"[0-9a-z][\s,;)\"]+(across|down|right|horizontal|vertical|[adrhv])\b"
@@ -30,21 +39,16 @@ _ONE_A_LINE = "Write one ship a line instead, as in B7 across 3."
 def read_layout(source: Source, options: BattleshipOptions) -> list[str]:
     """The fleet as lines such as `B7 across 3`, longest ship first."""
     chart = Chart(options.size, list(options.fleet), options.touching)
-    lines = [(number, line) for number, line in source.rows() if _BETWEEN_CELLS.sub("", line)]
-    if len(lines) > MAX_LINES:
-        raise source.error(f"a fleet file may have {MAX_LINES:,} lines at most.")
-    lines = [(number, line) for number, line in lines if not _is_comment(line)]
-    while lines and _is_title(lines[0][1]):
-        lines.pop(0)
-    if not lines:
-        raise source.error(f"there is no fleet here. {_ONE_A_LINE}")
-    if not any(_SHIP_LINE.search(line) for _, line in lines):
+    titles, lines = _titles_and_body(source)
+    if any(_SHIP_LINE.search(line) or _names_a_ship(line) for _, line in lines):
+        lines = in_usual_order(source, lines, titles)
+    else:
         lines = _ships_of_grid(source, lines, chart)
 
     sea = Sea(chart)
     for number, line in lines:
         try:
-            add_ship(sea, line.replace('"', ""))
+            add_ship(sea, line.partition("#")[0].replace('"', ""))
         except BadInput as error:
             raise source.error(str(error), number) from None
     try:
@@ -64,6 +68,19 @@ def read_placings(view: View, source: Source) -> list[str]:
     return [f"place {ship.rpartition(' ')[0]}" for ship in read_layout(source, options)]
 
 
+def _titles_and_body(source: Source) -> tuple[Lines, Lines]:
+    lines = [(number, line) for number, line in source.rows() if _BETWEEN_CELLS.sub("", line)]
+    if len(lines) > MAX_LINES:
+        raise source.error(f"a fleet file may have {MAX_LINES:,} lines at most.")
+    for number, line in lines:
+        if len(line) > MAX_LINE:
+            raise source.error(f"a line may have {MAX_LINE:,} characters at most.", number)
+    for start, (_, first) in enumerate(lines):
+        if not (_is_comment(first) or _is_title(first)):
+            return lines[:start], [one for one in lines[start:] if not _is_comment(one[1])]
+    raise source.error(f"there is no fleet here. {_ONE_A_LINE}")
+
+
 def _has_words(line: str) -> bool:
     return any(set(word.upper()) - set(_SHIP_SIGNS) for word in re.findall(r"[^\W\d_]{3,}", line))
 
@@ -79,16 +96,30 @@ def _is_title(line: str) -> bool:
         return True
     drawn = sum(sign in "_.~*" for sign in signs) * 2 > len(signs)
     return signs.startswith("123") or (
-        _has_words(line) and not drawn and not _CELL_FIRST.match(line)
+        _has_words(line) and not (drawn or _CELL_FIRST.match(line) or _names_a_ship(line))
     )
 
 
-def _ships_of_grid(
-    source: Source, lines: list[tuple[int, str]], chart: Chart
-) -> list[tuple[int, str]]:
+def _names_a_ship(line: str) -> bool:
+    """A way, a length, and a cell or two more numbers, in any order."""
+    cells = _BETWEEN_CELLS.split(line)
+    numbers = sum(bool(re.fullmatch(r"[A-Za-z]?[0-9]{1,2}(\.0+)?", cell)) for cell in cells)
+    ways = {cell.lower() for cell in cells} & WORDS_FOR_WAYS.keys()
+    return numbers >= 2 and bool(ways - {"a"})  # a title may well say "a"
+
+
+def _grid_signs(line: str, size: int) -> str:
+    """A program may write each 0 or 1 as 1.0 or 1.00e+00."""
+    wholes = [read_whole(cell) for cell in _BETWEEN_CELLS.split(line) if cell]
+    if len(wholes) == size and set(wholes) <= {0, 1}:
+        return "".join(map(str, wholes))
+    return _BETWEEN_CELLS.sub("", line).upper()
+
+
+def _ships_of_grid(source: Source, lines: Lines, chart: Chart) -> Lines:
     size, cells = chart.size, set()
     for row, (number, line) in enumerate(lines):
-        signs = _BETWEEN_CELLS.sub("", line).upper()
+        signs = _grid_signs(line, size)
         if len(signs) > size and signs.startswith(str(row + 1)) and set(signs) - set("01"):
             signs = signs.removeprefix(str(row + 1))
         if odd := next((sign for sign in signs if sign not in _SHIP_SIGNS + _WATER_SIGNS), None):

@@ -8,10 +8,12 @@ from wartable.engine.options import Options
 from wartable.engine.text import Source
 from wartable.games.dungeon.options import MAX_SIDE
 
-_PLAIN_SIGNS = str.maketrans("–−‐‑egfp", "----EGFP")
+_CAPITALS = str.maketrans("egfp", "EGFP")
 _BETWEEN_CELLS = re.compile(r'[\s,;|"]+')
 _CELL = re.compile(r'[^\s,;|"]')
-_SIZE = re.compile(r"\W*([0-9]{1,9})\s*[\s,;xX×]\s*([0-9]{1,9})[\s,;]*")
+_RUN = re.compile(r'[^\s,;|"]{2,}')
+_GAP = re.compile(r"([,;])\s*\1|\t\t")
+_SIZE = re.compile(r"\W*([0-9]{1,9})(?:\s*+[,;xX×]\s*+|\s++)([0-9]{1,9})[\s,;]*")
 _COMMENT = re.compile(r"\s*#+\s*[^\W\d_]{2,}.*")
 
 
@@ -32,6 +34,7 @@ def read_map(source: Source, options: Options) -> list[str]:
 
     rows = [_row(source, number, line) for number, line in lines]
     _check_shape(source, lines, rows)
+    _check_blanks(source, lines)
     _check_heading(source, heading, len(rows[0]), len(rows))
     _check_start(source, lines, rows)
     if not any("F" in row for row in rows):
@@ -42,7 +45,7 @@ def read_map(source: Source, options: Options) -> list[str]:
 
 
 def _signs(line: str) -> str:
-    return _BETWEEN_CELLS.sub("", line).translate(_PLAIN_SIGNS)
+    return _BETWEEN_CELLS.sub("", line).translate(_CAPITALS)
 
 
 def _is_comment(line: str) -> bool:
@@ -89,8 +92,22 @@ def _check_shape(source: Source, lines: list[tuple[int, str]], rows: list[str]) 
                 number,
                 _column(line, width),
             )
-        if gap := re.search(r"([,;])\s*\1(?=.*[^\s,;])", line):
-            raise source.error("a cell is blank. Write - for an empty one.", number, gap.end())
+    if len(rows) == 1 and len(runs := list(_RUN.finditer(lines[0][1]))) > 1:
+        message = "this looks like several rows. Put each on a line of its own."
+        raise source.error(message, lines[0][0], runs[1].start() + 1)
+
+
+def _check_blanks(source: Source, lines: list[tuple[int, str]]) -> None:
+    """A spreadsheet's blank cell would let the rest of its row slide left."""
+    is_solid = any(_RUN.search(line) for _, line in lines)  # then a tab only indents
+    separator = re.compile("[,;]" if is_solid else "[,;\t]")
+    indents = [len(separator.findall(line, 0, _column(line, 0))) for _, line in lines]
+    least, message = min(indents), "a cell is blank. Write - for an empty one."
+    for (number, line), indent in zip(lines, indents, strict=True):
+        if indent > least:
+            raise source.error(message, number, 1)
+        if gap := _GAP.search(line.rstrip(",; \t"), _column(line, 0)):
+            raise source.error(message, number, gap.end())
 
 
 def _check_heading(source: Source, heading: list[tuple[int, str]], width: int, height: int) -> None:
@@ -103,14 +120,24 @@ def _check_heading(source: Source, heading: list[tuple[int, str]], width: int, h
                 number,
                 1,
             )
-        signs = _signs(line)
-        if not size and len(signs) == width and signs.count("-") * 3 >= width:
-            _row(source, number, line)  # more like a row with a word typed into it
+        if not size and _is_like_a_row(line, width):
+            _row(source, number, line)
+
+
+def _is_like_a_row(line: str, width: int) -> bool:
+    """As wide as the map and partly in its signs: a row with a word typed in, and no title."""
+    cells = [cell for cell in _BETWEEN_CELLS.split(line) if cell]
+    signs = _signs(line)
+    if len(cells) == width:
+        return sum(_signs(cell) in ("-", "E", "G", "F") for cell in cells) * 2 >= width
+    if len(cells) == 1 and ("-" in line or len(re.findall("[EGF]", line)) * 2 >= width):
+        return len(signs) == width
+    return len(signs) == width and signs.count("-") * 3 >= width
 
 
 def _check_start(source: Source, lines: list[tuple[int, str]], rows: list[str]) -> None:
-    for (number, line), row in zip(lines, rows, strict=True):
-        last = number == lines[-1][0]
+    for count, ((number, line), row) in enumerate(zip(lines, rows, strict=True), start=1):
+        last = count == len(rows)
         if last and row[0] not in "-P":
             raise source.error(
                 f"the player starts here, at the bottom left, so {row[0]} cannot. Write - or P.",

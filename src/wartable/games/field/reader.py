@@ -2,8 +2,10 @@
 
 import csv
 import re
+from itertools import pairwise
 
 from wartable.engine.errors import quoted
+from wartable.engine.numerals import read_whole
 from wartable.engine.options import Options
 from wartable.engine.text import Source
 from wartable.engine.words import counted
@@ -13,10 +15,10 @@ MAX_LINE = 1_000
 
 _COLUMNS = {"damage": 0, "attack": 0, "dmg": 0, "atk": 0, "defence": 1, "defense": 1, "def": 1}
 _COLUMNS |= {"coins": 2, "coin": 2, "gold": 2, "money": 2}
-_PLAIN_SIGNS = str.maketrans("−–‐‑“”\u00a0\u202f\u2009", '----""   ')
-_WHOLE = re.compile(r"([+-]?) ?([0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+)(?:[.,]0{1,2})?")
 _TABS_AS_PADDING = re.compile(r"(?<=[,;|])\s+|\s+$|^\s+(?=[^\t]*$|.*[;|])")
 _NUMERIC = re.compile(r"[+-]?[0-9.,]*[0-9]")
+_CUT_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},0[0-9]{2}")
+_THOUSANDS_ADVICE = 'Write a thousand as 1000 or "1,000".'
 
 
 def read_boosts(source: Source, options: Options) -> list[list[int]]:
@@ -25,15 +27,16 @@ def read_boosts(source: Source, options: Options) -> list[list[int]]:
     for number, line in source.rows():
         if len(line) > MAX_LINE:
             raise source.error(f"a line may have {MAX_LINE:,} characters at most.", number)
-        text, _, comment = line.translate(_PLAIN_SIGNS).partition("#")
+        text, _, comment = line.partition("#")
         cells = _cells(text)
         if not cells:
             if not boosts and header is None:  # NumPy writes its header as a comment
                 header = _header(_cells(comment), bare=True)
         elif named := _header(cells):
             header = named
-        elif boosts or not _is_title(source, number, cells):
+        elif boosts or not _is_title(source, number, text, cells):
             boosts.append(_boost(source, number, cells, header or [0, 1, 2]))
+            _check_commas(source, number, text, cells)
             if len(boosts) > MAX_BOOSTS:
                 raise source.error(f"a table may have {MAX_BOOSTS:,} boosts at most.", number)
     if not boosts:
@@ -65,17 +68,44 @@ def _header(cells: list[str], bare: bool = False) -> list[int | None] | None:
     columns = [_column(cell) for cell in cells]
     if bare and not all(cell.lower() in _COLUMNS for cell in cells):
         return None
+    if _holds_amounts(cells):
+        return None
     if len(cells) > 3 and any(cell.lower() in ("and", "boosts", "of") for cell in cells):
         return None  # a sentence, split at its spaces
     return columns if sorted(one for one in columns if one is not None) == [0, 1, 2] else None
 
 
-def _is_title(source: Source, number: int, cells: list[str]) -> bool:
-    if len(cells) == 3 and sum(cell.lower() in _COLUMNS for cell in cells) >= 2:
-        raise source.error("a header names damage, defence and coins, once each.", number)
+def _holds_amounts(cells: list[str]) -> bool:
+    return sum(bool(re.match("[+-]?[0-9]", cell)) for cell in cells) >= 3
+
+
+def _is_title(source: Source, number: int, text: str, cells: list[str]) -> bool:
+    """Words that are neither a mistyped row nor a header, whose order would go unheeded."""
     numbers = sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
     words = sum(bool(re.search(r"[^\W\d_]{3}", cell)) for cell in cells)
-    return words > 0 and numbers < 3 and (words >= numbers or len(cells) > 4)
+    if not words or _holds_amounts(cells):
+        return False
+    is_prose = cells == text.split() and "\t" not in text.strip()
+    is_prose = is_prose or (", " in text and any(" " in cell for cell in cells))
+    is_table = sum(map(bool, cells)) >= 3 and not is_prose
+    named = [
+        (place, _column(cell)) for place, cell in enumerate(cells) if _column(cell) is not None
+    ]
+    is_reordered = "," in text and any(place != column for place, column in named)
+    if (is_table and not numbers) or (len(cells) == 3 and (len(named) >= 2 or is_reordered)):
+        raise source.error(
+            "a header names damage, defence and coins, once each. Put # before a title.", number
+        )
+    return not is_table and numbers < 3 and (words >= numbers or len(cells) > 4)
+
+
+def _check_commas(source: Source, number: int, text: str, cells: list[str]) -> None:
+    """In `3,1,000` the cells add up, but only because a thousand was cut in two."""
+    for pair in map(",".join, pairwise(cells)):
+        if _CUT_THOUSANDS.fullmatch(pair) and pair in text:
+            raise source.error(
+                f"{quoted(pair)} could be one value or two. {_THOUSANDS_ADVICE}", number
+            )
 
 
 def _boost(source: Source, number: int, cells: list[str], header: list[int | None]) -> list[int]:
@@ -83,7 +113,7 @@ def _boost(source: Source, number: int, cells: list[str], header: list[int | Non
         cells = [cell for cell in cells if cell]
     last_needed = max(index for index, column in enumerate(header) if column is not None)
     if not last_needed < len(cells) <= len(header):
-        advice = ' Write a thousand as 1000 or "1,000".' if len(cells) > len(header) else ""
+        advice = f" {_THOUSANDS_ADVICE}" if len(cells) > len(header) else ""
         raise source.error(
             f"this row has {counted(len(cells), 'value')}, not {len(header)}. "
             f"A boost is damage, defence and coins.{advice}",
@@ -97,8 +127,9 @@ def _boost(source: Source, number: int, cells: list[str], header: list[int | Non
 
 
 def _whole(source: Source, number: int, cell: str) -> int:
-    if found := _WHOLE.fullmatch(cell):
-        value = int(found[1] + re.sub("[^0-9]", "", found[2]))
+    if not cell:
+        raise source.error("a cell is blank. Write 0 for no change.", number)
+    if (value := read_whole(cell)) is not None:
         if abs(value) <= MAX_AMOUNT:
             return value
         raise source.error(f"{quoted(cell)} is past the limit of {MAX_AMOUNT:,}.", number)
