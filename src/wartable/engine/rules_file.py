@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 
 from wartable.engine.errors import BadInput, quoted
@@ -28,9 +29,7 @@ class RulesFile:
         key = key or next((word for word in words if word in self.changes), None)
         if key is None:
             return self.source.error(str(error))
-        pattern = re.compile(rf"[\s\[\"']*{re.escape(key)}(?![\w-])")
-        lines = (number for number, line in self.source.lines() if pattern.match(line))
-        return self.source.error(str(error), next(lines, 0))
+        return self.source.error(str(error), _line_of(self.source, key))
 
 
 def read_rules(source: Source, game: str) -> RulesFile:
@@ -42,16 +41,35 @@ def read_rules(source: Source, game: str) -> RulesFile:
     except RecursionError:
         raise source.error(f"this nests more than {MAX_NESTING} deep.") from None
     except ValueError as error:
-        raise source.error(f"this is not TOML: {error}. Write `option = value` lines.") from None
+        raise _not_toml(source, error) from None
     if (version := changes.pop("format", FORMAT)) not in (FORMAT, str(FORMAT)):
         raise source.error(
             f"this is format {quoted(version)}, and this Wartable reads format {FORMAT}. "
-            "A newer Wartable may read it."
+            "A newer Wartable may read it.",
+            _line_of(source, "format"),
         )
     meant = changes.pop("game", game)
     if not isinstance(meant, str) or meant.lower().replace(" ", "") != game:
-        raise source.error(f"these rules are for the game {quoted(meant)}, not {game}.")
+        raise source.error(
+            f"these rules are for the game {quoted(meant)}, not {game}.", _line_of(source, "game")
+        )
     preset = changes.pop("preset", None)
     if not isinstance(preset, str | None):
-        raise source.error(f"preset must be a name in quotes, not {quoted(preset)}.")
+        raise source.error(
+            f"preset must be a name in quotes, not {quoted(preset)}.", _line_of(source, "preset")
+        )
     return RulesFile(source, preset, changes)
+
+
+def _line_of(source: Source, key: str) -> int:
+    pattern = re.compile(rf"[\s\[\"']*{re.escape(key)}(?![\w-])")
+    return next((number for number, line in source.lines() if pattern.match(line)), 0)
+
+
+def _not_toml(source: Source, error: ValueError) -> BadInput:
+    fix = "Write `option = value` lines, with text in quotes."
+    if place := re.search(r"\(at line ([0-9]+), column ([0-9]+)\)$", str(error)):
+        sign = source.text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not (sign.isascii() or sign.isalnum()):  # a curly quote or hard space looks right
+            fix = f"Retype the {unicodedata.name(sign, 'sign').lower()} in a plain text editor."
+    return source.error(f"this is not TOML: {error}. {fix}")
