@@ -97,7 +97,10 @@ def test_a_name_is_kept_as_typed_and_counted_in_characters(name):
     assert clean_name(f" {name} ", (len(name), len(name))) == name
 
 
-@pytest.mark.parametrize("name", ["a\x1b[2Jb", "a\nb", "a\u202eb", "a\udcffb", "ZOE\u0308", " ", 7])
+@pytest.mark.parametrize(
+    "name",
+    ["a\x1b[2Jb", "a\nb", "a\u202eb", "a\udcffb", "ZOE\u0308", "Zoë\u200b", "\u200b", " ", 7],
+)
 def test_a_name_is_printable_text_that_the_other_player_lacks(name):
     with pytest.raises(BadInput):
         clean_name(name, (1, 20), ["Zoë"])

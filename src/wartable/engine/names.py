@@ -20,10 +20,13 @@ def clean_name(typed: str, length: tuple[int, int], taken: Sequence[str] = ()) -
     for sign in name:
         if unicodedata.category(sign) in _CONTROLS or ord(sign) in _DIRECTION_OVERRIDES:
             raise BadInput(f"A name cannot hold the control character {quoted(sign)}.")
+    if name and not _gist(name):
+        raise BadInput("A name needs a character that can be seen.")
     if _gist(name) in map(_gist, taken):
         raise BadInput(f"The other player is already called {name}. Choose another name.")
     return name
 
 
 def _gist(name: str) -> list[str]:
-    return unicodedata.normalize("NFKC", name).casefold().split()
+    seen = "".join(sign for sign in name if unicodedata.category(sign) != "Cf")
+    return unicodedata.normalize("NFKC", seen).casefold().split()
