@@ -9,6 +9,7 @@ from wartable.web import limits
 
 T = TypeVar("T")
 Word = Annotated[str, msgspec.Meta(max_length=200)]
+# Long enough that a name or a seed is refused in the game's words, and not the protocol's.
 Value = Annotated[str, msgspec.Meta(max_length=10_000)]
 
 
@@ -35,9 +36,9 @@ class Upload(Strict):
 class NewMatch(Strict):
     game: Word
     players: Annotated[list[Word], msgspec.Meta(max_length=16)] = []
-    names: Annotated[list[Word], msgspec.Meta(max_length=16)] = []
+    names: Annotated[list[Value], msgspec.Meta(max_length=16)] = []
     by_link: bool = False
-    seed: Word | None = None
+    seed: Value | None = None
     preset: Word | None = None
     changes: Annotated[dict[Word, Value], msgspec.Meta(max_length=200)] = {}
     rules: Upload | None = None
@@ -46,7 +47,7 @@ class NewMatch(Strict):
 
 class Join(Strict):
     invitation: Word
-    name: Word
+    name: Value
 
 
 class Order(Strict):

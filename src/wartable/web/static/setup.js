@@ -10,7 +10,10 @@ import { rulesButton } from "./tell.js";
 /** @param {HTMLElement} main @param {Game[]} games @param {string} name */
 export async function open(main, games, name) {
   const game = games.find((one) => one.name === name);
-  if (!game) throw new Error("There is no such game.");
+  if (!game) {
+    const names = games.map((one) => one.name).join(", ");
+    throw new Error(`Unknown game '${name}'. Choose from: ${names}.`);
+  }
   document.title = `New game of ${game.title} · Wartable`;
 
   const people = peoplePart(game);
