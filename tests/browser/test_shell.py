@@ -1,9 +1,14 @@
 """What every game's page shares."""
 
+from contextlib import closing
+
 import pytest
+from bringing import UNUSABLE
 from serving import Server
 
 import wartable
+from wartable.store import matches
+from wartable.store.database import Database
 
 
 def moves(pilot):
@@ -31,6 +36,41 @@ def test_a_bad_option_is_explained_and_the_form_kept(visit):
     pilot.button("Start").click()
     pilot.page.get_by_text("size must be a whole number from 2 to 12").wait_for()
     assert pilot.field("spawn_chance").input_value() == "1/2"
+
+
+@pytest.mark.parametrize(
+    ("data", "told"),
+    [*UNUSABLE.values(), ("0;0;1.000".encode("utf-16"), "line 1: the point in '1.000'")],
+    ids=[*UNUSABLE, "doubtful"],
+)
+def test_a_refused_upload_is_explained(visit, tmp_path, data, told):
+    (tmp_path / "my.txt").write_bytes(data)
+    ann = visit().set_up("field")
+    ann.page.get_by_label("Boosts file").set_input_files(tmp_path / "my.txt")
+    ann.button("Start").click()
+    assert ann.page.locator("form .problem", has_text=told).text_content().startswith("my.txt")
+
+
+def test_a_misspelt_address_is_answered_with_the_games_names(visit):
+    page = visit().page
+    page.goto("/new/feild")
+    assert "field, armies" in page.get_by_text("Unknown game 'feild'").text_content()
+
+
+@pytest.mark.parametrize("seed", [0, 2**32, 2**53 + 1, 2**64 - 1])
+def test_a_seed_survives_the_page(visit, server, seed):
+    pilot = visit().set_up("skywars", seed=seed).start()
+    with closing(Database(server.folder)) as database:
+        assert matches.load(database, pilot.page.url.rpartition("/")[2]).match.seed == seed
+
+
+def test_a_friends_move_is_spoken(visit):
+    ann = visit().set_up("field", "A friend, by link").start()
+    bob = visit().join(ann, "Bob")
+    ann.my_move_or_the_end()
+    ann.page.get_by_role("button", name="1,1:").click()
+    bob.my_move_or_the_end()
+    assert [line for line in bob.spoken() if line in bob.log()] == bob.log() != []
 
 
 def test_a_name_is_shown_as_typed(visit):
