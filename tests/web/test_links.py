@@ -95,6 +95,7 @@ def test_matches_that_differ_in_a_secret_send_the_same_bytes(
     for secret in secrets:  # each match has a seed of its own, too
         key, ann, bob = friends(game, changes=changes)
         ann.play(*secret)
+        assert bob.until(lambda bob=bob: bob.match["legal"]).order("hint") == {"done": "hint"}
         bob.play(*answer).order("play", "no such move")
         lines = [bob, bob.caller.open(key), call().open(key)]
         refusals = [
@@ -102,6 +103,19 @@ def test_matches_that_differ_in_a_secret_send_the_same_bytes(
         ]
         assert [refusal.status for refusal in refusals] == [403, 403]
         transcripts.append([*(list(line.received) for line in lines), *(r.body for r in refusals)])
+    assert transcripts[0] == transcripts[1]
+
+
+def test_advice_on_a_shot_is_the_same_bytes_wherever_the_ship_lies(friends):
+    transcripts = []
+    for secret in ("place A1 down", "place H8 across"):
+        _, ann, bob = friends("battleship", changes={"fleet": "2"})
+        ann.play(secret)
+        bob.play("place C3 down")
+        ann.synced().play("J1")
+        bob.until(lambda bob=bob: bob.match["legal"])
+        assert [bob.order(do) for do in ("odds", "hint")] == [{"done": "odds"}, {"done": "hint"}]
+        transcripts.append(bob.play("E5").received)
     assert transcripts[0] == transcripts[1]
 
 
