@@ -16,13 +16,20 @@ import atheris
 
 with atheris.instrument_imports(include=["wartable"]):
     import wartable
+    from wartable.engine import rules_file as _  # noqa: F401 (loaded later, it would go unwatched)
+    from wartable.engine.cells import read_cell
     from wartable.engine.match import dumps, loads
+    from wartable.engine.names import clean_name
     from wartable.engine.registry import all_games, find_game
     from wartable.engine.settings import Settings
     from wartable.engine.text import decode
     from wartable.outside.process import Forfeit
-    from wartable.outside.protocol import read_answer
-    from wartable.web.messages import NewMatch, Order, parse
+    from wartable.outside.programs import Limits, Program
+    from wartable.outside.protocol import Contestant
+    from wartable.store.sitting import Sitting, with_people
+    from wartable.web.beginning import from_form
+    from wartable.web.messages import Join, NewMatch, Order, parse
+    from wartable.web.referee import _carry_out
 
     all_games()
 
@@ -39,20 +46,61 @@ def rules_file(game: str) -> Reader:
     return lambda data: Settings(find_game(game), rules=decode("file", data)).options()
 
 
+class Scripted(Contestant):
+    """A bot with no process, which gives one line as its answer."""
+
+    def __init__(self, line: bytes) -> None:
+        super().__init__(Program("bot", (), "", Limits()))
+        self.line = line
+
+    def _send(self, purpose: str, **message: object) -> bytes:
+        return self.line
+
+
+def socket_order(data: bytes) -> None:
+    order = parse(data, Order)
+    match = wartable.new("battleship", seed=1, size=3, fleet=(2,))
+    _carry_out(Sitting(with_people(match)), order, 0)
+
+
+def typed(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
+
+
+# Chance seldom spells a keyword, and text with random bytes in it is refused as binary at once.
+WORDS = [
+    *("undo", "redo", "agree", "resign", "take_back", "auto", "human", "none", "true", "inf"),
+    *("nan", "across", "down", "cell", "preset", "format", "game", "name", "coins", "1,000"),
+    *('"files":{', '"by_link":true,', '"players":[', '"rules":', "\\ud800", "\\u0000"),
+    *("e+99", "9" * 30, "\u2028", "²", "ß", "３", "–", "\n", "\t", "[[", "{}"),
+]
+
 # An input's first byte picks its reader. Each has a sound input to start from.
 READERS: list[tuple[Reader, bytes]] = [
-    (data_file("field", "boosts"), b'Boosts\ncoins;attack;defence\n"1,000";+3;-2.0\n'),
+    (data_file("field", "boosts"), b'Boosts\ncoins;attack;defence\n"1,000";+3e0;-2.0\n'),
     (data_file("dungeon", "map"), b"A map\n3 2\n- E F\nP G -\n"),
     (data_file("battleship", "layout", size=3, fleet="2,1"), b"**_\n___\n__*\n"),
     (data_file("battleship", "layout", size=3, fleet="2,1"), b"A1 down 2\nC3 across 1\n"),
+    (data_file("battleship", "layout", size=3, fleet="2"), b"ship,row,col,way,size\nTug,1,2,h,2\n"),
     (rules_file("skywars"), b'preset = "pilot"\nspawn_chance = "1/2"\n[enemies.X]\nspeed = 2\n'),
     (rules_file("armies"), b'army0 = "archers:2"\n[types.p]\npower = { archers = 0.9 }\n'),
     (rules_file("field"), b"coins.0 = 5\nweaken_price = [1, 2]\nboosts = [[1, 2, 3]]\n"),
+    (rules_file("battleship"), b'size = 3\nfleet = [2]\nlayouts = [["A1 down 2"]]\n'),
+    (rules_file("dungeon"), b'map = ["-F", "-E"]\nhealth = 5\n'),
     (lambda data: loads(decode("file", data).text), dumps(wartable.new("skywars", seed=1))),
-    (lambda data: read_answer(data, "action", ""), b'{"action": "B7"}'),
-    (lambda data: parse(data, Order), b'{"do": "play", "revision": 1, "actions": ["B7"]}'),
-    (lambda data: parse(data, NewMatch), b'{"game": "field", "changes": {"size": "3"}}'),
+    (lambda data: Scripted(data).choose({}, [], ["B7"]), b'{"action": "B7"}'),
+    (socket_order, b'{"do": "play", "revision": 1, "actions": ["place A1 down"]}'),
+    (
+        lambda data: from_form(parse(data, NewMatch), "visitor"),
+        b'{"game": "field", "names": ["Ann"], "seed": "1", "changes": {"size": "3"}}',
+    ),
+    (lambda data: clean_name(parse(data, Join).name, (1, 20)), b'{"invitation": "", "name": "A"}'),
+    (lambda data: read_cell(typed(data), 10, "B7"), b"(2, 7)"),
 ]
+
+
+def escaped(word: str) -> str:
+    return "".join(f"\\x{byte:02x}" for byte in word.encode())
 
 
 def try_one(data: bytes) -> None:
@@ -63,10 +111,14 @@ def try_one(data: bytes) -> None:
 
 def main() -> None:
     corpus = Path(tempfile.mkdtemp())
+    print(f"Inputs that reach new code are kept in {corpus}")
     for number, (reader, sound) in enumerate(READERS):
         reader(sound)
         (corpus / str(number)).write_bytes(bytes([number]) + sound)
-    atheris.Setup([*sys.argv, "-max_len=600", "-timeout=10", str(corpus)], try_one)
+    words = corpus.with_suffix(".dict")
+    words.write_text("".join(f'"{escaped(word)}"\n' for word in WORDS))
+    flags = ["-max_len=600", "-timeout=10", f"-dict={words}", str(corpus)]
+    atheris.Setup([*sys.argv, *flags], try_one)
     atheris.Fuzz()
 
 
