@@ -29,7 +29,8 @@ export async function upload(file) {
   const address = await new Promise((read, fail) => {
     const reader = new FileReader();
     reader.onload = () => read(String(reader.result));
-    reader.onerror = () => fail(new Error(`${file.name} cannot be read.`));
+    reader.onerror = () =>
+      fail(new Error(`${file.name} cannot be read. If it has changed, choose it again.`));
     reader.readAsDataURL(file);
   });
   return { name: file.name.slice(-100), data: address.split("base64,")[1] ?? "" };
