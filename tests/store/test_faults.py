@@ -1,18 +1,33 @@
-"""Kills, a full disk and a second game. `--scale 50` makes the kills number 200."""
+"""Kills, a full or read-only disk and a second game. `--scale 50` makes the kills number 200."""
 
+import asyncio
+import errno
+import json
 import random
 import re
+import sqlite3
 import subprocess
 import sys
+import tempfile
+import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager, suppress
 
+import psutil
 import pytest
+from calling import Caller
 from running import piped
+from serving import Server
+from websockets.exceptions import ConnectionClosed
 
 import wartable
 from wartable.store import matches
-from wartable.store.database import Database
+from wartable.store.database import Database, StoreError
+from wartable.store.sitting import Sitting
+from wartable.web.guard import Visitor
+from wartable.web.messages import NewMatch, Order
+from wartable.web.referee import Referee
+from wartable.web.room import Guest, Room
 
 CALM = ("play", "skywars", "--preset", "standard", "--set", "spawn_chance=0")
 
@@ -36,21 +51,47 @@ def moves_kept(folder):
     return [sitting.match.view(0)["moves"] for sitting in kept]
 
 
-def last_move(output):
-    return int(re.findall(r"Move (\d+):", output)[-1])
-
-
 def test_every_narrated_move_survives_a_kill(tmp_path, scale):
-    dice = random.Random(1)
+    dice, kept = random.Random(1), 1
     piped(*CALM, "--data", tmp_path, typed=["1"])
-    for _ in range(4 * scale):
-        with start(tmp_path, "resume", moves="1\n" * 500) as game:
-            told = game.stdout.readline()
-            time.sleep(dice.uniform(0, 0.05))
+    for kill in range(4 * scale):
+        with start(tmp_path, "resume", moves="1\n" * 2_000) as game:
+            is_starting = kill % 4 == 3
+            told = "" if is_starting else game.stdout.readline()
+            time.sleep(dice.uniform(0, 0.5 if is_starting else 0.1))
+            assert game.poll() is None
             game.kill()
             told += game.stdout.read()
+        narrated = max([kept, *map(int, re.findall(r"Move (\d+):", told))])
         [kept] = moves_kept(tmp_path)
-        assert last_move(told) <= kept <= last_move(told) + 1
+        assert narrated <= kept <= narrated + 1
+
+
+def test_every_acknowledged_move_survives_a_kill_of_the_servers_workers_too(tmp_path, scale):
+    dice, acknowledged = random.Random(1), 0
+
+    def kill_all(processes):
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+    with Server(tmp_path) as server, ExitStack() as sockets:
+        pilot = Caller(server, sockets, {})
+        key = pilot.create("skywars", changes={"spawn_chance": "0"})
+        for _ in range(4 * scale):
+            line = pilot.open(key)
+            assert acknowledged <= line.match["view"]["moves"] <= acknowledged + 1
+            acknowledged = line.play("passive").match["view"]["moves"]
+            parent = psutil.Process(server.process.pid)
+            killer = threading.Timer(dice.uniform(0, 0.1), kill_all, [[parent, *parent.children()]])
+            killer.start()
+            with suppress(ConnectionClosed):
+                for _ in range(300):
+                    acknowledged = line.play("passive").match["view"]["moves"]
+            killer.join()
+            server.process.wait()
+            server.start()
+        assert pilot.open(key).match["view"]["moves"] >= acknowledged
 
 
 def test_two_games_at_once_both_keep_every_move(tmp_path):
@@ -70,7 +111,87 @@ def test_a_full_disk_is_reported_and_damages_nothing(tmp_path):
 
     typed = f"1\nsave {save}\ny\n"
     told = start(tmp_path, "resume", save, moves=typed, preexec_fn=fill_the_disk).communicate()[0]
+    assert "data folder cannot be written (File too large)" in " ".join(told.split())
     for words in ("Autosave failed", "Not saved: File too large", "latest moves were not saved"):
         assert words in told
     assert (wartable.load(save).view(0)["moves"], moves_kept(tmp_path)) == (2, [2])
     assert not list(tmp_path.glob("*.tmp"))
+
+
+@pytest.fixture
+def make_read_only(monkeypatch):
+    """Root may write anywhere, so SQLite is told that it may not."""
+    connect = sqlite3.connect
+
+    def read_only(path, **settings):
+        return connect(f"{path.as_uri()}?mode=ro", uri=True, **settings)
+
+    return lambda: monkeypatch.setattr(sqlite3, "connect", read_only)
+
+
+@pytest.mark.parametrize("earlier", [[], [2]])
+def test_a_read_only_folder_is_named_as_the_cause(tmp_path, monkeypatch, make_read_only, earlier):
+    def refuse(**_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    for moves in earlier:
+        piped(*CALM, "--data", tmp_path, typed=["1"] * moves)
+    make_read_only()
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    played = piped(*CALM, "--data", tmp_path, typed=["1"])
+    served = piped("serve", "--port", 0, "--data", tmp_path)
+    assert (played.status, served.status, served.out) == (0, 1, "")
+    assert "The latest moves were not saved" in played.out
+    for told in (played.out, served.err):
+        assert "the data folder cannot be written (Read-only file system)" in told
+    monkeypatch.undo()
+    assert moves_kept(tmp_path) == earlier
+
+
+@contextmanager
+def full_disk():
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+def test_the_server_plays_no_move_that_it_cannot_store(tmp_path):
+    class InThisProcess:
+        async def run(self, home, job, *arguments):
+            return job(referee, *arguments)
+
+    async def play(room, guest, revision):
+        await room.obey(guest, Order("play", revision, ["passive"]))
+        return [json.loads(guest.outbox.get_nowait()) for _ in range(guest.outbox.qsize())]
+
+    async def sit_through_a_full_disk():
+        key = referee.create(NewMatch("skywars", changes={"spawn_chance": "0"}), "ann")
+        room, guest = Room(key, InThisProcess()), Guest(Visitor("ann", True))
+        await room.enter(guest)
+        await play(room, guest, 1)
+        with full_disk():
+            [refusal] = await play(room, guest, 2)
+        assert "not played: the data folder cannot be written (File too large)" in refusal["error"]
+        assert moves_kept(tmp_path) == [1]
+        frame, answer = await play(room, guest, 2)
+        assert (frame["match"]["view"]["moves"], answer) == (2, {"done": "play"})
+
+    referee = Referee(tmp_path)
+    with closing(referee.database):
+        asyncio.run(sit_through_a_full_disk())
+
+
+def test_the_autosave_catches_up_once_there_is_room(tmp_path):
+    sitting = Sitting(wartable.new("skywars", seed=1, spawn_chance=0))
+    with closing(Database(tmp_path)) as database:
+        matches.save(database, sitting)
+        sitting.play("passive")
+        with pytest.raises(StoreError, match="File too large"), full_disk():
+            matches.save(database, sitting)
+        sitting.play("passive")
+        matches.save(database, sitting)
+    assert moves_kept(tmp_path) == [2]

@@ -10,6 +10,8 @@ from pathlib import Path
 from wartable.engine.errors import Fault, printable
 
 FILE_NAME = "wartable.sqlite3"
+_VAGUE = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+_TRIAL_BYTES = 64 * 1024  # more than SQLite needs to open the file, or to save a move
 
 # The schema's version is how many of these it has had. Add to the list; never edit an entry.
 MIGRATIONS = (
@@ -97,8 +99,12 @@ class Database:
                     connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                     yield connection
         except (sqlite3.Error, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise StoreError(str(cause), str(self.path)) from error
+            raise StoreError(_cause(error, self.path.parent), str(self.path)) from error
+
+    def check_writable(self) -> None:
+        """SQLite opens a read-only file without complaint, so only a real write will tell."""
+        with self.transaction(writing=True) as sql:
+            sql.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def close(self) -> None:
         with self._lock:
@@ -121,6 +127,21 @@ class Database:
             connection.close()
             raise
         return connection
+
+
+def _cause(error: sqlite3.Error | OSError, folder: Path) -> str:
+    """SQLite may call a full disk an I/O error, so a trial write gets the system's own words."""
+    if isinstance(error, OSError):
+        return str(error.strerror)
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in _VAGUE:
+        from tempfile import TemporaryFile
+
+        try:
+            with TemporaryFile(dir=folder) as trial:
+                trial.write(bytes(_TRIAL_BYTES))
+        except OSError as refusal:
+            return f"the data folder cannot be written ({refusal.strerror})"
+    return str(error)
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:

@@ -23,8 +23,9 @@ def run(host: str, port: int, folder: Path | None, names: list[str], open_page: 
             raise BadInput(
                 f"--allow-host takes a name such as games.example.org, not {quoted(name)}."
             )
-    with closing(Database(folder)) as database, database.transaction(writing=True):
-        folder = database.path.parent  # a store that cannot be written is reported now
+    with closing(Database(folder)) as database:
+        database.check_writable()
+        folder = database.path.parent
     with _listen(host, port) as listener:
         address = _address(host, listener.getsockname()[1])
         print(f"Wartable is at {address}", flush=True)
