@@ -78,6 +78,17 @@ class Timeline:
                 self.moves -= 1
         self.state = state
         self.position = position
+        self._thin_checkpoints()
+
+    def _thin_checkpoints(self) -> None:
+        """Let the gaps widen with distance, or playing on between undos would hoard states."""
+        checkpoints = self._checkpoints
+        index = len(checkpoints) - 2
+        while index > 0:
+            earlier, later = checkpoints[index - 1][0], checkpoints[index + 1][0]
+            if later - earlier <= self.position - later:
+                checkpoints.pop(index)
+            index -= 1
 
     def take(self, state: State, step: str) -> None:
         action = self.rules.numbers.get(step)
