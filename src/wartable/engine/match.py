@@ -2,6 +2,7 @@
 
 import operator
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -42,6 +43,7 @@ class Match:
         self.seed = checked_seed(seed)
         self.assists: set[Assist] = set()
         self._line = Timeline(rules, Seed.of(self.seed))
+        self._most_steps = options.most_steps()
         self._rerolls = 0
         self._events: list[Event] = []
         self._seat(names or game.seat_names[: self.seats], players)
@@ -108,10 +110,7 @@ class Match:
         """Take back the last move. The dice go back too: the same move has the same result."""
         if not self.can_undo:
             raise IllegalMove("There is nothing to undo.")
-        position = self._line.position - 1
-        while self._line.steps[position].startswith(REROLL):
-            position -= 1
-        self._line.rewind(position)
+        self._line.rewind(self._position_before(1))
         self._events = []
         self.assists.add("undo")
 
@@ -176,10 +175,37 @@ class Match:
 
     def _seek(self, moves: int) -> None:
         """Stand just after this many of the moves played or undone, with the last one's events."""
-        while self._line.moves > max(moves - 1, 0):
-            self.undo()
-        while self._line.moves < moves:
+        line, before = self._line, max(moves - 1, 0)
+        if line.moves > before:
+            line.rewind(self._position_before(line.moves - before))
+            self._events = []
+        while line.moves < before:
+            line.forward(None)
+        if line.moves < moves:
             self.redo()
+
+    def _position_before(self, moves: int) -> int:
+        """The position with this many moves taken back."""
+        position = self._line.position
+        while moves:
+            position -= 1
+            moves -= not self._line.steps[position].startswith(REROLL)
+        return position
+
+    def _latest(self, seat: int | None, most: int) -> list[Event]:
+        """The end of the seat's `history`, found by replaying only the last steps."""
+        line, viewer = self._line, self._viewer(seat)
+        end, reach = line.position, most
+        while True:
+            latest: deque[Event] = deque(maxlen=most)
+            line.rewind(max(end - reach, 0))
+            while line.position < end:
+                events: list[Event] = []
+                line.forward(events)
+                latest.extend(seen_by(viewer, events))
+            if len(latest) == most or reach >= end:
+                return list(latest)
+            reach *= 4
 
     def _seat(self, names: Sequence[str], players: Sequence[str]) -> None:
         if isinstance(names, str) or len(names) != self.seats:
@@ -204,11 +230,17 @@ class Match:
     def _add(self, step: str) -> None:
         if self._ended():
             raise IllegalMove("The game is over.")
-        if self._line.position >= records.MAX_STEPS:
-            raise IllegalMove(f"A match holds at most {records.MAX_STEPS:,} steps.")
+        self._check_length(self._line.position + 1)
         events: list[Event] = []
         self._line.add(step, events)
         self._events = events
+
+    def _check_length(self, steps: int) -> None:
+        """Playing and loading share this limit, so whatever is saved can be loaded."""
+        if steps > self._most_steps:
+            raise IllegalMove(
+                f"With these options a match holds at most {self._most_steps:,} steps."
+            )
 
     def _pass_rerolls(self) -> None:
         line = self._line
@@ -274,6 +306,7 @@ def replayed(
     """The match of a game that was played in bulk."""
     match = Match(game, options, seed.number(), players=players)
     for action in actions:
+        match._check_length(match._line.position + 1)
         match._line.add(match._line.rules.actions[action], None)
     return match
 
@@ -337,10 +370,12 @@ def from_record(record: Record) -> Match:
             origin = "a newer" if record.rules_version > game.rules_version else "another"
             raise BadInput(
                 f"this record is from {origin} version of {game.title}'s rules "
-                f"({record.rules_version}); this Wartable plays version {game.rules_version}."
+                f"({quoted(record.rules_version)}); "
+                f"this Wartable plays version {game.rules_version}."
             )
         options = build(game.options, record.options)
         match = Match(game, options, checked_seed(record.seed), record.names, record.players)
+        _check_extent(match, record)
     except BadInput as error:
         raise BadRecord(printable(str(error))) from None
     for number, step in enumerate(record.actions, start=1):
@@ -348,10 +383,18 @@ def from_record(record: Record) -> Match:
             match._line.add(step, None)
         except IllegalMove as error:
             raise BadRecord(f"action {number}, {quoted(step)}, cannot be played: {error}") from None
-    if record.position > len(record.actions):
-        raise BadRecord("this record's position lies past its last action.")
     if record.position < len(record.actions):
         match._line.rewind(record.position)
     match._rerolls = record.rerolls
     match.assists = set(record.assists)
     return match
+
+
+def _check_extent(match: Match, record: Record) -> None:
+    """Refuse a record that no match could have grown into, before any of it is replayed."""
+    steps = record.actions
+    match._check_length(len(steps))
+    if record.position > len(steps):
+        raise BadInput("this record's position lies past its last action.")
+    if len(steps) > match._cap and sum(not step.startswith(REROLL) for step in steps) > match._cap:
+        raise BadInput(f"this record runs past the {match._cap:,} moves that max_turns allows.")

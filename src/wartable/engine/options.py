@@ -9,6 +9,9 @@ import msgspec
 from msgspec import inspect
 
 from wartable.engine.errors import BadInput, quoted, unknown
+from wartable.engine.record import MAX_STEPS
+
+MAX_ENTRIES = 1_000  # in one table of a rules file
 
 
 def about(text: str, least: float | None = None, most: float | None = None) -> msgspec.Meta:
@@ -31,6 +34,10 @@ class Options(Table, frozen=True, kw_only=True):
     max_turns: Annotated[
         int, about("Where no person plays, a game stops as capped after this many", 1, 10**9)
     ] = 10_000
+
+    def most_steps(self) -> int:
+        """How long a match may grow. Options that make a step slow to replay allow fewer."""
+        return MAX_STEPS
 
     def check_ranges(self, *names: str) -> None:
         for name in names:
@@ -179,6 +186,8 @@ def _read_pairs(
             raise BadInput(f"{path} gives one name twice.")
     if not isinstance(value, Mapping):
         raise TypeError
+    if len(old.keys() | value.keys()) > MAX_ENTRIES:
+        raise BadInput(f"{path} may have {MAX_ENTRIES:,} entries at most.")
     return old | {
         name: _read(kind.value_type, None, entry, f"{path}.{quoted(name)[1:-1]}")
         for name, entry in value.items()

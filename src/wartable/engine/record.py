@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from wartable.engine.contract import State
-from wartable.engine.errors import BadRecord, printable
+from wartable.engine.errors import BadRecord, printable, quoted
 from wartable.engine.text import MEGABYTE
 
 FORMAT = 1
 MAX_RECORD_BYTES = 64 * MEGABYTE
 MAX_STEPS = 2_000_000
+MAX_REST_BYTES = 8 * MEGABYTE  # of all but the actions; the largest map takes 1 MB
 
 Assist = Literal["undo", "reroll", "hint"]
 
@@ -24,15 +25,18 @@ class Record(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     names: list[str]
     players: list[str]
     seed: str  # JavaScript's numbers would lose its low digits
-    actions: Annotated[list[str], msgspec.Meta(max_length=MAX_STEPS)]
+    actions: list[str]
     position: Annotated[int, msgspec.Meta(ge=0)]
     rerolls: Annotated[int, msgspec.Meta(ge=0, le=2**31)]
     assists: list[Assist]
     digest: str
 
 
-class _Version(msgspec.Struct):
+class _Outline(msgspec.Struct):
+    """What can be read of a record without building it, which may take 40 times its size."""
+
     format: int
+    actions: msgspec.Raw = msgspec.Raw()
 
 
 def digest(record: Record, state: State) -> str:
@@ -62,13 +66,24 @@ def encode(record: Record) -> bytes:
 
 def decode(text: str | bytes) -> Record:
     try:
-        version = msgspec.json.decode(text, type=_Version).format
-        if version != FORMAT:
-            origin = "a newer Wartable" if version > FORMAT else "no Wartable"
-            raise BadRecord(
-                f"this record has format {version}, from {origin}; this one reads format {FORMAT}."
-            )
+        _check_outline(text.encode() if isinstance(text, str) else text)
         return msgspec.json.decode(text, type=Record)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         cause = printable(str(error))[:200]
         raise BadRecord(f"this is not a whole Wartable record ({cause}).") from None
+
+
+def _check_outline(data: bytes) -> None:
+    outline = msgspec.json.decode(data, type=_Outline)
+    if outline.format != FORMAT:
+        origin = "a newer Wartable" if outline.format > FORMAT else "no Wartable"
+        raise BadRecord(
+            f"this record has format {quoted(outline.format)}, from {origin}; "
+            f"this one reads format {FORMAT}."
+        )
+    if len(data) - len(outline.actions) > MAX_REST_BYTES:
+        raise BadRecord(
+            f"apart from its actions, a record holds at most {MAX_REST_BYTES // MEGABYTE} MB."
+        )
+    if bytes(outline.actions).count(b'"') > 2 * MAX_STEPS:
+        raise BadRecord(f"a record holds at most {MAX_STEPS:,} steps.")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import sqrt
+from math import ceil, sqrt
+from time import process_time
 
 from wartable.engine.analysis import Analyst, Luck, analyst_for
 from wartable.engine.bots import Seat
@@ -13,6 +14,8 @@ from wartable.engine.match import Match, advice_dice
 from wartable.engine.timeline import REROLL
 
 MAX_MOVES = 20_000
+MAX_SECONDS = 600  # of processor time
+TRIAL_MOVES, TRIAL_SECONDS = 10, 3  # both pass before the pace is judged
 MOST_STANDINGS = 200  # a longer match is measured at even strides
 MOST_LISTED = 5
 SLIGHT = 0.005  # a cost that rounds to nothing is no mistake
@@ -83,10 +86,12 @@ def review(match: Match) -> Review:
         raise BadInput(f"A review covers {MAX_MOVES:,} moves at most, not {line.moves:,}.")
     analyst = analyst_for(match.game, line.rules.actions, match.seats)
     found = Review(analyst.standing_name(), analyst.cost_unit(), list(map(SeatReview, match.names)))
+    began = process_time()
     stride = -(-line.moves // MOST_STANDINGS)
     state, move, stories = line.rules.start(line.seed), 0, {}
     found.standings.append((0, analyst.standing(state, _standing_dice())))
     for step in line.steps[: line.position]:
+        _check_pace(process_time() - began, move, line.moves)
         before = state.copy()
         events: list[Event] = []
         state.events = events
@@ -105,6 +110,15 @@ def review(match: Match) -> Review:
     found.turning_points = _turning_points(found.standings, stories)
     found.alternatives = _costliest(found.alternatives, match.seats)
     return found
+
+
+def _check_pace(seconds: float, done: int, moves: int) -> None:
+    """A move's cost varies a thousandfold with the options, so a count of moves is not enough."""
+    if done >= TRIAL_MOVES and seconds >= TRIAL_SECONDS and seconds * moves / done > MAX_SECONDS:
+        raise BadInput(
+            f"A review may take {MAX_SECONDS // 60} minutes at most, and at this pace "
+            f"these {moves:,} moves would take {ceil(seconds * moves / done / 60):,}."
+        )
 
 
 def _seat(state: State) -> Seat:

@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from wartable.engine.errors import BadInput, unknown
 from wartable.engine.game import Game, Preset
-from wartable.engine.options import Options, build, changed, merged, plain
-from wartable.engine.text import Source
+from wartable.engine.options import MAX_ENTRIES, Options, build, changed, merged, plain
+from wartable.engine.text import MEGABYTE, Source
 
 if TYPE_CHECKING:
     from wartable.engine.rules_file import RulesFile
+
+MAX_RULES_LENGTH = 2 * MEGABYTE  # room for the largest map, spaced out
 
 
 @dataclass
@@ -48,7 +51,7 @@ class Settings:
         chosen: dict[str, Any] = {}
         self._lay(chosen, self._preset(self.preset))
         if self.rules is not None:
-            file, key = self._read(self.rules), "preset"
+            file, key = _read(self.rules, self.game.name), "preset"
             try:
                 self._lay(chosen, self._preset(file.preset) if self.preset is None else {})
                 for key, value in file.changes.items():
@@ -58,11 +61,6 @@ class Settings:
         self._lay(chosen, self.changes)
         return chosen
 
-    def _read(self, rules: Source) -> "RulesFile":
-        from wartable.engine.rules_file import read_rules
-
-        return read_rules(rules, self.game.name)
-
     @contextmanager
     def _blaming_rules(self) -> Iterator[None]:
         """Options that clash are the rules file's fault if all is well without it."""
@@ -71,7 +69,7 @@ class Settings:
         except BadInput as error:
             if self.rules is None or not replace(self, rules=None)._is_sound():
                 raise
-            raise self._read(self.rules).blame(error) from None
+            raise _read(self.rules, self.game.name).blame(error) from None
 
     def _is_sound(self) -> bool:
         try:
@@ -105,3 +103,16 @@ class Settings:
             return changed(options, {kind.option: contents if kind.per_seat else contents[-1]})
         except BadInput as error:
             raise sources[-1].error(str(error)) from None
+
+
+@lru_cache(maxsize=1)
+def _read(rules: Source, game: str) -> "RulesFile":
+    """TOML is slow to read, and the options are gathered again after each question."""
+    from wartable.engine.rules_file import read_rules
+
+    if len(rules.text) > MAX_RULES_LENGTH:
+        raise rules.error(f"a rules file may have {MAX_RULES_LENGTH // MEGABYTE} MB at most.")
+    file = read_rules(rules, game)
+    if len(file.changes) > MAX_ENTRIES:
+        raise rules.error(f"a rules file may set {MAX_ENTRIES:,} options at most.")
+    return file

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -25,6 +26,8 @@ from wartable.terminal.play import PlayLoop
 from wartable.terminal.replay import Replay
 from wartable.terminal.screen import Picture, Screen
 from wartable.terminal.scrolling import ScrollingScreen
+
+PATIENCE = 3  # seconds of loading, before the wait is explained
 
 
 class App:
@@ -106,13 +109,26 @@ def with_usual_files(settings: Settings) -> Settings:
 
 
 def to_resume(database: Database, file: Path | None) -> Sitting:
-    if file is None:
-        return _latest(database, finished=False)
-    return Sitting(with_people(load(file)))
+    with _explaining_a_wait():
+        if file is None:
+            return _latest(database, finished=False)
+        return Sitting(with_people(load(file)))
 
 
 def to_replay(database: Database, file: Path | None) -> Match:
-    return _latest(database, finished=True).match if file is None else load(file)
+    with _explaining_a_wait():
+        return _latest(database, finished=True).match if file is None else load(file)
+
+
+@contextmanager
+def _explaining_a_wait() -> Iterator[None]:
+    words = "Loading replays every move, and this match is long to compute. Ctrl-C stops it."
+    notice = threading.Timer(PATIENCE, print, [words], {"file": sys.stderr})
+    notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()
 
 
 def _latest(database: Database, finished: bool) -> Sitting:

@@ -7,6 +7,7 @@ from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.engine.options import Options, Table, about, count
 
 MAX_UNITS = 100_000
+MAX_UNIT_CLASHES = 3 * 10**10  # the largest armies need about 2e10 if both open defensively
 
 Power = Annotated[float, about("", 0, 10)]
 Units = Annotated[int, about("", 1, MAX_UNITS)]
@@ -91,3 +92,9 @@ class ArmiesOptions(Options, frozen=True, kw_only=True):
         for army in (self.army0, self.army1):
             if army is not None and not 1 <= sum(army.values()) <= MAX_UNITS:
                 raise BadInput(f"An army has 1 to {MAX_UNITS:,} units, not {sum(army.values()):,}.")
+
+    def most_steps(self) -> int:
+        given = [sum((army or {}).values()) for army in (self.army0, self.army1)]
+        raised = sum(units for units, own in zip(self.units, given, strict=True) if not own)
+        enlistments = raised if self.draft else 0
+        return min(super().most_steps(), enlistments + MAX_UNIT_CLASHES // (raised + sum(given)))

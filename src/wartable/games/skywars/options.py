@@ -6,6 +6,8 @@ from wartable.engine.errors import BadInput
 from wartable.engine.names import clean_name
 from wartable.engine.options import Options, Table, about, count
 
+MAX_PILING_STEPS = 10_000
+
 
 class EnemyType(Table, frozen=True):
     name: Annotated[str, count(1, 24)]
@@ -39,3 +41,9 @@ class SkyWarsOptions(Options, frozen=True, kw_only=True):
             raise BadInput("enemies needs a type whose weight is above 0.")
         if len({enemy.name for enemy in self.enemies}) < len(self.enemies):
             raise BadInput("enemies has two types with one name.")
+
+    def most_steps(self) -> int:
+        speeds = [enemy.speed for enemy in self.enemies if enemy.weight]
+        if self.steer and 0 in speeds:  # they pile up on the hole while the ship keeps away
+            return MAX_PILING_STEPS
+        return super().most_steps() // max(1, *speeds)
