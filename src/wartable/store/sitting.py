@@ -73,6 +73,15 @@ class Sitting:
         match.assists = assists
         raise IllegalMove("There is nothing to undo.")
 
+    def check_undo(self, seat: int) -> None:
+        """Refuse as `undo` would, but change nothing."""
+        line, assists = self.match._line, set(self.match.assists)
+        position = line.position
+        self.undo(seat)
+        while line.position < position:
+            line.forward(None)
+        self.match.assists = assists
+
     def take_back(self) -> None:
         """Undo a step of setting up, which told its player nothing and so is no assistance."""
         assists = set(self.match.assists)

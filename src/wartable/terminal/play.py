@@ -55,7 +55,7 @@ class PlayLoop:
         )
         self.screen.reminder = REMINDER
         self.screen.forget()
-        self._tell(list(deque(match.history(self.viewer), maxlen=RECAP)))
+        self._tell(match._latest(self.viewer, RECAP))
         self._autosave()
         while True:
             try:

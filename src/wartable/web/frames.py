@@ -1,6 +1,5 @@
 """The one gate between a match and a socket: all that a viewer is sent is built here."""
 
-from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -36,8 +35,8 @@ def position(match: Match, viewer: int | None, events: Iterable[Event]) -> dict[
 
 def frame(sitting: Sitting, viewer: int | None, news: list[Event] | None) -> bytes:
     """With no news, the frame starts the log afresh."""
-    match = sitting.match
-    events = deque(match.history(viewer) if news is None else news, maxlen=limits.LOG_EVENTS)
+    match, most = sitting.match, limits.LOG_EVENTS
+    events = match._latest(viewer, most) if news is None else news[-most:]
     may_move = viewer is not None and may_move_now(sitting, viewer)
     return msgspec.json.encode(
         position(match, viewer, events)

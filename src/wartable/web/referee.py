@@ -112,8 +112,8 @@ class Referee:
         return _standing(sitting, viewers, fresh=order.do in ("undo", "agree", "take_back"))
 
     def check_undo(self, key: str, seat: int) -> None:
-        """Refuse a request to undo that no consent could grant. It is tried on a copy."""
-        matches.load(self.database, key).undo(seat)
+        """Refuse a request to undo that no consent could grant."""
+        self._sitting(key).check_undo(seat)
 
     def move_bot(self, key: str, revision: int, viewers: Collection[int | None]) -> Standing:
         """Let the bots move, until there is something for a spectator to see."""
@@ -205,8 +205,9 @@ class Referee:
         try:
             yield sitting
             matches.save(self.database, sitting)
-        except BaseException:
-            del self._kept[key]  # it may be half changed, and the store is not
+        except BaseException as error:
+            if not (isinstance(error, BadInput) and sitting.is_stored()):
+                del self._kept[key]  # it may be half changed, and the store is not
             raise
 
 

@@ -1,0 +1,58 @@
+"""Late in a long match, a move, an undo or a refusal does no more work than early on."""
+
+import random
+from contextlib import closing
+
+import pytest
+
+import wartable
+from wartable import IllegalMove
+from wartable.engine.match import dumps
+from wartable.store import matches
+from wartable.web.messages import NewMatch, Order
+from wartable.web.referee import Referee
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("skywars", {"spawn_chance": 0.1}), ("armies", {"draft": True})]
+)
+def test_the_latest_events_are_the_end_of_the_history(game, options):
+    match, dice = wartable.new(game, seed=1, **options), random.Random(1)
+    for _ in range(60):
+        if match.can_undo and (match.outcome or dice.random() < 0.1):
+            match.undo()
+        elif dice.random() < 0.1:
+            match.reroll()
+        else:
+            match.play(match.bot_move("random"))
+        before = dumps(match)
+        for seat in (0, None):
+            for most in (1, 5, 500):
+                assert match._latest(seat, most) == list(match.history(seat))[-most:]
+        assert dumps(match) == before
+
+
+def test_playing_on_between_undos_keeps_few_copies():
+    match = wartable.new("skywars", seed=1, spawn_chance=0)
+    for _ in range(500):
+        for _ in range(11):
+            match.play("passive")
+        match.undo()
+    assert len(match._line._checkpoints) < 30
+    for moves in reversed(range(5_000)):
+        match.undo()
+        assert match.view(0)["moves"] == moves
+
+
+def test_the_server_replays_no_whole_match_to_undo_or_refuse(tmp_path, monkeypatch):
+    referee = Referee(tmp_path)
+    with closing(referee.database):
+        key = referee.create(NewMatch("skywars", changes={"spawn_chance": "0"}), "ann")
+        referee.obey(key, Order("play", 1, ["passive"] * 3), 0, [0])
+        monkeypatch.delattr(matches, "load")
+        monkeypatch.delattr(wartable.Match, "history")
+        with pytest.raises(IllegalMove):
+            referee.obey(key, Order("redo", 2), 0, [0])
+        referee.check_undo(key, 0)
+        assert referee._sitting(key).is_stored()
+        assert referee.obey(key, Order("undo", 2), 0, [0]).revision == 3
