@@ -11,7 +11,7 @@ TESTED := $(addprefix .venv/extra-,test lab cluster rl)
 NEEDS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$1"], sep="\n")'
 PLUGIN := .venv/plugin-$(firstword $(shell find examples/bluff -type f ! -name '*.pyc' -exec cksum {} + | sort | cksum))
 
-.PHONY: play serve test lint lint-page bench bench-serve docs install clean
+.PHONY: play serve test lint lint-page bench bench-growth bench-serve docs install clean
 
 play: install
 	@$(BIN)/wartable $(ARGS)
@@ -37,6 +37,9 @@ node_modules: package.json
 
 bench: install .venv/extra-rl .venv/peers
 	@$(BIN)/python bench/speed.py $(ARGS)
+
+bench-growth: install
+	@$(BIN)/python bench/growth.py $(ARGS)
 
 bench-serve: install .venv/extra-test
 	$(BIN)/python bench/serving.py $(ARGS)
