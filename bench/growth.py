@@ -24,7 +24,8 @@ from rounds import figure, pin
 
 import wartable
 from wartable.cli import main as command
-from wartable.engine.match import Match, loads
+from wartable.engine.match import Match
+from wartable.engine.saves import loads
 from wartable.store import matches
 from wartable.store.database import Database
 from wartable.store.sitting import Sitting

@@ -18,9 +18,9 @@ with atheris.instrument_imports(include=["wartable"]):
     import wartable
     from wartable.engine import rules_file as _  # noqa: F401 (loaded later, it would go unwatched)
     from wartable.engine.cells import read_cell
-    from wartable.engine.match import dumps, loads
     from wartable.engine.names import clean_name
     from wartable.engine.registry import all_games, find_game
+    from wartable.engine.saves import dumps, loads
     from wartable.engine.settings import Settings
     from wartable.engine.text import decode
     from wartable.outside.process import Forfeit

@@ -2,6 +2,8 @@
 
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove
 from wartable.engine.game import Outcome
-from wartable.engine.match import Match, load, new
+from wartable.engine.match import Match
+from wartable.engine.saves import load
+from wartable.engine.starting import new
 
 __all__ = ["BadInput", "BadRecord", "IllegalMove", "Match", "Outcome", "load", "new"]

@@ -3,9 +3,9 @@
 import json
 
 from wartable.engine.dice import Seed
-from wartable.engine.match import dumps
 from wartable.engine.playout import is_compiled, play_games
 from wartable.engine.registry import all_games
+from wartable.engine.saves import dumps
 from wartable.engine.settings import Settings
 from wartable.testing import Trial
 

@@ -12,7 +12,8 @@ import wartable
 from wartable import BadInput, BadRecord, IllegalMove
 from wartable.engine import review
 from wartable.engine.dice import Seed
-from wartable.engine.match import dumps, loads, replayed
+from wartable.engine.saves import dumps, loads
+from wartable.engine.starting import replayed
 from wartable.terminal import app
 
 STILL = [{"name": "Mine", "speed": 0, "strength": 0}]

@@ -12,9 +12,9 @@ from wartable.engine.bots import Bot
 from wartable.engine.dice import PLAY, Seed
 from wartable.engine.errors import UnknownMove
 from wartable.engine.game import Player
-from wartable.engine.match import dumps, loads
 from wartable.engine.playout import CAPPED, play_games
 from wartable.engine.registry import find_game
+from wartable.engine.saves import dumps, loads
 
 GAMES = {
     "field": {"size": 3, "hearts": 1},

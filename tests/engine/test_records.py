@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import wartable
 from wartable import BadRecord, IllegalMove
-from wartable.engine.match import dumps, loads
+from wartable.engine.saves import dumps, loads
 
 
 def saved(game="skywars", **options):

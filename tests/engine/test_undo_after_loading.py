@@ -3,7 +3,7 @@
 import pytest
 
 import wartable
-from wartable.engine.match import dumps, loads
+from wartable.engine.saves import dumps, loads
 
 
 @pytest.mark.parametrize("game", ["field", "armies", "battleship", "dungeon", "skywars"])

@@ -6,7 +6,7 @@ import pytest
 from samples.regenerate import FOLDER, PLAYTHROUGHS, narration, played
 
 import wartable
-from wartable.engine.match import to_record
+from wartable.engine.saves import to_record
 
 HERE = Path(__file__).parent
 

@@ -7,7 +7,7 @@ import pytest
 
 import wartable
 from wartable import IllegalMove
-from wartable.engine.match import dumps
+from wartable.engine.saves import dumps
 from wartable.store import matches
 from wartable.web.messages import NewMatch, Order
 from wartable.web.referee import Referee

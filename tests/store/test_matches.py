@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wartable import IllegalMove, Match
-from wartable.engine.match import dumps
 from wartable.engine.registry import find_game
+from wartable.engine.saves import dumps
 from wartable.engine.settings import Settings
 from wartable.store import matches
 from wartable.store.database import Database, StoreError

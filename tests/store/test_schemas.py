@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from wartable.engine.match import to_record
+from wartable.engine.saves import to_record
 from wartable.store import matches
 from wartable.store.database import MIGRATIONS, Database
 from wartable.store.rooms import Seating, read_seating

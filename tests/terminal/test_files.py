@@ -8,7 +8,7 @@ from bringing import ORDINARY, READERS, REFUSED, SAVINGS, UNUSABLE, each, what_w
 from running import piped
 
 import wartable
-from wartable.engine.match import dumps
+from wartable.engine.saves import dumps
 
 
 def play(flag, path):

@@ -12,7 +12,7 @@ from serving import Server
 from websockets.exceptions import ConnectionClosed
 
 import wartable
-from wartable.engine.match import dumps
+from wartable.engine.saves import dumps
 from wartable.web.messages import NewMatch
 from wartable.web.referee import Referee, Stale
 

@@ -3,7 +3,7 @@
 import pytest
 from calling import upload
 
-from wartable.engine.match import loads
+from wartable.engine.saves import loads
 
 
 def test_a_third_visitor_can_only_watch(call):

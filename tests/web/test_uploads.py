@@ -8,7 +8,7 @@ from bringing import FLEET, ORDINARY, READERS, REFUSED, SAVINGS, UNUSABLE, each,
 from calling import upload
 
 import wartable
-from wartable.engine.match import dumps
+from wartable.engine.saves import dumps
 from wartable.store import matches
 from wartable.store.database import Database
 

@@ -1,24 +1,19 @@
-"""A game under way: its moves, undo, redo and reroll, and its record."""
+"""A game under way: its moves, with their undo, redo and reroll."""
 
 import operator
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wartable.engine import record as records
 from wartable.engine import text
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import NOBODY, Event, View, seen_by
 from wartable.engine.dice import BOTS, MAX_SEED, Dice, Seed
-from wartable.engine.errors import BadInput, BadRecord, IllegalMove, UnknownMove, printable, quoted
+from wartable.engine.errors import BadInput, IllegalMove, UnknownMove, quoted
 from wartable.engine.game import HUMAN, Game, Outcome
-from wartable.engine.options import Options, build, plain
-from wartable.engine.record import Assist, Record
-from wartable.engine.registry import find_game
-from wartable.engine.settings import Settings
+from wartable.engine.options import Options
+from wartable.engine.record import Assist
 from wartable.engine.timeline import REROLL, RESIGN, Timeline
 
 if TYPE_CHECKING:
@@ -110,7 +105,7 @@ class Match:
         """Take back the last move. The dice go back too: the same move has the same result."""
         if not self.can_undo:
             raise IllegalMove("There is nothing to undo.")
-        self._line.rewind(self._position_before(1))
+        self._line.rewind(self._line.position_before(1))
         self._events = []
         self.assists.add("undo")
 
@@ -158,9 +153,13 @@ class Match:
 
     def save(self, path: text.FilePath) -> None:
         """Write the record, replacing the file whole or not at all."""
+        from wartable.engine.saves import dumps
+
         text.write(path, dumps(self))
 
     def __reduce__(self) -> tuple[Callable[[bytes], "Match"], tuple[bytes]]:
+        from wartable.engine.saves import dumps, loads
+
         return loads, (dumps(self),)
 
     def __repr__(self) -> str:
@@ -177,35 +176,16 @@ class Match:
         """Stand just after this many of the moves played or undone, with the last one's events."""
         line, before = self._line, max(moves - 1, 0)
         if line.moves > before:
-            line.rewind(self._position_before(line.moves - before))
+            line.rewind(line.position_before(line.moves - before))
             self._events = []
         while line.moves < before:
             line.forward(None)
         if line.moves < moves:
             self.redo()
 
-    def _position_before(self, moves: int) -> int:
-        """The position with this many moves taken back."""
-        position = self._line.position
-        while moves:
-            position -= 1
-            moves -= not self._line.steps[position].startswith(REROLL)
-        return position
-
     def _latest(self, seat: int | None, most: int) -> list[Event]:
         """The end of the seat's `history`, found by replaying only the last steps."""
-        line, viewer = self._line, self._viewer(seat)
-        end, reach = line.position, most
-        while True:
-            latest: deque[Event] = deque(maxlen=most)
-            line.rewind(max(end - reach, 0))
-            while line.position < end:
-                events: list[Event] = []
-                line.forward(events)
-                latest.extend(seen_by(viewer, events))
-            if len(latest) == most or reach >= end:
-                return list(latest)
-            reach *= 4
+        return self._line.latest(self._viewer(seat), most)
 
     def _seat(self, names: Sequence[str], players: Sequence[str]) -> None:
         if isinstance(names, str) or len(names) != self.seats:
@@ -272,129 +252,3 @@ def checked_seed(seed: Any) -> int:
     if not 0 <= number <= MAX_SEED:
         raise BadInput(f"A seed is a whole number from 0 to {MAX_SEED}, not {quoted(seed)}.")
     return number
-
-
-def new(
-    game: str,
-    *,
-    seed: int | None = None,
-    preset: str | None = None,
-    rules: text.FilePath | None = None,
-    names: Sequence[str] = (),
-    **options: object,
-) -> Match:
-    """Start a match. Options are keywords; one that people keep in a file may be its path."""
-    settings = settings_of(game, preset, rules, **options)
-    return Match(settings.game, settings.options(), seed, names)
-
-
-def settings_of(
-    game: str, preset: str | None = None, rules: text.FilePath | None = None, **options: object
-) -> Settings:
-    settings = Settings(find_game(game), preset, None if rules is None else text.read(rules))
-    for flag, kind in settings.game.files.items():
-        if paths := _paths(options.get(kind.option)):
-            settings.files[flag] = [text.read(path) for path in paths]
-            del options[kind.option]
-    settings.changes = options
-    return settings
-
-
-def replayed(
-    game: Game, options: Options, seed: Seed, actions: Iterable[int], players: Sequence[str] = ()
-) -> Match:
-    """The match of a game that was played in bulk."""
-    match = Match(game, options, seed.number(), players=players)
-    for action in actions:
-        match._check_length(match._line.position + 1)
-        match._line.add(match._line.rules.actions[action], None)
-    return match
-
-
-def _paths(value: object) -> list[Path]:
-    if isinstance(value, os.PathLike) or (isinstance(value, str) and "\n" not in value):
-        return [Path(value)]
-    if isinstance(value, list | tuple) and all(isinstance(one, os.PathLike) for one in value):
-        return [Path(one) for one in value]
-    return []
-
-
-def load(path: text.FilePath) -> Match:
-    """Open a record. It is replayed and checked whole, or BadRecord is raised."""
-    try:
-        source = text.read(path, records.MAX_RECORD_BYTES)
-    except BadInput as error:
-        raise BadRecord(str(error)) from None
-    try:
-        return loads(source.text)
-    except BadRecord as error:
-        raise BadRecord(f"{printable(source.name)}: {error}") from None
-
-
-def dumps(match: Match) -> bytes:
-    record = to_record(match)
-    record.digest = records.digest(record, match._line.state)
-    return records.encode(record)
-
-
-def loads(data: str | bytes) -> Match:
-    record = records.decode(data)
-    match = from_record(record)
-    if records.digest(record, match._line.state) != record.digest:
-        raise BadRecord("this record was altered or damaged: its digest does not agree.")
-    return match
-
-
-def to_record(match: Match) -> Record:
-    """The match's record, with the digest still blank."""
-    return Record(
-        game=match.game.name,
-        rules_version=match.game.rules_version,
-        options=plain(match.options),
-        names=list(match.names),
-        players=list(match.players),
-        seed=str(match.seed),
-        actions=list(match._line.steps),
-        position=match._line.position,
-        rerolls=match._rerolls,
-        assists=sorted(match.assists),
-        digest="",
-    )
-
-
-def from_record(record: Record) -> Match:
-    """Replay a record, checking every step but not the digest."""
-    try:
-        game = find_game(record.game)
-        if record.rules_version != game.rules_version:
-            origin = "a newer" if record.rules_version > game.rules_version else "another"
-            raise BadInput(
-                f"this record is from {origin} version of {game.title}'s rules "
-                f"({quoted(record.rules_version)}); "
-                f"this Wartable plays version {game.rules_version}."
-            )
-        options = build(game.options, record.options)
-        match = Match(game, options, checked_seed(record.seed), record.names, record.players)
-        _check_extent(match, record)
-    except BadInput as error:
-        raise BadRecord(printable(str(error))) from None
-    for number, step in enumerate(record.actions, start=1):
-        try:
-            match._line.add(step, None)
-        except IllegalMove as error:
-            raise BadRecord(f"action {number}, {quoted(step)}, cannot be played: {error}") from None
-    if record.position < len(record.actions):
-        match._line.rewind(record.position)
-    match._rerolls = record.rerolls
-    match.assists = set(record.assists)
-    return match
-
-
-def _check_extent(match: Match, record: Record) -> None:
-    """Refuse a record that no match could have grown into, before any of it is replayed."""
-    steps = record.actions
-    match._check_length(len(steps))
-    if record.position > len(steps):
-        raise BadInput("this record's position lies past its last action.")
-    if len(steps) > match._cap and sum(not step.startswith(REROLL) for step in steps) > match._cap:
-        raise BadInput(f"this record runs past the {match._cap:,} moves that max_turns allows.")

@@ -6,9 +6,11 @@ import unicodedata
 from dataclasses import dataclass
 
 from wartable.engine.errors import BadInput, quoted
-from wartable.engine.text import Source
+from wartable.engine.options import MAX_ENTRIES
+from wartable.engine.text import MEGABYTE, Source
 
 FORMAT = 1
+MAX_LENGTH = 2 * MEGABYTE  # room for the largest map, spaced out
 MAX_NESTING = 20
 
 # tomllib's time grows with the square of a key's dots, and its stack with the brackets.
@@ -33,6 +35,8 @@ class RulesFile:
 
 
 def read_rules(source: Source, game: str) -> RulesFile:
+    if len(source.text) > MAX_LENGTH:
+        raise source.error(f"a rules file may have {MAX_LENGTH // MEGABYTE} MB at most.")
     for number, line in source.lines():
         if not line.lstrip().startswith("#") and _TOO_DEEP.search(line):
             raise source.error(f"this nests more than {MAX_NESTING} deep.", number)
@@ -58,6 +62,8 @@ def read_rules(source: Source, game: str) -> RulesFile:
         raise source.error(
             f"preset must be a name in quotes, not {quoted(preset)}.", _line_of(source, "preset")
         )
+    if len(changes) > MAX_ENTRIES:
+        raise source.error(f"a rules file may set {MAX_ENTRIES:,} options at most.")
     return RulesFile(source, preset, changes)
 
 

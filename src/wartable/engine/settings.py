@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from wartable.engine.errors import BadInput, unknown
 from wartable.engine.game import Game, Preset
-from wartable.engine.options import MAX_ENTRIES, Options, build, changed, merged, plain
-from wartable.engine.text import MEGABYTE, Source
+from wartable.engine.options import Options, build, changed, merged, plain
+from wartable.engine.text import Source
 
 if TYPE_CHECKING:
     from wartable.engine.rules_file import RulesFile
-
-MAX_RULES_LENGTH = 2 * MEGABYTE  # room for the largest map, spaced out
 
 
 @dataclass
@@ -110,9 +108,4 @@ def _read(rules: Source, game: str) -> "RulesFile":
     """TOML is slow to read, and the options are gathered again after each question."""
     from wartable.engine.rules_file import read_rules
 
-    if len(rules.text) > MAX_RULES_LENGTH:
-        raise rules.error(f"a rules file may have {MAX_RULES_LENGTH // MEGABYTE} MB at most.")
-    file = read_rules(rules, game)
-    if len(file.changes) > MAX_ENTRIES:
-        raise rules.error(f"a rules file may set {MAX_ENTRIES:,} options at most.")
-    return file
+    return read_rules(rules, game)

@@ -8,7 +8,7 @@ costs a logarithm apiece in time and in memory.
 
 from typing import Final, final
 
-from wartable.engine.contract import Event, Rules, State
+from wartable.engine.contract import Event, Rules, State, seen_by
 from wartable.engine.dice import LANE, PLAY, Seed
 from wartable.engine.errors import IllegalMove, UnknownMove, quoted
 
@@ -79,6 +79,29 @@ class Timeline:
         self.state = state
         self.position = position
         self._thin_checkpoints()
+
+    def position_before(self, moves: int) -> int:
+        """The position with this many moves taken back."""
+        position = self.position
+        while moves:
+            position -= 1
+            moves -= not self.steps[position].startswith(REROLL)
+        return position
+
+    def latest(self, seat: int, most: int) -> list[Event]:
+        """The last events that the seat saw. It goes back only as far as it must, and returns."""
+        end, reach = self.position, most
+        while True:
+            latest: list[Event] = []
+            self.rewind(max(end - reach, 0))
+            while self.position < end:
+                events: list[Event] = []
+                self.forward(events)
+                latest += seen_by(seat, events)
+                del latest[:-most]
+            if len(latest) == most or reach >= end:
+                return latest
+            reach *= 4
 
     def _thin_checkpoints(self) -> None:
         """Let the gaps widen with distance, or playing on between undos would hoard states."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wartable.engine.errors import BadInput, quoted
-from wartable.engine.match import dumps
+from wartable.engine.saves import dumps
 from wartable.lab import simulation, summary
 from wartable.lab.crew import Crew
 from wartable.lab.output import Output, check_writable, progress_bar, write

@@ -9,11 +9,12 @@ from wartable.engine.contract import Rules
 from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput, unknown
 from wartable.engine.game import Game
-from wartable.engine.match import Match, replayed
+from wartable.engine.match import Match
 from wartable.engine.options import Options, plain
 from wartable.engine.playout import Results, play_games
 from wartable.engine.registry import find_game
 from wartable.engine.settings import Settings
+from wartable.engine.starting import replayed
 from wartable.outside.programs import Program, as_recorded
 
 if TYPE_CHECKING:

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from wartable.engine.dice import MAX_SEED, Seed
 from wartable.engine.encoding import Encoding
 from wartable.engine.errors import BadInput, IllegalMove, quoted
-from wartable.engine.match import Match, checked_seed, replayed, settings_of
+from wartable.engine.match import Match, checked_seed
 from wartable.engine.options import plain
 from wartable.engine.settings import Settings
+from wartable.engine.starting import replayed, settings_of
 from wartable.rl.episodes import Episodes, Table
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wartable.engine.errors import BadRecord
-from wartable.engine.match import from_record, to_record
 from wartable.engine.record import Record
+from wartable.engine.saves import from_record, to_record
 from wartable.store.database import Database, StoreError
 from wartable.store.sitting import Sitting
 

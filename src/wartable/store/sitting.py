@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from wartable.engine.contract import Event, seen_by
 from wartable.engine.errors import IllegalMove
 from wartable.engine.game import HUMAN, OUTSIDE, Game
-from wartable.engine.match import Match, from_record, to_record
+from wartable.engine.match import Match
+from wartable.engine.saves import from_record, to_record
 
 
 class Sitting:

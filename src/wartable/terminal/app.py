@@ -11,8 +11,9 @@ from rich.text import Text
 
 from wartable.engine import text
 from wartable.engine.errors import BadInput, printable
-from wartable.engine.match import Match, load
+from wartable.engine.match import Match
 from wartable.engine.registry import all_games
+from wartable.engine.saves import load
 from wartable.engine.settings import Settings
 from wartable.engine.words import counted
 from wartable.outside.programs import Program

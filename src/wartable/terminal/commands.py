@@ -1,6 +1,5 @@
 """The words that work at every prompt of a game under way."""
 
-from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
@@ -121,7 +120,7 @@ class Commands:
 
     def _log(self) -> None:
         match = self._sitting().match
-        events = deque(match.history(self._listener()), maxlen=LOG_LENGTH)
+        events = match._latest(self._listener(), LOG_LENGTH)
         told = [Text(match.game.tell(event, match.names)) for event in reversed(events)]
         self._page(told or [Text("Nothing has happened yet.")])
 

@@ -10,8 +10,9 @@ from wartable.engine.bots import Bot, Seat
 from wartable.engine.dice import Seed
 from wartable.engine.errors import IllegalMove
 from wartable.engine.game import Player
-from wartable.engine.match import Match, dumps, loads
+from wartable.engine.match import Match
 from wartable.engine.playout import play_out
+from wartable.engine.saves import dumps, loads
 from wartable.testing.trial import Trial
 
 JUNK: tuple[Any, ...] = ("", "no such move", "reroll 1", "resign 0", 0, -1, 2**64, 1.5, None, [])

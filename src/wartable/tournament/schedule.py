@@ -8,7 +8,7 @@ import msgspec
 
 from wartable.engine.contract import NOBODY
 from wartable.engine.errors import BadInput
-from wartable.engine.match import dumps
+from wartable.engine.saves import dumps
 from wartable.lab.plan import Plan
 from wartable.lab.variants import Base
 from wartable.outside.protocol import BENCH

@@ -5,9 +5,10 @@ import secrets
 from wartable.engine import text
 from wartable.engine.errors import BadInput, BadRecord
 from wartable.engine.game import HUMAN, OUTSIDE
-from wartable.engine.match import Match, checked_seed, loads
+from wartable.engine.match import Match, checked_seed
 from wartable.engine.options import changed
 from wartable.engine.registry import find_game
+from wartable.engine.saves import loads
 from wartable.engine.settings import Settings
 from wartable.store.rooms import Seating
 from wartable.store.sitting import usual_names, with_people

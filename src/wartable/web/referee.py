@@ -12,9 +12,10 @@ import msgspec
 
 from wartable.engine.analysis import Hint, Odds
 from wartable.engine.errors import BadInput, IllegalMove
-from wartable.engine.match import Match, dumps, from_record, to_record
+from wartable.engine.match import Match
 from wartable.engine.review import review
 from wartable.engine.review_words import sections, standing_title
+from wartable.engine.saves import dumps, from_record, to_record
 from wartable.store import matches
 from wartable.store.database import Database
 from wartable.store.matches import Summary
