@@ -10,6 +10,12 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 MARK = "# mypyc: compile"
+INLINING = (
+    "early-inlining-insns=14",
+    "inline-heuristics-hint-percent=600",
+    "inline-min-speedup=15",
+    "max-inline-insns-auto=30",
+)
 
 
 def marked_sources() -> list[str]:
@@ -33,13 +39,14 @@ class AllOrNothing(build_ext):
 extensions = mypycify(
     ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", *marked_sources()],
     group_name="wartable.native",
-    opt_level="2",  # 3 takes three times as long to build
+    opt_level="2",  # 3 takes three times as long to build, and only its inlining helps
     debug_level="0",
 )
 if os.name == "posix":
     for extension in extensions:
         # Hidden symbols let calls inline; unfused arithmetic matches the interpreter's.
         extension.extra_compile_args += ["-fvisibility=hidden", "-ffp-contract=off"]
+        extension.extra_compile_args += [f"--param={name}" for name in INLINING]
         # Wide loads of fields that were just stored one by one stall every roll of the dice.
         extension.extra_compile_args += ["-fno-tree-slp-vectorize"]
 

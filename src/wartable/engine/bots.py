@@ -55,7 +55,9 @@ class RandomBot(Bot):
 
 
 def ask(bot: Bot, seat: Seat) -> i64:
-    """The bot's choice, checked."""
+    """The bot's choice. It is checked, unless it is the rules' own draw of a legal action."""
+    if isinstance(bot, RandomBot):
+        return seat.random_action()
     action = bot.choose(seat)
     if not seat.allows(action):
         raise IllegalMove(f"The bot in seat {seat.number} chose the illegal action {action}.")

@@ -122,7 +122,7 @@ class Game:
         return options.max_turns * self.rules_for(options).actions_per_turn
 
     def check_players(self, players: Sequence[str], seats: int) -> None:
-        for player in players:
+        for player in players[: seats + 1]:  # any more are refused by their number
             if player not in (HUMAN, *self.players) and not player.startswith(OUTSIDE):
                 raise BadInput(unknown(f"{self.title} player", player, [HUMAN, *self.players]))
         if len(players) != seats:

@@ -3,6 +3,7 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat, ask
@@ -36,14 +37,12 @@ class Results:
 
 def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64) -> i64:
     """Play until the end or the cap, and return the number of actions."""
-    seats = [Seat(state, seat, seed.dice(BOTS + seat, 0)) for seat in range(len(bots))]
+    players = vec[Bot](bots)  # unlike a list, it needs no check of type at each move
+    seats = vec[Seat]([Seat(state, seat, seed.dice(BOTS + seat, 0)) for seat in range(len(bots))])
     steps: i64 = 0
     while not state.over and steps < cap:
-        mover = state.to_move
-        bot, seat = bots[mover], seats[mover]
-        while state.to_move == mover and not state.over and steps < cap:
-            state.apply(ask(bot, seat))
-            steps += 1
+        state.apply(ask(players[state.to_move], seats[state.to_move]))
+        steps += 1
     return steps
 
 

@@ -1,6 +1,5 @@
 """Turns a match into its record, and a record back into a match."""
 
-
 from wartable.engine import record as records
 from wartable.engine import text
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove, printable, quoted

@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64, mypyc_attr, u8
 
-from wartable.engine.bots import Bot, RandomBot, Seat, ask
+from wartable.engine.bots import Bot, Seat, ask
 from wartable.engine.contract import NOBODY, Rules
 from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.encoding import Encoding, Sheet
@@ -91,7 +91,7 @@ class Episodes:
         while not self.is_done():
             bot = self.table.bots[state.to_move]
             if bot is not None:
-                self._apply(self._choice(bot))
+                self._apply(ask(bot, Seat(state, state.to_move, self.bot_dice)))
                 taken = NO_ACTION
                 continue
             count = state.mark_legal(mask) if taken == NO_ACTION else state.amend_legal(mask, taken)
@@ -101,11 +101,6 @@ class Episodes:
             self._apply(taken)
         for action in range(len(mask)):
             mask[action] = 0
-
-    def _choice(self, bot: Bot) -> i64:
-        if isinstance(bot, RandomBot):  # the same move, with no seat to make or choice to check
-            return self.state.random_action(self.bot_dice)
-        return ask(bot, Seat(self.state, self.state.to_move, self.bot_dice))
 
     def observe(self, seat: i64) -> vec[i32]:
         sheet = Sheet(self.table.encoding.size)

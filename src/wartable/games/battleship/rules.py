@@ -111,7 +111,8 @@ class Battle(State):
     def random_action(self, dice: Dice) -> i64:
         if self.placing:
             return self.rules.auto
-        return self.theirs.targets[dice.below(self.theirs.unshot)]
+        pick = dice.below(self.theirs.unshot)
+        return self.theirs.targets[pick]
 
     def apply(self, action: i64) -> None:
         if action < self.rules.first_placing:

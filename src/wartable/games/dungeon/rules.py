@@ -93,7 +93,7 @@ class Dungeon(State):
         self.phase: i64 = WALKING
         self.position: i64 = rules.terrain.start
         self.faced: i64 = rules.terrain.start  # the enemy's cell, when not walking
-        self.bumped: list[int] = []  # enemies met across an edge, where sight does not reach
+        self.bumped: set[int] = set()  # enemies met across an edge, where sight does not reach
         self.gold: i64 = rules.gold
         self.level: i64 = 1
         self.need: i64 = rules.first_need
@@ -156,8 +156,8 @@ class Dungeon(State):
         self.phase = FACING
         self.faced = cell
         gap = abs(cell - self.position)
-        if gap != 1 and gap != self.rules.terrain.width and cell not in self.bumped:
-            self.bumped.append(cell)
+        if gap != 1 and gap != self.rules.terrain.width:
+            self.bumped.add(cell)
         if self.events is not None:
             self.report("face", position=self._place(cell))
 

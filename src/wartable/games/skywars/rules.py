@@ -33,6 +33,7 @@ HEADINGS: Final = {
     "west": (-1, 0),
     "northwest": (-1, -1),
 }
+WAYS: Final = 8
 
 
 @final
@@ -65,12 +66,26 @@ class SkyWarsRules(Rules):
         self.neighbours: Final = vec[vec[i64]](
             [vec[i64]([one for one in squares if one != OUTSIDE]) for squares in ahead]
         )
+        # The same in flat columns, which every hop reads: how many, and each square's in turn.
+        self._ways: Final = vec[i64]([len(around) for around in self.neighbours])
+        self._hops: Final = vec[i64](
+            [one for squares in ahead for one in sorted(squares, key=_is_outside)]
+        )
         steered = [f"{heading} {mode}" for heading in HEADINGS for mode in MODES]
         super().__init__(1, steered if self.steer else list(MODES))
 
     def start(self, seed: Seed) -> Sky:
         master = 1 + seed.dice(SET_UP, 0).below(self.size * self.size - 1)
         return Sky(self, seed.dice(PLAY, 0), master)
+
+    def drift(self, square: i64, dice: Dice) -> i64:
+        """One of the square's neighbours, each as likely."""
+        way = dice.below(self._ways[square])
+        return self._hops[square * WAYS + way]
+
+
+def _is_outside(square: int) -> bool:
+    return square == OUTSIDE
 
 
 def _step(square: int, across: int, down: int, size: int) -> int:
@@ -116,22 +131,20 @@ class Sky(State):
         if self.rules.steer:
             self.master = self.rules.ahead[self.master][action // 2]
         else:
-            self.master = self._drift(self.master)
+            self.master = self.rules.drift(self.master, self.dice)
         self._move_enemies()
         if self.dice.happens(self.rules.spawn_odds):
             self._spawn()
         if self.master in self.squares:
             self._conflict()
 
-    def _drift(self, square: i64) -> i64:
-        neighbours = self.rules.neighbours[square]
-        return neighbours[self.dice.below(len(neighbours))]
-
     def _move_enemies(self) -> None:
-        squares, types, speeds = self.squares, self.types, self.rules.speeds
+        squares, types, rules, dice = self.squares, self.types, self.rules, self.dice
         for enemy in range(len(squares)):
-            for _hop in range(speeds[types[enemy]]):
-                squares[enemy] = self._drift(squares[enemy])
+            square = squares[enemy]
+            for _hop in range(rules.speeds[types[enemy]]):
+                square = rules.drift(square, dice)
+            squares[enemy] = square
         if self.events is not None:
             self.report(
                 "flight",
