@@ -70,7 +70,8 @@ def test_an_observation_follows_the_view_and_holds_no_secret(case):
     encoding, seat, views = env._arena.table.encoding, env._seat, {}
     observation, _ = env.reset(seed=2)
     for step in range(STEPS // 2):
-        state, sheets = env._run().state, [Sheet(encoding.size), Sheet(encoding.size)]
+        blank = env._arena.table.blank
+        state, sheets = env._run().state, [Sheet(blank), Sheet(blank)]
         for world, sheet in zip(
             (state, state.guess(seat, Seed(0, step).dice(0, 0))), sheets, strict=True
         ):

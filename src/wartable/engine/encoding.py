@@ -4,7 +4,7 @@
 from collections.abc import Mapping
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import extend, vec
 from mypy_extensions import i32, i64, mypyc_attr
 
 from wartable.engine.contract import NOBODY, Rules, State
@@ -31,10 +31,10 @@ class Part:
 
 @final
 class Sheet:
-    """Observations, row after row. Every number starts as 0."""
+    """Observations, row after row, written on a copy of some zeros."""
 
-    def __init__(self, length: i64) -> None:
-        self.cells: Final = vec[i32]([0] * length)
+    def __init__(self, blank: vec[i32]) -> None:
+        self.cells: Final = extend(vec[i32](capacity=len(blank)), blank)  # the quickest copy
         self.row: i64 = 0  # where the row being written begins
 
     def put(self, at: i64, value: i64) -> None:

@@ -28,6 +28,7 @@ class Table:
         self.cap = cap
         self.strict = strict
         self.action_count: i64 = len(rules.actions)
+        self.blank: Final = vec[i32]([0] * encoding.size)
 
 
 @final
@@ -53,10 +54,10 @@ class Episodes:
         return Episodes(self.table, self.first_seed, self.number + 1)
 
     def is_truncated(self) -> bool:
-        return not self.state.over and len(self.actions) + self.wasted >= self.table.cap
+        return self.is_done() and not self.state.over
 
     def is_done(self) -> bool:
-        return self.state.over or self.is_truncated()
+        return self.state.over or len(self.actions) + self.wasted >= self.table.cap
 
     def check(self, action: i64) -> None:
         if not 0 <= action < self.table.action_count:
@@ -103,7 +104,7 @@ class Episodes:
             mask[action] = 0
 
     def observe(self, seat: i64) -> vec[i32]:
-        sheet = Sheet(self.table.encoding.size)
+        sheet = Sheet(self.table.blank)
         self.table.encoding.observe(self.state, seat, sheet)
         return sheet.cells
 
@@ -143,7 +144,8 @@ class Batch:
         self.rewards: Final = vec[float]([0.0] * len(runs))
         self.terminated: Final = vec[bool]([False] * len(runs))
         self.truncated: Final = vec[bool]([False] * len(runs))
-        self.sheet = Sheet(len(runs) * table.encoding.size)
+        self.blank: Final = vec[i32]([0] * (len(runs) * table.encoding.size))
+        self.sheet = Sheet(self.blank)
         for index in range(len(runs)):
             self.sheet.row = index * table.encoding.size
             table.encoding.observe(runs[index].state, seat, self.sheet)
@@ -152,7 +154,7 @@ class Batch:
         self._check(actions)
         runs, encoding = self.runs, self.table.encoding
         if not encoding.can_amend:
-            self.sheet = Sheet(len(self.sheet.cells))
+            self.sheet = Sheet(self.blank)
         sheet = self.sheet
         for index in range(len(actions)):
             run = runs[index]

@@ -73,7 +73,7 @@ class BattleshipEncoding(Encoding):
         grid = at + self.area * i64(mark >= HIT)  # the hits, or else the misses
         sheet.put(grid + cell, mark != UNSHOT)
         if mark == SUNK:
-            self._ship(sea, sea.ship_at[cell], at, sheet)
+            self._ship(sea, i64(sea.ship_at[cell]), at, sheet)
 
     def _ship(self, sea: Sea, ship: i64, at: i64, sheet: Sheet) -> None:
         """Its cells hold its length, negative if it lies down, so ships that touch stay apart."""

@@ -83,7 +83,7 @@ def imagine(sea: Sea, dice: Dice) -> Sea:
     guess.misses = sea.misses
     guess.targets, guess.target_index = sea.targets[:], sea.target_index[:]
     for cell in range(chart.area):  # in the sea's order, since a wreck's number is secret too
-        ship = sea.ship_at[cell]
+        ship = i64(sea.ship_at[cell])
         if sea.marks[cell] == SUNK and sea.berths[ship] // 2 == cell:
             length = chart.fleet[ship]
             guess.place(_unplaced(guess, length), sea.berths[ship] if length > 1 else cell * 2)
@@ -150,7 +150,7 @@ def _marked(sea: Sea, berth: i64, length: i64, mark: i64) -> i64:
     first, stride = berth // 2, sea.chart.stride(berth)
     count: i64 = 0
     for part in range(length):
-        if sea.marks[first + part * stride] == mark:
+        if i64(sea.marks[first + part * stride]) == mark:
             count += 1
     return count
 

@@ -34,7 +34,8 @@ class BattleshipRules(Rules):
         self.first_placing: i64 = chart.area
         self.auto: i64 = chart.area * 3
         self.layouts = [laid_out(chart, lines) if lines else None for lines in options.layouts]
-        if not can_finish(Sea(chart)):
+        self.empty_sea: Final = Sea(chart)  # a lone shooter's own, which nothing changes
+        if not can_finish(self.empty_sea):
             apart = "" if chart.touching else " without touching"
             raise BadInput(
                 f"No way was found to fit the fleet {lengths(options.fleet)} in a sea of "
@@ -45,7 +46,7 @@ class BattleshipRules(Rules):
 
     def start(self, seed: Seed) -> Battle:
         if self.solo:
-            battle = Battle(self, seed.dice(PLAY, 0), seed, Sea(self.chart), self._sea(0))
+            battle = Battle(self, seed.dice(PLAY, 0), seed, self.empty_sea, self._sea(0))
             if not battle.theirs.is_ready():
                 place_rest(battle.theirs, seed.dice(SET_UP, 1))
             battle.placing = False
@@ -112,7 +113,7 @@ class Battle(State):
         if self.placing:
             return self.rules.auto
         pick = dice.below(self.theirs.unshot)
-        return self.theirs.targets[pick]
+        return i64(self.theirs.targets[pick])
 
     def apply(self, action: i64) -> None:
         if action < self.rules.first_placing:
@@ -150,7 +151,7 @@ class Battle(State):
 
     def _report_shot(self, cell: i64, result: i64) -> None:
         sea = self.theirs
-        ship = self._names(sea, sea.ship_at[cell]) if result == SUNK else None
+        ship = self._names(sea, i64(sea.ship_at[cell])) if result == SUNK else None
         name = sea.chart.names[cell]
         self.report("shot", seat=self.to_move, cell=name, result=RESULTS[result], ship=ship)
 
@@ -184,7 +185,7 @@ class Battle(State):
         ships = vec[i64]([ship for ship in range(len(sea.berths)) if sea.berths[ship] >= 0])
         marks, signs = StringWriter(), MARK_SIGNS
         for mark in sea.marks:
-            marks.append(i32(signs[mark]))
+            marks.append(i32(signs[i64(mark)]))
         sunk = [self._names(sea, ship) for ship in ships if sea.unhit[ship] == 0]
         sunk.sort()
         return {
@@ -225,5 +226,5 @@ class Battle(State):
     def fingerprint(self) -> list[int]:
         numbers: list[int] = []
         for sea in (self.sea(0), self.sea(1)):
-            numbers += [berth for berth in sea.berths] + [mark for mark in sea.marks]
+            numbers += [berth for berth in sea.berths] + [int(mark) for mark in sea.marks]
         return numbers

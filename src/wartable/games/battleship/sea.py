@@ -8,7 +8,7 @@ ACROSS or DOWN.
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i16, i64, mypyc_attr, u8
 
 ACROSS: Final = 0
 DOWN: Final = 1
@@ -32,7 +32,7 @@ class Chart:
         self.fleet: Final = vec[i64](sorted(fleet, reverse=True))
         self.touching: Final = touching
         self.names = [f"{chr(65 + cell % size)}{cell // size + 1}" for cell in range(self.area)]
-        self.cells: Final = vec[i64]([cell for cell in range(self.area)])
+        self.cells: Final = vec[i16]([i16(cell) for cell in range(self.area)])
         berths = range(self.area * 2)
         self.strides: Final = vec[i64]([size if berth % 2 == DOWN else 1 for berth in berths])
         self.around = vec[vec[i64]]([self._around(cell) for cell in range(self.area)])
@@ -84,8 +84,9 @@ class Sea:
         self.chart: Final = chart
         self.berths = vec[i64]([WATER] * len(chart.fleet))  # by ship; WATER until it is placed
         self.placed: i64 = 0
-        self.ship_at = vec[i64]([WATER] * chart.area)
-        self.marks = vec[i64]([UNSHOT] * chart.area)
+        # The grids are narrow, so that a thousand games at once stay in cache.
+        self.ship_at = vec[i16]([WATER] * chart.area)
+        self.marks = vec[u8]([UNSHOT] * chart.area)
         self.unhit = chart.fleet[:]  # by ship
         self.afloat: i64 = len(chart.fleet)
         self.unshot: i64 = chart.area
@@ -123,7 +124,7 @@ class Sea:
     def _paint(self, berth: i64, length: i64, ship: i64) -> None:
         first, stride = berth // 2, self.chart.stride(berth)
         for part in range(length):
-            self.ship_at[first + part * stride] = ship
+            self.ship_at[first + part * stride] = i16(ship)
 
     def is_ready(self) -> bool:
         return self.placed == len(self.berths)
@@ -135,9 +136,9 @@ class Sea:
         """Returns MISS, HIT or SUNK."""
         self.unshot -= 1
         last, index = self.targets[self.unshot], self.target_index[cell]
-        self.targets[index] = last
-        self.target_index[last] = index
-        ship = self.ship_at[cell]
+        self.targets[i64(index)] = last
+        self.target_index[i64(last)] = index
+        ship = i64(self.ship_at[cell])
         if ship == WATER:
             self.marks[cell] = MISS
             self.misses += 1
