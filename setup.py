@@ -10,12 +10,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 MARK = "# mypyc: compile"
-INLINING = (
-    "early-inlining-insns=14",
-    "inline-heuristics-hint-percent=600",
-    "inline-min-speedup=15",
-    "max-inline-insns-auto=30",
-)
+INLINING = ("early-inlining-insns=14", "inline-min-speedup=15", "max-inline-insns-auto=30")
 
 
 def marked_sources() -> list[str]:
@@ -39,7 +34,7 @@ class AllOrNothing(build_ext):
 extensions = mypycify(
     ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", *marked_sources()],
     group_name="wartable.native",
-    opt_level="2",  # 3 takes three times as long to build, and only its inlining helps
+    opt_level="2",  # of what 3 adds, only the inlining helps
     debug_level="0",
 )
 if os.name == "posix":
@@ -47,6 +42,8 @@ if os.name == "posix":
         # Hidden symbols let calls inline; unfused arithmetic matches the interpreter's.
         extension.extra_compile_args += ["-fvisibility=hidden", "-ffp-contract=off"]
         extension.extra_compile_args += [f"--param={name}" for name in INLINING]
+        # Looking for warnings in generated code is slow, and mypyc makes any that it finds fatal.
+        extension.extra_compile_args += ["-w"]
         # Wide loads of fields that were just stored one by one stall every roll of the dice.
         extension.extra_compile_args += ["-fno-tree-slp-vectorize"]
 

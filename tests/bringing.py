@@ -86,6 +86,9 @@ FLEET_FORMS = [
     "# Format: cell direction length\nA1 across 3\nD3 down 2\nB4 across 1",
     'Ship,Start,Way,Size,Notes\nCruiser,A1,across,3,"old, slow"\nTug 2,D3,down,2\n,B4,h,1,',
     "length;direction;cell\n3E+00;across;A1\n2;down;D3\n1;across;B4",
+    "length,cell,direction\n3,A1,across # the flagship\n2,D3,down\n1,B4,across",
+    "# each ship: length, cell, direction\nA1 across 3 # the flagship\nD3 down 2\nB4 across 1",
+    "# length cell direction\n3 A1 across\n2 D3 down\n1 B4 across",
     "row,col,dir,len\n1,1,h,3\n3,4,v,2\n4,2,h,1",
 ]
 WRONG = [
@@ -129,6 +132,8 @@ WRONG = [
     ("boosts", "damage,defence,coins,note\n0,0,1,000", "line 2: '1,000' could be one"),
     ("boosts", "none,none,1000\n1,1,1", "line 1: 'none' is not a whole"),
     ("boosts", "1,1,1\n3 damage,0 defence,0 coins", "line 2: '3 damage' is not a whole"),
+    ("boosts", "name,damage,defence,coins\nSword #1,3,0,0\nAxe,1,0,0", "line 2: .* 1 value"),
+    ("boosts", "1,0,0\ncoins=100,damage=3,defence=0\n2,0,0", "line 2: 'coins=100' is not a whole"),
     ("boosts", "Münzen;Angriff;Abwehr\n1000;0;0", "line 1: a header names"),
     ("boosts", "Gold won, Power won, Armour won\n1000, 0, 0", "line 1: a header names"),
     ("map", "XO--F\n----F\n-----", "line 1, column 1: 'X' is no sign"),

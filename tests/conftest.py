@@ -11,14 +11,23 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+NOT_OURS = "the real data files are absent"
+
 
 @pytest.fixture(scope="session")
 def shared_data():
     """Real files from other people's programs, which are not ours to distribute."""
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("the real data files are absent")
+        pytest.skip(NOT_OURS)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    """No test writes into the checkout, or into its user's own saved games."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WARTABLE_DATA", str(tmp_path / "data"))
 
 
 def pytest_addoption(parser):
@@ -31,8 +40,9 @@ def scale(request):
 
 
 def pytest_sessionfinish(session):
-    """CI installs all that the tests need, so a skip there hides something."""
-    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    """CI installs all that it can, so any other skip there hides something."""
+    stats = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    skipped = [one for one in stats.get("skipped", ()) if NOT_OURS not in str(one.longrepr)]
     if skipped and os.environ.get("CI") == "true":
         print(f"\nCI allows no skip, and {len(skipped)} were made.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED

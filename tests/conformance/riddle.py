@@ -39,6 +39,11 @@ class Riddle(State):
     def legal(self):
         return super().legal()[self.fault == "short list" :]
 
+    def amend_legal(self, mask, action):
+        count = super().amend_legal(mask, action)
+        mask[action] = self.fault == "stale mask"
+        return count
+
     def apply(self, action):
         self.said.append(action)
         self.report("say", number=action)

@@ -29,6 +29,7 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
     ("fault", "check"),
     [
         ("short list", states.legal_actions_are_those_without_objection),
+        ("stale mask", states.legal_actions_are_those_without_objection),
         ("dead end", states.legal_actions_are_those_without_objection),
         ("clock", states.same_seed_gives_same_game),
         ("shallow copy", states.copies_are_independent),

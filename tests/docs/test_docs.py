@@ -1,13 +1,11 @@
 import re
-from pathlib import Path
 
 import pytest
+from pages import PAGES, ROOT
 
 from wartable.engine.registry import all_games
 from wartable.terminal.reference import reference
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BUILT_IN = [game for game in all_games() if game.package.startswith("wartable.")]
 
 

@@ -10,12 +10,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from pages import PAGES, ROOT
 from plugin.support import search_path
 
 import wartable
-
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 # Some lines would install something, wait for ever or need another machine. Wartable's own among
 # them get `--help`, which still checks each flag. Long runs are cut to two games.
@@ -49,12 +47,6 @@ def blocks(page, language):
 def pages_with(language):
     pages = [page for page in PAGES if blocks(page, language)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
-
-
-@pytest.fixture(autouse=True)
-def _own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("WARTABLE_DATA", str(tmp_path / "data"))
 
 
 @pages_with("python")
@@ -93,8 +85,10 @@ def test_rules_files_change_their_game(page):
 
 def test_the_data_files_are_read():
     page = ROOT / "docs" / "options.md"
-    boosts, chart, fleet = (f"{text}\n" for text in blocks(page, "text"))
+    boosts, chart, fleet, table = (f"{text}\n" for text in blocks(page, "text"))
     assert wartable.new("field", boosts=boosts).options.boosts == ((3, 0, 0), (0, -1, 1000))
     assert wartable.new("dungeon", map=chart).view(0)["width"] == 6
     match = wartable.new("battleship", fleet=(4, 3), layouts=fleet)
     assert match.view(0)["seas"][0]["ships"][1] == ["A1", "A2", "A3"]
+    match = wartable.new("battleship", fleet=(4,), layouts=table)
+    assert match.view(0)["seas"][0]["ships"] == [["B7", "C7", "D7", "E7"]]

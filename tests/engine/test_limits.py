@@ -85,7 +85,8 @@ def test_a_match_stops_growing_where_its_record_would_stop_loading():
     to_and_fro = ["north passive", "south passive"] * 5_001
     for action in to_and_fro[:10_000]:
         match.play(action)
-    with pytest.raises(IllegalMove, match="holds at most 10,000 steps"):
+    assert (match.outcome.capped, match.legal()) == (True, [])
+    with pytest.raises(IllegalMove, match="The game is over"):
         match.play("north passive")
     assert loads(dumps(match)).view(0)["moves"] == 10_000
     in_bulk = map(match._line.rules.actions.index, to_and_fro)

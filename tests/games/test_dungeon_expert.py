@@ -134,8 +134,9 @@ def test_the_one_right_move_and_its_reason(picture, moves, options, action, word
 )
 @pytest.mark.parametrize("options", [{}, {"wrap_sight": True, "loot": 9}, {"damage": 0}])
 def test_the_expert_ends_every_map_from_a_file(picture, options):
-    match = played_out(dungeon(picture, **options))
-    assert match.outcome.winner == 0 or "damage" in options
+    outcome = played_out(dungeon(picture, **options)).outcome
+    assert not outcome.capped
+    assert outcome.winner == 0 or ("damage" in options and "E" in picture)
 
 
 def test_the_expert_does_not_step_blindly_onto_a_finish():

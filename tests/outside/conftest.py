@@ -4,12 +4,6 @@ from pathlib import Path
 import pytest
 
 
-@pytest.fixture(autouse=True)
-def _own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("WARTABLE_DATA", str(tmp_path / "data"))
-
-
 @pytest.fixture
 def bot():
     """Writes a Python bot whose `choose` does this, and then plays its last legal move."""

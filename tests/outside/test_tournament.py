@@ -119,6 +119,7 @@ def test_a_folder_of_another_tournament_is_left_alone(bot):
     )
     found(*flags)
     before = journal()
+    assert "differs in its limits" in piped(*flags, "--move-timeout", 5).err
     bot("mine", "'a new version'")
     assert "differs in its bots" in piped(*flags).err
     assert journal() == before

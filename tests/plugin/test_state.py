@@ -7,7 +7,8 @@ import pytest
 
 from wartable.engine import registry
 from wartable.engine.match import Match
-from wartable.plugin import NOBODY, BadInput, Game, Options, Rules, Secret, Seed, State
+from wartable.plugin import NOBODY, BadInput, Game, Options, Preset, Rules, Secret, Seed, State
+from wartable.web.catalogue import _describe
 
 
 @dataclass
@@ -95,3 +96,14 @@ def test_an_entry_point_must_have_its_games_name(monkeypatch):
     monkeypatch.setattr(registry, "_entries", lambda: {"other": entry})
     with pytest.raises(BadInput, match="its game's name, 'field'"):
         registry.find_game("other")
+
+
+def test_a_third_seat_is_refused():
+    with pytest.raises(BadInput, match="one seat or two, not 3"):
+        Rules(3, ["go"])
+
+
+def test_the_page_offers_the_usual_rules_before_a_games_own_presets():
+    presets = {"quick": Preset("short", {"max_turns": 5})}
+    game = Game(name="least", title="Least", summary="", rules=Least, presets=presets)
+    assert [preset["name"] for preset in _describe(game)["presets"]] == ["standard", "quick"]

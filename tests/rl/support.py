@@ -7,6 +7,7 @@ from wartable.engine.playout import is_compiled
 STEPS = 600 if is_compiled() else 60
 
 # Small enough that episodes end often, by the cap too.
+DUELS = {"field": {"size": 3}, "armies": {"units": 4}, "battleship": {"size": 5, "fleet": "3,2"}}
 CASES = {
     "field": ("Field", {"size": 3, "hearts": 1, "max_turns": 12}),
     "field seat 1": ("Field", {"size": 3, "seat": 1, "opponent": "classic"}),

@@ -5,12 +5,10 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
-from rl.support import CASES, any_legal, saved
+from rl.support import CASES, DUELS, any_legal, saved
 
 import wartable
 import wartable.rl
-
-DUELS = {"field": {"size": 3}, "armies": {"units": 4}, "battleship": {"size": 5, "fleet": "3,2"}}
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -107,6 +107,13 @@ def test_a_masked_action_changes_nothing_but_counts_towards_the_cap():
     assert [step[3] for step in steps] == [False] * 23 + [True]
 
 
+def test_a_masked_action_plays_no_forced_move():
+    env = gymnasium.make("wartable/SkyWars-v0", preset="standard", aggressive_moves=0).unwrapped
+    before, _ = env.reset(seed=1)
+    after, reward, *_ = env.step(env.action_names.index("aggressive"))
+    assert (np.array_equal(after, before), reward) == (True, 0)
+
+
 @pytest.mark.parametrize("action", [-1, 21, 2**70, 1.5, "strike", None, 0])
 def test_a_strict_environment_raises_and_changes_nothing(action):
     env = make("field", strict=action == 0)

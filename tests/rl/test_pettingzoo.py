@@ -3,15 +3,13 @@ import warnings
 
 import numpy as np
 import pytest
-from rl.support import any_legal, saved
+from rl.support import DUELS, any_legal, saved
 
 import wartable.rl
 
 # With pygame present, as after `make bench`, this import loads a deprecated game of PettingZoo's.
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
     from pettingzoo import test as checks
-
-GAMES = {"field": {"size": 3}, "armies": {"units": 4}, "battleship": {"size": 5, "fleet": "3,2"}}
 
 
 def played(env, seed, **reset):
@@ -28,16 +26,16 @@ def played(env, seed, **reset):
     return totals, seen
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DUELS)
 def test_pettingzoos_own_checks_pass(game, capsys):
     checks.api_test(wartable.rl.aec(game), num_cycles=150)
     checks.seed_test(lambda: wartable.rl.aec(game), num_cycles=50)
     assert "Passed API test" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DUELS)
 def test_a_used_environment_repeats_a_seed_and_rewards_the_winner(game, tmp_path):
-    env = wartable.rl.aec(game, **GAMES[game])
+    env = wartable.rl.aec(game, **DUELS[game])
     first = played(env, 1)
     assert played(env, 2) != first
     assert played(pickle.loads(pickle.dumps(env)), 1) == played(env, 1, options={"odd": 1}) == first

@@ -7,7 +7,7 @@ import pytest
 
 import wartable
 from wartable import IllegalMove
-from wartable.engine.saves import dumps
+from wartable.engine.saves import dumps, loads
 from wartable.store import matches
 from wartable.web.messages import NewMatch, Order
 from wartable.web.referee import Referee
@@ -42,6 +42,17 @@ def test_playing_on_between_undos_keeps_few_copies():
     for moves in reversed(range(5_000)):
         match.undo()
         assert match.view(0)["moves"] == moves
+
+
+def test_loading_leaves_checkpoints_that_reading_the_log_keeps():
+    match = wartable.new("skywars", seed=1, spawn_chance=0)
+    for _ in range(2_000):
+        match.play("passive")
+    loaded = loads(dumps(match))
+    loaded._latest(0, 500)
+    assert loaded._line._checkpoints[-1][0] == 1_992
+    loaded.undo()
+    assert loaded.view(0)["moves"] == 1_999
 
 
 def test_the_server_replays_no_whole_match_to_undo_or_refuse(tmp_path, monkeypatch):

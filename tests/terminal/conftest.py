@@ -5,9 +5,7 @@ from running import Terminal
 
 
 @pytest.fixture(autouse=True)
-def _own_folders(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("WARTABLE_DATA", str(tmp_path / "data"))
+def _plain_terminal(monkeypatch):
     for name in ("COLUMNS", "LINES", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
 

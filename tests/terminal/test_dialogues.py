@@ -86,6 +86,12 @@ def test_placing_by_hand_explains_takes_back_and_fills_in():
     assert not wartable.load("game.json").assists
 
 
+def test_a_ship_of_one_cell_needs_no_way_but_may_have_one():
+    typed = ["Ann", "2", "a1", "c3 d", "save game.json"]
+    piped(*SHIPS, "--players", "human,random", "--set", "fleet=1,1", typed=typed)
+    assert saved()[:2] == ["place A1 across", "place C3 down"]
+
+
 def test_a_fleet_can_come_from_a_file_at_the_prompt():
     Path("fleet.txt").write_text("A1 down 2\nC1 across 3\n")
     typed = ["Ann", "3", "nowhere.txt", "fleet.txt", "save game.json"]
@@ -179,7 +185,7 @@ def test_sky_wars_draws_a_type_from_a_rules_file():
     assert re.search(r"│ +@?W +│", ran.out)
 
 
-def test_the_shared_files_play_to_an_end(shared_data):
+def test_other_programs_files_play_to_an_end(shared_data):
     assert " wins!" in field_to_the_end("--boosts", shared_data / "boosts.txt").out
     ran = piped("play", "dungeon", "--map", shared_data / "map.txt", typed=["2", "4"])
     assert "You win! Score: 2,000." in ran.out

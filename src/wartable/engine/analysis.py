@@ -39,6 +39,12 @@ class Luck:
     variance: float
     welcome: bool = True  # whether more of it is good for the seat
 
+    @staticmethod
+    def chanced(
+        seat: int, what: str, happened: bool, chance: float, welcome: bool = True
+    ) -> "Luck":
+        return Luck(seat, what, int(happened), chance, chance * (1 - chance), welcome)
+
 
 class Analyst:
     """Serves any game through search and random playouts.

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr, u8
 
 from wartable.engine.dice import Dice, Seed
-from wartable.engine.errors import DeadEnd
+from wartable.engine.errors import BadInput, DeadEnd
 
 # As a winner: a draw or a lone player's loss. As a viewer: a spectator.
 NOBODY: Final = -1
@@ -25,6 +25,8 @@ class Rules:
     """A game under one set of options. It is made once and shared by every state."""
 
     def __init__(self, seats: int, actions: list[str], actions_per_turn: int = 1) -> None:
+        if seats not in (1, 2):
+            raise BadInput(f"A game has one seat or two, not {seats}.")
         self.seats = seats
         self.actions = actions  # an action is an index into these names
         self.numbers = {name: number for number, name in enumerate(actions)}

@@ -104,6 +104,11 @@ class Game:
         expert = self.bots.get("expert") or Player("searches by playing games out", SearchBot)
         return {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
 
+    @property
+    def all_presets(self) -> dict[str, Preset]:
+        """`standard` comes first, and is there even if the game does not declare it."""
+        return {"standard": Preset("the usual rules"), **self.presets}
+
     def bot(self, name: str) -> Bot:
         if name.startswith(OUTSIDE):
             raise BadInput(
@@ -157,7 +162,9 @@ class Game:
 
     def tell_outcome(self, outcome: Outcome, names: Sequence[str]) -> str:
         return (
-            "The game is capped at max_turns." if outcome.capped else self.verdict(outcome, names)
+            "The game is capped: it has run too long."
+            if outcome.capped
+            else self.verdict(outcome, names)
         )
 
 

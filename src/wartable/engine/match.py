@@ -205,18 +205,18 @@ class Match:
             raise UnknownMove(f"{quoted(action)} is not a move in {self.game.title}.")
 
     def _ended(self) -> bool:
-        return self._line.state.over or self._line.moves >= self._cap
+        line = self._line
+        return line.state.over or line.moves >= self._cap or line.position >= self._most_steps
 
     def _add(self, step: str) -> None:
         if self._ended():
             raise IllegalMove("The game is over.")
-        self._check_length(self._line.position + 1)
         events: list[Event] = []
         self._line.add(step, events)
         self._events = events
 
     def _check_length(self, steps: int) -> None:
-        """Playing and loading share this limit, so whatever is saved can be loaded."""
+        """Play is capped at this same limit, so whatever is saved can be loaded."""
         if steps > self._most_steps:
             raise IllegalMove(
                 f"With these options a match holds at most {self._most_steps:,} steps."

@@ -72,6 +72,7 @@ def from_record(record: Record) -> Match:
     for number, step in enumerate(record.actions, start=1):
         try:
             match._line.add(step, None)
+            match._line.prepare_rewinds(record.position)
         except IllegalMove as error:
             raise BadRecord(f"action {number}, {quoted(step)}, cannot be played: {error}") from None
     if record.position < len(record.actions):

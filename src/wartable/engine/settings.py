@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from wartable.engine.errors import BadInput, unknown
-from wartable.engine.game import Game, Preset
+from wartable.engine.game import Game
 from wartable.engine.options import Options, build, changed, merged, plain
 from wartable.engine.text import Source
 
@@ -87,7 +87,7 @@ class Settings:
             chosen[name] = merged(self.game.options, defaults | chosen, {key: value})[name]
 
     def _preset(self, name: str | None) -> Mapping[str, object]:
-        known = {"standard": Preset("the defaults"), **self.game.presets}
+        known = self.game.all_presets
         if name is not None and name not in known:
             raise BadInput(unknown(f"{self.game.title} preset", name, known))
         return known[name or "standard"].changes

@@ -80,6 +80,12 @@ class Timeline:
         self.position = position
         self._thin_checkpoints()
 
+    def prepare_rewinds(self, end: int) -> None:
+        """On the way to a known end, keep a checkpoint at each half of what is left."""
+        left = end - self.position
+        if left >= SHORT_REPLAY and left & (left - 1) == 0:
+            self._checkpoints.append((self.position, self.state.copy()))
+
     def position_before(self, moves: int) -> int:
         """The position with this many moves taken back."""
         position = self.position
@@ -90,7 +96,7 @@ class Timeline:
 
     def latest(self, seat: int, most: int) -> list[Event]:
         """The last events that the seat saw. It goes back only as far as it must, and returns."""
-        end, reach = self.position, most
+        end, reach, kept = self.position, most, self._checkpoints[:]
         while True:
             latest: list[Event] = []
             self.rewind(max(end - reach, 0))
@@ -100,6 +106,8 @@ class Timeline:
                 latest += seen_by(seat, events)
                 del latest[:-most]
             if len(latest) == most or reach >= end:
+                last = self._checkpoints[-1][0] if self._checkpoints else 0
+                self._checkpoints += [one for one in kept if one[0] > last]  # they hold still
                 return latest
             reach *= 4
 

@@ -75,7 +75,7 @@ class Episodes:
         before = self.earned if seat == self.earner else encoding.earnings(state, seat)
         if self.mask[action] == 0:
             self.wasted += 1
-            self._play_through(True, NO_ACTION)
+            self._play_through(False, NO_ACTION)
         else:
             self._apply(action)
             self._play_through(True, action)

@@ -76,12 +76,12 @@ class Sitting:
 
     def check_undo(self, seat: int) -> None:
         """Refuse as `undo` would, but change nothing."""
-        line, assists = self.match._line, set(self.match.assists)
+        line, assists, events = self.match._line, set(self.match.assists), self.match._events
         position = line.position
         self.undo(seat)
         while line.position < position:
             line.forward(None)
-        self.match.assists = assists
+        self.match.assists, self.match._events = assists, events
 
     def take_back(self) -> None:
         """Undo a step of setting up, which told its player nothing and so is no assistance."""

@@ -129,7 +129,7 @@ class Dialogue:
         return False
 
     def ask_preset(self, settings: Settings) -> None:
-        presets = self.game.presets
+        presets = self.game.all_presets
         touched = [name for preset in presets.values() for name in preset.changes]
         if len(presets) > 1 and not (
             settings.preset or settings.rules or settings.files or settings.gives(*touched)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -113,5 +114,6 @@ def _terms(schedule: Schedule) -> dict[str, Any]:
         "games": schedule.games,
         "players": list(schedule.entrants),
         "bots": {name: program.fingerprint() for name, program in plan.programs.items()},
+        "limits": next((asdict(program.limits) for program in plan.programs.values()), None),
         "options": plain(plan.options),
     }

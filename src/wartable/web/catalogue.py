@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from msgspec import inspect
 
 from wartable.engine.game import Game
-from wartable.engine.options import as_typed, bare, description, expectation, fields, plain
+from wartable.engine.options import as_typed, bare, description, fields, plain
 from wartable.engine.registry import all_games
 from wartable.web.page import page_of
 
@@ -62,7 +62,7 @@ def _describe(game: Game) -> dict[str, Any]:
         "bots": [{"name": name, "summary": one.summary} for name, one in game.players.items()],
         "presets": [
             {"name": name, "summary": one.summary, "changes": _typed(one.changes)}
-            for name, one in game.presets.items()
+            for name, one in game.all_presets.items()
         ],
         "by_link": _typed(page.by_link),
         "solo_option": page.solo_option,
@@ -92,4 +92,4 @@ def _option(field: inspect.Field, default: str) -> dict[str, Any]:
             return {**option, "kind": "choice", "choices": kind.values}
         case inspect.IntType():
             return {**option, "kind": "whole", "least": kind.ge, "most": kind.le}
-    return option | {"expects": expectation(kind)}
+    return option

@@ -197,7 +197,7 @@ def _result_luck(war: War, dice: Dice) -> list[Luck]:
     # Half a win and half a loss are added, so that no upset counts as impossible.
     chances = [(wins + 0.5) / (int(forecast.battles) + 1) for wins in forecast.wins]
     return [
-        Luck(seat, "battles won", int(war.winner == seat), chance, chance * (1 - chance))
+        Luck.chanced(seat, "battles won", war.winner == seat, chance)
         for seat, chance in enumerate(chances)
     ]
 

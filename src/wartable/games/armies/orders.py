@@ -12,7 +12,6 @@ from wartable.games.armies.hosts import Hosts
 AGGRESSIVE: Final = 0
 COOPERATIVE: Final = 1
 DEFENSIVE: Final = 2
-MIXED: Final = 3
 STRATEGIES: Final = ("aggressive", "cooperative", "defensive", "mixed")
 SUMMARIES: Final = (
     "every unit attacks",

@@ -12,7 +12,7 @@ from wartable.engine.dice import Dice
 from wartable.engine.game import Game
 from wartable.engine.match import advice_dice
 from wartable.engine.playout import is_compiled
-from wartable.engine.words import counted
+from wartable.engine.words import counted, percent
 from wartable.games.battleship.reckoning import outlook
 from wartable.games.battleship.reckoning.chances import Census, Poll
 from wartable.games.battleship.reckoning.plot import Plot, clear_berths
@@ -69,7 +69,7 @@ class BattleshipAnalyst(Analyst):
         cells = {self.actions[at]: heat.chances[at] for at, mark in enumerate(marks) if mark == "."}
         best = max(cells, key=cells.__getitem__)
         return Odds(
-            f"Likeliest to hold a ship: {best}, {cells[best]:.0%}. {_source(heat)}.",
+            f"Likeliest to hold a ship: {best}, {percent(cells[best])}. {_source(heat)}.",
             {"sea": 1 - seat.number, "cells": cells, "layouts": heat.layouts},
         )
 
@@ -107,7 +107,7 @@ class BattleshipAnalyst(Analyst):
         if heat is None:
             return []
         chance, is_hit = heat.chances[action], events[0]["result"] != "miss"
-        return [Luck(seat.number, "hits", int(is_hit), chance, chance * (1 - chance))]
+        return [Luck.chanced(seat.number, "hits", is_hit, chance)]
 
     def _heat(self, view: View, shooter: int) -> Heat | None:
         sea = view["seas"][1 - shooter]
@@ -131,7 +131,7 @@ def _reason(plot: Plot, cell: int, heat: Heat | None) -> str:
     chance = ""
     if heat and (heat.layouts or heat.worth >= ROUGH):
         about = "" if heat.layouts else "about "
-        chance = f", and hits {about}{heat.chances[cell]:.0%} of the time"
+        chance = f", and hits {about}{percent(heat.chances[cell])} of the time"
     for hit in sorted(plot.hits, key=lambda hit: abs(hit - cell)):
         for length in plot.lengths:
             berths = plot.berths_through(hit, length)

@@ -19,7 +19,10 @@ def in_usual_order(source: Source, lines: Lines, titles: Lines) -> Lines:
     """Each line as `B7 across 3`, if a header among the titles puts its columns another way."""
     for number, title in reversed(titles):
         separator = next((sign for sign in ";\t|," if sign in title.strip()), " ")
-        parts = [_part(cell) for cell in _cells(re.sub("^#+ ", "", title), separator)]
+        cells = _cells(re.sub("^#+ ", "", title), separator)
+        parts = [_part(cell) for cell in cells]
+        if title.lstrip().startswith("#") and not all(cell.lower() in _PARTS for cell in cells):
+            continue  # a remark, which may well speak of cells and lengths
         if order := _order(source, number, parts):
             places = [parts.index(part) for part in order]
             return [(at, _ship(source, at, line, separator, places)) for at, line in lines]
@@ -47,6 +50,7 @@ def _order(source: Source, number: int, parts: list[str | None]) -> list[str] | 
 
 def _ship(source: Source, number: int, row: str, separator: str, places: list[int]) -> str:
     cells = _cells(row, separator)
+    cells[-1] = cells[-1].partition("#")[0].strip()
     if places == sorted(places) and len(cells) <= len(places):
         return row  # the header only describes the usual form
     if max(places) >= len(cells) or not all(cells[place] for place in places):

@@ -1,5 +1,6 @@
 """Battleship in the terminal."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from rich.text import Text
@@ -133,24 +134,24 @@ def _gap(size: int) -> int:
     return 2 if size <= 11 else 1 if size <= 17 else 0
 
 
-def _cell(typed: str, size: int) -> str:
-    column, row = read_cell(typed, size, "B7")
+def _name(column: int, row: int) -> str:
     return f"{chr(ord('A') + column - 1)}{row}"
 
 
 def _shot(turn: Turn, typed: str) -> str:
-    return turn.checked(_cell(typed, turn.view["size"]))
+    return turn.checked(_name(*read_cell(typed, turn.view["size"], "B7")))
 
 
 def _placing(turn: Turn, typed: str, length: int) -> str:
     size = turn.view["size"]
-    if length == 1 and not any(way in typed.lower() for way in WAYS):
-        return turn.checked(f"place {_cell(typed, size)} across")
+    if length == 1:  # a single cell needs no way
+        with suppress(BadInput):
+            typed = f"{_name(*read_cell(typed, size, 'B7'))} across"
     berth, given = read_berth(typed, size)
     if given not in (None, length):
         raise BadInput(f"The longest ship left, of {length} cells, goes next.")
     row, column = divmod(berth // 2, size)
-    return turn.checked(f"place {_cell(f'{column + 1} {row + 1}', size)} {WAYS[berth % 2]}")
+    return turn.checked(f"place {_name(column + 1, row + 1)} {WAYS[berth % 2]}")
 
 
 DIALOGUE = BattleshipDialogue

@@ -4,13 +4,13 @@ from wartable.engine.analysis import Analyst, Hint, Luck, Odds
 from wartable.engine.bots import Seat
 from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice
-from wartable.engine.words import counted
+from wartable.engine.words import counted, percent
 from wartable.games.dungeon import expert
 from wartable.games.dungeon.expert import Plan, guess_of, plan_for
 from wartable.games.dungeon.fighter import ALWAYS
 from wartable.games.dungeon.reckoning.campaign import HORIZON, Campaign, Toll, middle
 from wartable.games.dungeon.reckoning.chart import Chart
-from wartable.games.dungeon.reckoning.odds import before_fight, during_fight, percent
+from wartable.games.dungeon.reckoning.odds import before_fight, during_fight
 from wartable.games.dungeon.rules import ACTIONS, DECLINE, DRINK, FACING, FIGHT, FIGHTING, Dungeon
 from wartable.games.dungeon.terrain import EMPTY, FINISH
 
@@ -79,12 +79,12 @@ class DungeonAnalyst(Analyst):
                 found.append(_drawn("enemies' health", health, rules.enemy_health, False))
             elif event["kind"] == "kill":
                 drop = rules.potion_drop / ALWAYS
-                found.append(_chanced("potions dropped", event["potion"], drop, True))
+                found.append(Luck.chanced(0, "potions dropped", event["potion"], drop, True))
             elif event["kind"] == "blow":
                 yours = event["by"] == "player"
                 what = "criticals dealt" if yours else "criticals taken"
                 chance = min(seat.view()[event["by"]]["critical"] / 100, 1)
-                found.append(_chanced(what, event["critical"], chance, yours))
+                found.append(Luck.chanced(0, what, event["critical"], chance, yours))
         return found
 
 
@@ -144,10 +144,6 @@ def _after(dungeon: Dungeon, action: int, fog: bool) -> float:
 def _drawn(what: str, actual: int, span: tuple[int, int], welcome: bool) -> Luck:
     variance = ((span[1] - span[0] + 1) ** 2 - 1) / 12
     return Luck(0, what, actual, (span[0] + span[1]) / 2, variance, welcome)
-
-
-def _chanced(what: str, happened: bool, chance: float, welcome: bool) -> Luck:
-    return Luck(0, what, int(happened), chance, chance * (1 - chance), welcome)
 
 
 ANALYST = DungeonAnalyst

@@ -78,6 +78,16 @@ class DungeonRules(Rules):
             cells = self.terrain.generate(self.enemies, self.piles, seed.dice(SET_UP, 0))
         return Dungeon(self, seed.dice(PLAY, 0), cells, self.visited[:], self.player.copy())
 
+    def level_up(self, player: Fighter, need: i64) -> i64:
+        """Trade the experience needed for a level, and return what the next one needs."""
+        player.experience -= need
+        player.health += self.level_health
+        player.max_health += self.level_health
+        player.damage += self.level_damage
+        player.armour += self.level_armour
+        player.critical += self.level_critical
+        return need + self.level_need
+
 
 @final
 class Dungeon(State):
@@ -220,17 +230,10 @@ class Dungeon(State):
             self._level_up()
 
     def _level_up(self) -> None:
-        rules, player = self.rules, self.player
-        player.experience -= self.need
-        player.health += rules.level_health
-        player.max_health += rules.level_health
-        player.damage += rules.level_damage
-        player.armour += rules.level_armour
-        player.critical += rules.level_critical
-        self.need += rules.level_need
+        self.need = self.rules.level_up(self.player, self.need)
         self.level += 1
         if self.events is not None:
-            self.report("level", level=self.level, player=player.view(), need=self.need)
+            self.report("level", level=self.level, player=self.player.view(), need=self.need)
 
     def _draw(self, span: tuple[i64, i64]) -> i64:
         return self.dice.between(span[0], span[1])

@@ -6,7 +6,7 @@ from wartable.engine.analysis import Analyst, Hint, Luck, Odds
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice
-from wartable.engine.words import counted, listed
+from wartable.engine.words import counted, listed, percent
 from wartable.games.field.expert import Judge, worth
 from wartable.games.field.reckoning.chances import chances_for
 from wartable.games.field.reckoning.network import trained
@@ -25,8 +25,8 @@ class FieldAnalyst(Analyst):
         theirs, theirs_after = _chance(field, 1 - us), _chance(field, 1 - us, attack_fall=fall)
         chances = chances_for(field.rules)
         return Odds(
-            f"Chance of a capture: {_percent(ours)}, "
-            f"or {_percent(ours_after)} after lowering their defence.",
+            f"Chance of a capture: {percent(ours)}, "
+            f"or {percent(ours_after)} after lowering their defence.",
             {
                 "capture": ours,
                 "wins": chances.wins(field.side(us).attack, field.side(1 - us).defence),
@@ -63,7 +63,7 @@ class FieldAnalyst(Analyst):
         ranges = [field.rules.weaken_price, field.rules.weaken_price, field.rules.square_price]
         chance = _chance(field, mover)
         captures = [
-            Luck(mover, "captures won", int(event["won"]), chance, chance * (1 - chance))
+            Luck.chanced(mover, "captures won", event["won"], chance)
             for event in events
             if event["kind"] == "capture"
         ]
@@ -87,13 +87,6 @@ def _chance(field: Field, seat: int, attack_fall: int = 0, defence_fall: int = 0
     return chances_for(field.rules).of(attack - attack_fall, defence - defence_fall)
 
 
-def _percent(chance: float) -> str:
-    """Never rounded to a certainty."""
-    if 0 < chance < 0.005:
-        return "under 1%"
-    return "over 99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
-
-
 def _reason(field: Field, action: int) -> str:
     us, rules = field.to_move, field.rules
     if action == STRIKE:
@@ -104,10 +97,10 @@ def _reason(field: Field, action: int) -> str:
             whose, seat, then = "their", 1 - us, _chance(field, 1 - us, attack_fall=rules.weaken_by)
         else:
             whose, seat, then = "your", us, _chance(field, us, defence_fall=rules.weaken_by)
-        change = f"from {_percent(_chance(field, seat))} to {_percent(then)}"
+        change = f"from {percent(_chance(field, seat))} to {percent(then)}"
         return f"For {field.price(action):,} coins, {whose} captures go {change}."
     if action < rules.first_sabotage:
-        return f"At {_percent(_chance(field, us))}, it {_gains(field, action - CAPTURE, True)}."
+        return f"At {percent(_chance(field, us))}, it {_gains(field, action - CAPTURE, True)}."
     gains = _gains(field, action - rules.first_sabotage, rules.steal)
     return f"With no dice, it {gains}."
 

@@ -34,7 +34,7 @@ def read_boosts(source: Source, options: Options) -> list[list[int]]:
                 header = _header(_cells(comment), bare=True)
         elif named := _header(cells):
             header = named
-        elif boosts or not _is_title(source, number, text, cells):
+        elif boosts or header or not _is_title(source, number, text, cells):
             boosts.append(_boost(source, number, cells, header or [0, 1, 2]))
             _check_commas(source, number, text, cells)
             if len(boosts) > MAX_BOOSTS:
@@ -68,7 +68,7 @@ def _header(cells: list[str], bare: bool = False) -> list[int | None] | None:
     columns = [_column(cell) for cell in cells]
     if bare and not all(cell.lower() in _COLUMNS for cell in cells):
         return None
-    if _holds_amounts(cells):
+    if _holds_amounts(cells) or any(re.search("[=:] *[+-]?[0-9]", cell) for cell in cells):
         return None
     if len(cells) > 3 and any(cell.lower() in ("and", "boosts", "of") for cell in cells):
         return None  # a sentence, split at its spaces

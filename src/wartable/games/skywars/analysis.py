@@ -8,8 +8,8 @@ from wartable.engine.analysis import Analyst, Hint, Luck, Odds
 from wartable.engine.bots import Seat
 from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice
+from wartable.engine.words import percent
 from wartable.games.skywars.expert import Expert, Navigator
-from wartable.games.skywars.narration import percent
 from wartable.games.skywars.rules import AGGRESSIVE, HEADINGS, MODES, NO_LIMIT, PASSIVE, Sky
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from rich.text import Text
 
 from wartable.engine.contract import View
-from wartable.games.skywars.narration import percent
+from wartable.engine.words import percent
 from wartable.games.skywars.rules import HEADINGS
 from wartable.terminal.dialogue import Dialogue, Turn
 from wartable.terminal.drawing import beside, grid

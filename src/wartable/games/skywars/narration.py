@@ -24,15 +24,6 @@ def narrate(event: Event, names: Sequence[str]) -> str:
     return f"The master ship destroys {enemies}."
 
 
-def percent(chance: float) -> str:
-    """Only the impossible reads 0%, and only the certain 100%."""
-    if 0 < chance < 0.001:
-        return "<0.1%"
-    if 0.99 < chance < 1:
-        return ">99%"
-    return f"{chance:.1%}" if 0 < chance < 0.0995 else f"{chance:.0%}"
-
-
 def verdict(outcome: Outcome, names: Sequence[str]) -> str:
     moves, kills = outcome.metrics["moves"], outcome.metrics["kills"]
     return (

@@ -91,6 +91,14 @@ export function figure(number) {
   return number.toLocaleString("en");
 }
 
+/** As the terminal writes it: 0% and 100% only for a certainty. @param {number} chance */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.001) return "<0.1%";
+  if (chance > 0.999 && chance < 1) return ">99.9%";
+  const isNearAnEnd = (chance > 0 && chance < 0.0995) || (chance > 0.99 && chance < 1);
+  return `${(chance * 100).toFixed(isNearAnEnd ? 1 : 0)}%`;
+}
+
 /** `heavy_cavalry` as `Heavy cavalry`. @param {string} name */
 export function titled(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

@@ -1,7 +1,7 @@
 /** Playing by keyboard. */
 
 /** @type {Record<string, [number, number]>} */
-export const ARROWS = {
+const ARROWS = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
   ArrowLeft: [-1, 0],

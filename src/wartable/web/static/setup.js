@@ -151,7 +151,6 @@ function rulesPart(game, company) {
       /** @type {SetUpForm} */
       const handle = {
         game,
-        company,
         get: this.option,
         set: (name, value) => fields.get(name)?.set(value),
         own: (...names) => {

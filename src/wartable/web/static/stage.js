@@ -38,7 +38,6 @@ export async function buildStage(main, games, name, table, tools) {
   const draw = module.mount(board, table);
 
   return {
-    game,
     board,
     notices,
     side,

@@ -62,7 +62,6 @@
  * @property {(name: string, value: string) => void} set
  * @property {(...names: string[]) => void} own hides these options' usual fields
  * @property {(listener: () => void) => void} onChange
- * @property {() => string} company "bot", "link" or "device"
  */
 
 /**

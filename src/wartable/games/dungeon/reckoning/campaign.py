@@ -11,7 +11,7 @@ from wartable.games.dungeon.fighter import ALWAYS, Fighter
 from wartable.games.dungeon.reckoning.duel import Blows
 from wartable.games.dungeon.rules import Dungeon, DungeonRules
 
-HORIZON: Final = 40  # fights; the prizes of any later ones go to whoever lasts this long
+HORIZON: Final = 40  # the most fights that a caller should have valued
 RUNGS: Final = 96  # the reserves at which a campaign is valued
 RUNGS_A_FIGHT: Final = 6
 ENDLESS: Final = 1e15
@@ -89,21 +89,14 @@ class Campaign:
         self.tolls: list[Toll] = []
         self.growth: list[float] = []  # the health that levels add after each fight
         player, need = dungeon.player.copy(), dungeon.need
-        for prize in prizes[:HORIZON]:
+        for prize in prizes:
             self.purses.append(self.purses[-1] + prize)
             self.tolls.append(Toll(rules, player))
             player.experience += middle(rules.enemy_experience)
             before = player.max_health
             while player.experience >= need:
-                player.experience -= need
-                need += rules.level_need
-                player.max_health += rules.level_health
-                player.damage += rules.level_damage
-                player.armour += rules.level_armour
-                player.critical += rules.level_critical
+                need = rules.level_up(player, need)
             self.growth.append(float(player.max_health - before))
-        for prize in prizes[HORIZON:]:
-            self.purses[-1] += prize
 
     def worth(self, reserve: float, forced: i64) -> float:
         """The expected score, if this many fights come before the player is free to leave."""

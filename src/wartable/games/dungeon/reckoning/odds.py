@@ -3,6 +3,7 @@
 from statistics import fmean
 
 from wartable.engine.analysis import Odds
+from wartable.engine.words import percent
 from wartable.games.dungeon.fighter import Fighter
 from wartable.games.dungeon.reckoning.campaign import Toll, new_enemy
 from wartable.games.dungeon.reckoning.duel import MOST_CELLS, Duel, TooBig
@@ -48,15 +49,6 @@ def during_fight(dungeon: Dungeon) -> Odds:
     return Odds(
         f"To win{potions}: {told}.", {"win": max(moves.values()), "method": "exact", **moves}
     )
-
-
-def percent(chance: float) -> str:
-    """Never rounded to a certainty that it is not."""
-    if 0.9995 <= chance < 1:
-        return "over 99.9%"
-    if 0 < chance < 0.0005:
-        return "under 0.1%"
-    return f"{chance:.1%}".replace(".0%", "%")
 
 
 def _estimate(rules: DungeonRules, player: Fighter, enemy: Fighter) -> float:

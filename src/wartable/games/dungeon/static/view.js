@@ -1,6 +1,17 @@
 /** Dungeon in the browser: the map or the fight, with the controls and the character beside it. */
 
-import { animate, button, enable, fill, h, set, sprite, stats, titled } from "/static/dom.js";
+import {
+  animate,
+  button,
+  enable,
+  fill,
+  h,
+  percent,
+  set,
+  sprite,
+  stats,
+  titled,
+} from "/static/dom.js";
 import { shortcuts } from "/static/keys.js";
 import { announce } from "/static/tell.js";
 import { Arena, Gauge, numbersOf, PARTING } from "./fight.js";
@@ -136,9 +147,7 @@ function buildControls(play) {
 
 /** @param {number} chance @param {boolean} rough */
 function chanceInWords(chance, rough) {
-  const whole = Math.round(chance * 100);
-  const shown = whole === 100 && chance < 1 ? ">99" : whole === 0 && chance > 0 ? "<1" : whole;
-  return `${rough ? "about " : ""}${shown}% to win`;
+  return `${rough ? "about " : ""}${percent(chance)} to win`;
 }
 
 function buildCharacter() {

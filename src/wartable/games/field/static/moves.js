@@ -1,6 +1,6 @@
 /** The moves beside the grid: the three sabotage offers, and Strike. */
 
-import { button, enable, figure, fill, h, set, sprite } from "/static/dom.js";
+import { button, enable, figure, fill, h, percent, set, sprite } from "/static/dom.js";
 import { announce } from "/static/tell.js";
 
 /** @import {Table} from "/static/types.js" */
@@ -23,12 +23,6 @@ function isOpen({ legal }, offer) {
 function hindrance({ view, to_move }, offer) {
   const short = view.prices[offer] - view.sides[to_move].coins;
   return short > 0 ? `You are ${figure(short)} short` : "They hold none";
-}
-
-/** Never rounded to a certainty. @param {number} chance */
-function percent(chance) {
-  if (chance > 0 && chance < 0.005) return "under 1%";
-  return chance >= 0.995 && chance < 1 ? "over 99%" : `${Math.round(chance * 100)}%`;
 }
 
 /** What an offer would do to the odds. @param {Record<string, number>} odds @param {Offer} offer */

@@ -1,13 +1,6 @@
 /** Writes the chance of a fatal move on the mode buttons and the lit squares. */
 
-import { h, set } from "/static/dom.js";
-
-/** Only the impossible reads 0%, and only the certain 100%. @param {number} chance */
-function percent(chance) {
-  if (chance > 0 && chance < 0.001) return "<0.1%";
-  if (chance > 0.99 && chance < 1) return ">99%";
-  return `${(chance * 100).toFixed(chance > 0 && chance < 0.0995 ? 1 : 0)}%`;
-}
+import { h, percent, set } from "/static/dom.js";
 
 /** A button keeps its name, and is described by its risk.
  * @param {HTMLElement} control @param {number[]} chances none to clear it */
