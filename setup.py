@@ -22,6 +22,7 @@ class AllOrNothing(build_ext):
     """The modules share one library, so a part of them, or an older one, must never ship."""
 
     def run(self) -> None:
+        self.parallel = True  # each module's small stub builds beside the one large library
         try:
             super().run()
         except (BaseError, CCompilerError) as error:

@@ -70,7 +70,7 @@ def test_the_odds_are_right_for_the_seat_that_waits():
     state_of(match).side(1).attack_sum = 0
     assert match.odds(1).figures["capture"] == match.odds(0).figures["their_capture"]
     assert match.odds(1).figures["capture"] < match.odds(0).figures["capture"] < 1
-    assert "over 99%" in match.odds(0).summary
+    assert ">99.9%" in match.odds(0).summary
 
 
 @pytest.mark.parametrize(("size", "seat", "floor"), [(3, 0, 0.95), (5, 0, 0.98), (3, 1, 0.98)])

@@ -11,8 +11,8 @@ import wartable
 from wartable.engine.bots import Seat
 from wartable.engine.dice import Seed
 from wartable.engine.review import Fortune, review
+from wartable.engine.words import percent
 from wartable.games.skywars.analysis import ANALYST
-from wartable.games.skywars.narration import percent
 
 PILOT = {"steer": True, "aggressive_moves": 10}
 FLEET = [
@@ -72,7 +72,7 @@ def test_the_odds_agree_with_play(steer, options):
 
 def test_rounding_never_hides_a_risk_or_a_hope():
     chances = (0, 1e-9, 0.0123, 0.0996, 0.9999, 1)
-    assert list(map(percent, chances)) == ["0%", "<0.1%", "1.2%", "10%", ">99%", "100%"]
+    assert list(map(percent, chances)) == ["0%", "<0.1%", "1.2%", "10%", ">99.9%", "100%"]
 
 
 def test_the_expert_outlasts_a_random_pilot():

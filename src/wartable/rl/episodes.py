@@ -146,7 +146,9 @@ class Batch:
         self.truncated: Final = vec[bool]([False] * len(runs))
         self.blank: Final = vec[i32]([0] * (len(runs) * table.encoding.size))
         self.sheet = Sheet(self.blank)
+        self.masks = vec[u8]()
         for index in range(len(runs)):
+            self.masks = extend(self.masks, runs[index].mask)
             self.sheet.row = index * table.encoding.size
             table.encoding.observe(runs[index].state, seat, self.sheet)
 
@@ -155,7 +157,7 @@ class Batch:
         runs, encoding = self.runs, self.table.encoding
         if not encoding.can_amend:
             self.sheet = Sheet(self.blank)
-        sheet = self.sheet
+        sheet, masks = self.sheet, vec[u8](capacity=len(self.masks))
         for index in range(len(actions)):
             run = runs[index]
             restarts = run.is_done()
@@ -172,6 +174,8 @@ class Batch:
                 encoding.observe(run.state, self.seat, sheet)
             self.terminated[index] = run.state.over
             self.truncated[index] = run.is_truncated()
+            masks = extend(masks, run.mask)
+        self.masks = masks
 
     def _check(self, actions: vec[i64]) -> None:
         """All are checked before any is taken, so that a refusal changes nothing."""
@@ -180,9 +184,3 @@ class Batch:
             is_doubtful = self.table.strict or action < 0 or action >= self.table.action_count
             if is_doubtful and not self.runs[index].is_done():
                 self.runs[index].check(action)
-
-    def masks(self) -> vec[u8]:
-        masks = vec[u8](capacity=len(self.runs) * self.table.action_count)
-        for run in self.runs:
-            masks = extend(masks, run.mask)
-        return masks

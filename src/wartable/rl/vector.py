@@ -84,7 +84,7 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         )
 
     def action_masks(self) -> Mask:
-        return as_array(self._batched().masks(), np.int8).reshape(self.num_envs, -1).copy()
+        return as_array(self._batched().masks, np.int8).reshape(self.num_envs, -1).copy()
 
     def render(self) -> tuple[Any, ...]:
         return tuple(self._arena.render(run, self._seat, self.render_mode) for run in self._runs)

@@ -34,8 +34,8 @@ class DungeonEncoding(Encoding):
         self.enemy = self._fighter("enemy")
         self.gains = self.amounts("gold, experience needed", 2, 10_000, 0)
         self.amounts("level, kills", 2, 10, 0)
-        self.columns = min(terrain.width, WINDOW) if memory else 0
-        self.rows = min(terrain.height, WINDOW) if memory else 0
+        self.columns: i64 = min(terrain.width, WINDOW) if memory else 0
+        self.rows: i64 = min(terrain.height, WINDOW) if memory else 0
         self.memory = self.size
         if memory:
             self.flags("memory", self.columns * self.rows * KINDS)
@@ -51,17 +51,16 @@ class DungeonEncoding(Encoding):
         dungeon = cast(Dungeon, state)
         terrain = dungeon.rules.terrain
         column, row = dungeon.position % terrain.width, dungeon.position // terrain.width
-        for down in range(3):
-            for across in range(3):
-                cell = terrain.sighted(column + across - 1, row + down - 1)
-                if cell != OUT_OF_SIGHT:
-                    sheet.put(
-                        self.sight + (down * 3 + across) * KINDS + i64(dungeon.cells[cell]), 1
-                    )
+        at = self.sight
+        for y in range(row - 1, row + 2):
+            for x in range(column - 1, column + 2):
+                if (cell := terrain.sighted(x, y)) != OUT_OF_SIGHT:
+                    sheet.put(at + i64(dungeon.cells[cell]), 1)
+                at += KINDS
         sheet.put(self.place, column)
         sheet.put(self.place + 1, row)
         sheet.put(self.phase + dungeon.phase, 1)
-        for side in range(0 if dungeon.phase == WALKING else 4):
+        for side in range(i64(0) if dungeon.phase == WALKING else i64(4)):
             sheet.put(self.faced + side, terrain.step(dungeon.position, side) == dungeon.faced)
         _numbers(dungeon.player, self.player, sheet)
         if dungeon.phase == FIGHTING:

@@ -129,7 +129,7 @@ class Field(State):
     def mark_legal(self, mask: vec[u8]) -> i64:
         holder, mover, rival = self.holder, self.mover, self.rival
         count: i64 = 0
-        for action in range(CAPTURE):
+        for action in range(i64(CAPTURE)):
             is_legal = self.objection(action) is None
             mask[action] = is_legal
             count += is_legal
