@@ -57,7 +57,7 @@ $(BIN)/python:
 	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 $(BUILT): | $(BIN)/python
-	@echo "Building Wartable; this takes a minute or two." >&2
+	@echo "Building Wartable; this takes a few minutes." >&2
 	@rm -rf build src/*.egg-info .venv/built-*
 	@$(PIP) install .
 	@rm -rf build src/*.egg-info
