@@ -9,6 +9,7 @@ from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput, printable, unknown
 from wartable.engine.game import Game
 from wartable.engine.options import Options
+from wartable.engine.words import counted
 from wartable.outside.programs import Program
 from wartable.outside.referee import Fault, play
 
@@ -57,10 +58,8 @@ def check(
     result = (
         f"won {wins} against random" if seats > 1 else f"scored {score / games:,.1f} on average"
     )
-    return (
-        True,
-        f"{program.name} played {games} games of {game.title} without a fault, and {result}.",
-    )
+    many = counted(games, "game")
+    return True, f"{program.name} played {many} of {game.title} without a fault, and {result}."
 
 
 def explained(name: str, fault: Fault, whole: bool = False) -> Iterator[str]:
