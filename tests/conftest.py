@@ -1,6 +1,7 @@
 """Fixtures and settings for the whole suite."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+
+# A background job ignores Ctrl-C, and so would every command that the tests try to interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 NOT_OURS = "the real data files are absent"
 
