@@ -193,3 +193,10 @@ def test_a_person_plays_an_outside_bot_and_a_record_never_runs_it(bot):
         True,
         True,
     )
+
+
+def test_a_bot_whose_rival_cannot_even_start_wins_unasked(bot):
+    good, broken = bot("good"), bot("broken", heading="1 / 0")
+    bots = ("--bot", f"good={good}", "--bot", f"broken={broken}", "--players", "broken,good")
+    report = found("simulate", *SMALL, *bots, "--games", 2, "--workers", 1)
+    assert (report["wins"], report["forfeits"]) == ([0, 2], 2)

@@ -42,8 +42,8 @@ def play(
     events: list[Event] = []
     state.events = events
     seats = [Seat(state, seat, seed.dice(BOTS + seat, 0)) for seat in range(len(players))]
-    outside = {n: BENCH.call(one) for n, one in enumerate(players) if isinstance(one, Program)}
-    told = dict.fromkeys(outside, 0)
+    outside: dict[int, Contestant] = {}  # those called so far, since one may forfeit at once
+    told = [0] * len(players)
 
     def news(seat: int) -> list[Event]:
         first, told[seat] = told[seat], len(events)
@@ -51,8 +51,10 @@ def play(
 
     mover = 0
     try:
-        for mover, contestant in outside.items():
-            contestant.begin(game, options, mover, number)
+        for mover, player in enumerate(players):
+            if isinstance(player, Program):
+                outside[mover] = BENCH.call(player)
+                outside[mover].begin(game, options, mover, number)
         while not state.over and len(played.actions) < cap:
             player = players[mover := state.to_move]
             if isinstance(player, Bot):
