@@ -52,6 +52,7 @@ class SkyWarsRules(Rules):
         self.names: list[str] = [one.name for one in types]
         self.looks: list[str] = [one.look.strip() or one.name.strip()[0] for one in types]
         self.speeds: Final = vec[i64]([one.speed for one in types])
+        self.all_hop_once: Final[bool] = all(one.speed == 1 for one in types)
         self.strengths: Final = vec[i64]([one.strength for one in types])
         # Running totals, the last of them certain.
         self.type_odds: Final = vec[i64](
@@ -132,27 +133,38 @@ class Sky(State):
             self.master = self.rules.ahead[self.master][action // 2]
         else:
             self.master = self.rules.drift(self.master, self.dice)
-        self._move_enemies()
+        is_met = self._move_enemies()
+        if self.events is not None:
+            self._report_flight()
         if self.dice.happens(self.rules.spawn_odds):
             self._spawn()
-        if self.master in self.squares:
+            is_met |= self.master == HOLE
+        if is_met:
             self._conflict()
 
-    def _move_enemies(self) -> None:
-        squares, types, rules, dice = self.squares, self.types, self.rules, self.dice
+    def _move_enemies(self) -> bool:
+        """Returns whether any ends on the master ship's square."""
+        squares, rules, dice, is_met = self.squares, self.rules, self.dice, False
         for enemy in range(len(squares)):
-            square = squares[enemy]
-            for _hop in range(rules.speeds[types[enemy]]):
-                square = rules.drift(square, dice)
+            square = rules.drift(squares[enemy], dice) if rules.all_hop_once else self._fly(enemy)
             squares[enemy] = square
-        if self.events is not None:
-            self.report(
-                "flight",
-                move=self.moves,
-                mode=MODES[self.mode],
-                master=self._place(self.master),
-                enemies=[self._place(square) for square in squares],
-            )
+            is_met |= square == self.master
+        return is_met
+
+    def _fly(self, enemy: i64) -> i64:
+        square = self.squares[enemy]
+        for _hop in range(self.rules.speeds[self.types[enemy]]):
+            square = self.rules.drift(square, self.dice)
+        return square
+
+    def _report_flight(self) -> None:
+        self.report(
+            "flight",
+            move=self.moves,
+            mode=MODES[self.mode],
+            master=self._place(self.master),
+            enemies=[self._place(square) for square in self.squares],
+        )
 
     def _spawn(self) -> None:
         roll = self.dice.lane()
