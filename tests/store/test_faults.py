@@ -11,6 +11,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 
 import psutil
@@ -181,8 +182,9 @@ def test_the_server_plays_no_move_that_it_cannot_store(tmp_path):
         assert (frame["match"]["view"]["moves"], answer) == (2, {"done": "play"})
 
     referee = Referee(tmp_path)
-    with closing(referee.database):
-        asyncio.run(sit_through_a_full_disk())
+    # Once a browser test has run, Playwright's loop holds the main thread.
+    with closing(referee.database), ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, sit_through_a_full_disk()).result()
 
 
 def test_the_autosave_catches_up_once_there_is_room(tmp_path):
