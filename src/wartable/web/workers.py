@@ -27,7 +27,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 LEAST, MOST = 2, 8
-PATIENCE = 0.01  # seconds to wait for the worker that already holds a match
+PATIENCE = 0.05  # seconds on one job, after which a worker's other matches go elsewhere
 SLOW = 0.1  # seconds on one job, after which a worker is not counted on
 
 
@@ -74,13 +74,17 @@ class Workers:
         self._waiting: list[tuple[Worker | None, asyncio.Future[Worker]]] = []
         self._threads = ThreadPoolExecutor(MOST)
         self._starting = 0
+        self._patrolling: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
         self._homes: dict[str, Worker] = {}
 
     async def start(self) -> None:
         await asyncio.gather(*[self._add() for _ in range(LEAST)])
+        self._patrolling = self._keep(self._patrol())
 
     def stop(self) -> None:
+        if self._patrolling:
+            self._patrolling.cancel()
         for worker in self._all:
             worker.stop()
         self._threads.shutdown(wait=False)
@@ -123,33 +127,40 @@ class Workers:
         return answer
 
     async def _claim(self, wanted: Worker | None) -> Worker:
-        while True:
-            for worker in [wanted] if wanted in self._all else self._all:
-                if worker and worker.busy_since is None:
-                    worker.busy_since = time.monotonic()
-                    return worker
-            granted: asyncio.Future[Worker] = asyncio.Future()
-            place = (wanted, granted)
-            self._waiting.append(place)
-            await asyncio.wait([granted], timeout=PATIENCE if wanted else SLOW)
-            if granted.done():
-                return granted.result()
-            self._waiting.remove(place)
-            wanted = None
-            self._grow_if_stuck()
+        for worker in [wanted] if wanted in self._steady() else self._all:
+            if worker and worker.busy_since is None:
+                worker.busy_since = time.monotonic()
+                return worker
+        granted: asyncio.Future[Worker] = asyncio.Future()
+        self._waiting.append((wanted, granted))
+        return await granted
+
+    def _steady(self) -> list[Worker]:
+        """Those worth waiting for, since another worker would have to replay the match."""
+        return [worker for worker in self._all if not _is_held(worker, PATIENCE)]
 
     def _release(self, worker: Worker) -> None:
         worker.busy_since = None
-        for place in self._waiting:
-            if place[0] in (worker, None):
-                self._waiting.remove(place)
+        steady = self._steady()
+        for index, (wanted, granted) in enumerate(self._waiting):
+            if not granted.done() and (wanted is worker or wanted not in steady):
+                del self._waiting[index]
                 worker.busy_since = time.monotonic()
-                place[1].set_result(worker)
+                granted.set_result(worker)
                 return
 
+    async def _patrol(self) -> None:
+        """One timer for the whole queue: one for each job would swamp a server under load."""
+        while True:
+            await asyncio.sleep(PATIENCE / 2)
+            if self._waiting:
+                for worker in self._all:
+                    if worker.busy_since is None:
+                        self._release(worker)
+                self._grow_if_stuck()
+
     def _grow_if_stuck(self) -> None:
-        now = time.monotonic()
-        stuck = all(one.busy_since and now - one.busy_since > SLOW for one in self._all)
+        stuck = all(_is_held(worker, SLOW) for worker in self._all)
         if stuck and not self._starting and len(self._all) < MOST:
             self._keep(self._add())
 
@@ -168,6 +179,11 @@ class Workers:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+
+def _is_held(worker: Worker | None, seconds: float) -> bool:
+    """Whether it has been on one job for this long."""
+    return bool(worker and worker.busy_since and time.monotonic() - worker.busy_since > seconds)
 
 
 def _warm_up(referee: Referee) -> None:
