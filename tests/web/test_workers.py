@@ -1,0 +1,82 @@
+"""The pool that runs the rules."""
+
+import asyncio
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from chores import echo, nap
+
+from wartable.web import limits, workers
+from wartable.web.messages import Refused
+
+
+@pytest.fixture
+def with_pool(tmp_path):
+    async def around(scenario):
+        pool = workers.Workers(tmp_path)
+        await pool.start()
+        try:
+            return await asyncio.wait_for(scenario(pool), 60)
+        finally:
+            pool.stop()
+
+    # Once a browser test has run, Playwright's loop holds the main thread.
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda scenario: thread.submit(asyncio.run, around(scenario)).result()
+
+
+def test_each_caller_gets_its_own_answer_whatever_its_size(with_pool):
+    dice = random.Random(1)
+    sent = [dice.randbytes(size) for size in [0, 1, 70_000, limits.REQUEST_BYTES, *range(200)]]
+
+    async def scenario(pool):
+        return await asyncio.gather(*[pool.run(f"{len(one) % 7}", echo, one) for one in sent])
+
+    assert with_pool(scenario) == sent
+
+
+def test_a_match_waits_for_the_worker_that_holds_it(with_pool, monkeypatch):
+    monkeypatch.setattr(workers, "PATIENCE", 30)
+
+    async def scenario(pool):
+        return await asyncio.gather(*[pool.run(key, nap, 0.01) for key in "aabaabba"])
+
+    pids = with_pool(scenario)
+    assert "".join("ab"[pid != pids[0]] for pid in pids) == "aabaabba"
+
+
+def test_the_answer_to_a_caller_that_left_goes_to_nobody_else(with_pool):
+    async def scenario(pool):
+        gone = [asyncio.create_task(pool.run(None, nap, 0.02)) for _ in range(4)]
+        await asyncio.sleep(0)
+        for caller in gone:
+            caller.cancel()
+        return await asyncio.gather(*[pool.run(None, echo, number) for number in range(4)])
+
+    assert with_pool(scenario) == [0, 1, 2, 3]
+
+
+def test_a_job_past_the_time_limit_ends_its_worker_and_the_match_goes_on(with_pool, monkeypatch):
+    async def scenario(pool):
+        pid = await pool.run("a", nap, 0)
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, "JOB_SECONDS", 0.1)
+            with pytest.raises(Refused, match=r"more than the limit of 0\.1 seconds"):
+                await pool.run("a", nap, 60)
+        return psutil.pid_exists(pid), await pool.run("a", echo, "on")
+
+    assert with_pool(scenario) == (False, "on")
+
+
+def test_workers_that_die_while_idle_cost_no_caller_an_error(with_pool):
+    async def scenario(pool):
+        pids = await asyncio.gather(*[pool.run(None, nap, 0) for _ in range(workers.LEAST)])
+        for pid in pids:
+            psutil.Process(pid).kill()
+        while any(map(psutil.pid_exists, pids)):
+            await asyncio.sleep(0.01)
+        return await pool.run(None, echo, "on")
+
+    assert with_pool(scenario) == "on"
