@@ -39,11 +39,6 @@ class Riddle(State):
     def legal(self):
         return super().legal()[self.fault == "short list" :]
 
-    def amend_legal(self, mask, action):
-        count = super().amend_legal(mask, action)
-        mask[action] = self.fault == "stale mask"
-        return count
-
     def apply(self, action):
         self.said.append(action)
         self.report("say", number=action)
@@ -89,7 +84,7 @@ def riddle(fault=""):
         name="riddle",
         title="Riddle",
         summary="Name the hidden number.",
-        package="wartable.games",
+        package="conformance",
         options=RiddleOptions,
         rules=RiddleRules,
         narrate=lambda event, names: "" if fault == "mute" else f"You say {event['number']}.",

@@ -8,7 +8,16 @@ from conformance.riddle import GAME, RiddleOptions, riddle
 import wartable
 from wartable.engine import registry
 from wartable.engine.errors import DeadEnd
-from wartable.testing import Nonconformance, Trial, advice, check_game, matches, secrecy, states
+from wartable.testing import (
+    Nonconformance,
+    Trial,
+    advice,
+    agents,
+    check_game,
+    matches,
+    secrecy,
+    states,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +38,6 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
     ("fault", "check"),
     [
         ("short list", states.legal_actions_are_those_without_objection),
-        ("stale mask", states.legal_actions_are_those_without_objection),
         ("dead end", states.legal_actions_are_those_without_objection),
         ("clock", states.same_seed_gives_same_game),
         ("shallow copy", states.copies_are_independent),
@@ -37,6 +45,10 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
         ("live view", states.views_and_events_are_plain_data),
         ("tuple", states.views_and_events_are_plain_data),
         ("mute", states.every_event_narrates),
+        ("idle mask", agents.an_encoding_agrees_with_the_rules),
+        ("always forced", agents.an_encoding_agrees_with_the_rules),
+        ("stale row", agents.an_encoding_agrees_with_the_rules),
+        ("stale mask", agents.an_encoding_agrees_with_the_rules),
         ("shown seed", secrecy.seed_is_never_shown),
         ("shown secret", secrecy.guesses_agree_with_the_view),
         ("near guess", secrecy.guesses_depend_only_on_what_was_seen),

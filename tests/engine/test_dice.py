@@ -48,6 +48,15 @@ def test_between_includes_both_ends_alike():
     assert_uniform([dice.between(-2, 3) for _ in range(6_000)], range(-2, 4))
 
 
+@given(st.integers(0, 2**64 - 1), st.integers(0, 20), st.integers(1, 100))
+def test_a_roll_is_the_sum_of_the_faces_that_the_same_dice_show(seed, count, sides):
+    rolled, shown = Seed.of(seed).dice(PLAY, 0), Dice(0, 0, 0, 0)
+    shown.take_after(rolled)
+    faces = shown.faces(count, sides)
+    assert (rolled.roll(count, sides), len(faces)) == (sum(faces), count)
+    assert rolled.lane() == shown.lane()
+
+
 def test_below_has_no_bias_where_plain_scaling_would():
     dice = Seed.of(1).dice(PLAY, 0)
     assert_uniform([dice.below(3 * 2**29) % 3 for _ in range(10_000)], range(3))

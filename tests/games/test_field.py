@@ -1,5 +1,7 @@
 """Field, rule by rule. In a picture, 0 and 1 are the seats' squares."""
 
+import random
+
 import pytest
 from games.support import assert_shares, assert_uniform, only, state_of
 
@@ -18,10 +20,11 @@ def field(picture="... ... ...", *, boost=None, moves=2, seed=1, **options):
     state.moves = moves
     for square, sign in enumerate("".join(rows)):
         if sign != ".":
-            state.holder[square], state.ever_held[square] = int(sign), True
-            state.side(int(sign)).fill_gaps(state.rules.lines_through[square])
+            state.holder[square] = int(sign)
+            state.side(int(sign)).tally += state.rules.tallies[square]
     if boost:
-        state.boosts.damage[0], state.boosts.defence[0], state.boosts.coins[0] = boost
+        state.damage_on[0], state.defence_on[0] = boost[:2]
+        state.coins_on[0] = boost[2] if rows[0][0] == "." else 0
     return match
 
 
@@ -157,6 +160,22 @@ def test_the_exact_price_is_enough_and_a_coin_less_is_not(move):
 )
 def test_a_path_is_a_column_or_a_main_diagonal(picture, diagonals, path):
     assert ("strike" in field(picture, diagonals=diagonals).legal()) == path
+
+
+@pytest.mark.parametrize("size", [3, 10])
+def test_each_line_s_gaps_are_counted_apart_as_squares_change_hands(size):
+    state = state_of(wartable.new("field", seed=1, size=size, boosts=[], diagonals=True))
+    squares = random.Random(1).choices(range(size * size), k=300)
+    for step, square in enumerate([*squares, *range(size * size)]):
+        if step < len(squares):  # then one side takes the whole grid
+            state.mover, state.rival = state.rival, state.mover
+        if state.holder[square] != state.mover.seat:
+            state.win_square(square)
+        for one in (state.mover, state.rival):
+            gaps = [sum(state.holder[at] != one.seat for at in line) for line in state.rules.lines]
+            assert [one.gaps(line) for line in range(size + 2)] == gaps
+            assert one.has_path() == (0 in gaps)
+    assert len(state.paths(state.mover.seat)) == size + 2
 
 
 def test_strikes_keep_the_path_and_the_last_heart_loses():

@@ -4,11 +4,13 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from librt.vecs import vec
+from mypy_extensions import u8
 from rl.support import CASES, STEPS, any_legal, make, saved
 
 import wartable
 from wartable.engine.dice import Seed
-from wartable.engine.encoding import Sheet
+from wartable.engine.sheet import Sheet
 
 NAMES = ["Field", "Armies", "Battleship", "Dungeon", "SkyWars"]
 
@@ -71,7 +73,7 @@ def test_an_observation_follows_the_view_and_holds_no_secret(case):
     observation, _ = env.reset(seed=2)
     for step in range(STEPS // 2):
         blank = env._arena.table.blank
-        state, sheets = env._run().state, [Sheet(blank), Sheet(blank)]
+        state, sheets = env._run().state, [Sheet(blank, vec[u8]()) for _ in range(2)]
         for world, sheet in zip(
             (state, state.guess(seat, Seed(0, step).dice(0, 0))), sheets, strict=True
         ):

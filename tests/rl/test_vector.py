@@ -44,7 +44,7 @@ def test_a_bad_batch_moves_no_environment(actions):
     native.reset(seed=1)
     with pytest.raises(wartable.IllegalMove):
         native.step(np.array(actions))
-    assert [len(run.actions) for run in native._runs] == [0, 0]
+    assert [run.actions() for run in native._runs] == [[], []]
 
 
 def test_what_a_step_returned_is_not_overwritten_by_the_next():

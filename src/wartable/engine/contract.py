@@ -4,8 +4,7 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr, u8
+from mypy_extensions import i64, mypyc_attr
 
 from wartable.engine.dice import Dice, Seed
 from wartable.engine.errors import BadInput, DeadEnd
@@ -81,19 +80,6 @@ class State:
 
     def legal(self) -> list[int]:
         return [action for action in range(self.action_count) if self.objection(action) is None]
-
-    def mark_legal(self, mask: vec[u8]) -> i64:
-        """Set the mask to 1 for each legal action and 0 for the rest, and return how many."""
-        count: i64 = 0
-        for action in range(self.action_count):
-            is_legal = self.objection(action) is None
-            mask[action] = is_legal
-            count += is_legal
-        return count
-
-    def amend_legal(self, mask: vec[u8], action: i64) -> i64:
-        """As `mark_legal`, for a mask that was right until this one action was taken."""
-        return self.mark_legal(mask)
 
     def random_action(self, dice: Dice) -> i64:
         """The `random` player's move. Drawing until one is legal is quicker than listing them."""

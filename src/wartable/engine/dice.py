@@ -7,7 +7,7 @@ product within 63, so compiled integers and Python's own give the same rolls.
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64, mypyc_attr, u32, u64
 
 LANE: Final = 0xFFFFFFFF
 CERTAIN: Final = 1 << 32
@@ -25,11 +25,7 @@ def odds(chance: float) -> i64:
     return int(chance * CERTAIN + 0.5)
 
 
-def _rotate(lane: i64, bits: i64) -> i64:
-    return (lane << bits | lane >> (32 - bits)) & LANE
-
-
-def _scramble(lane: i64) -> i64:
+def _scramble(lane: u32) -> u32:
     lane = (lane + 0x9E3779B9) & LANE
     lane = (lane ^ lane >> 16) * 0x21F0AAAD & LANE
     lane = (lane ^ lane >> 15) * 0x735A2D97 & LANE
@@ -39,7 +35,7 @@ def _scramble(lane: i64) -> i64:
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Dice:
-    def __init__(self, a: i64, b: i64, c: i64, d: i64) -> None:
+    def __init__(self, a: u32, b: u32, c: u32, d: u32) -> None:
         self.a = a
         self.b = b
         self.c = c
@@ -52,29 +48,41 @@ class Dice:
         self.a = a ^ d
         self.b = b ^ c
         self.c = c ^ (b << 9 & LANE)
-        self.d = _rotate(d, 11)
-        return _rotate(b * 5 & LANE, 7) * 9 & LANE
+        self.d = (d << 11 | d >> 21) & LANE
+        b = b * 5 & LANE
+        return i64((b << 7 | b >> 25) * 9 & LANE)
 
     def below(self, bound: i64) -> i64:
         """Exactly uniform from 0 to `bound` - 1, for a bound from 1 to 2**31 (Lemire's method)."""
-        product = self.lane() * bound
-        if product & LANE < bound:  # rare, and kept apart so that the rest is inlined
-            product = self._unbiased(product, bound)
-        return product >> 32
-
-    def _unbiased(self, product: i64, bound: i64) -> i64:
-        while product & LANE < CERTAIN % bound:
-            product = self.lane() * bound
-        return product
+        span = u64(bound & LANE)  # unsigned, so that nothing here can raise
+        while True:
+            product = u64(self.lane()) * span
+            if product & LANE >= span or product & LANE >= CERTAIN % span:
+                return i64(product >> 32)
 
     def between(self, least: i64, most: i64) -> i64:
         return least + self.below(most - least + 1)
+
+    def roll(self, count: i64, sides: i64) -> i64:
+        """The sum of this many dice."""
+        total = count
+        for _die in range(count):
+            total += self.below(sides)
+        return total
+
+    def faces(self, count: i64, sides: i64) -> list[int]:
+        """The same dice as `roll`, one by one."""
+        return [1 + self.below(sides) for _die in range(count)]
 
     def happens(self, odds: i64) -> bool:
         return self.lane() < odds
 
     def copy(self) -> "Dice":
         return Dice(self.a, self.b, self.c, self.d)
+
+    def take_after(self, other: "Dice") -> None:
+        """Roll from here on as the other would."""
+        self.a, self.b, self.c, self.d = other.a, other.b, other.c, other.d
 
     def fork(self) -> "Dice":
         """New dice, drawn from these."""
@@ -99,8 +107,8 @@ class Seed:
 
     def dice(self, stream: i64, number: i64) -> Dice:
         # Each line can be undone, so no two seeds, streams or numbers start alike.
-        a, b, c, d = self.low, self.high, stream, number
-        for _round in range(2):
+        a, b, c, d = u32(self.low), u32(self.high), u32(stream), u32(number & LANE)
+        for _round in range(i64(2)):
             a = _scramble(a + d)
             b = _scramble(b + a)
             c = _scramble(c + b)

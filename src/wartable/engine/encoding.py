@@ -1,17 +1,18 @@
 # mypyc: compile
-"""How a game looks to a learning agent: a row of numbers, and a reward."""
+"""How a game looks to a learning agent: a row of numbers, a mask of its actions, and a reward."""
 
 from collections.abc import Mapping
 from typing import Final, final
 
-from librt.vecs import extend, vec
+from librt.vecs import vec
 from mypy_extensions import i32, i64, mypyc_attr
 
 from wartable.engine.contract import NOBODY, Rules, State
 from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput
+from wartable.engine.sheet import LARGEST, Sheet
 
-LARGEST: Final = (1 << 31) - 1
+NOT_FORCED: Final = -1
 
 
 @final
@@ -27,27 +28,6 @@ class Part:
         self.least = least
         self.most = most
         self.unit = unit
-
-
-@final
-class Sheet:
-    """Observations, row after row, written on a copy of some zeros."""
-
-    def __init__(self, blank: vec[i32]) -> None:
-        self.cells: Final = extend(vec[i32](capacity=len(blank)), blank)  # the quickest copy
-        self.row: i64 = 0  # where the row being written begins
-
-    def put(self, at: i64, value: i64) -> None:
-        number = i32(max(-LARGEST, min(value, LARGEST)))
-        self.cells[self.row + at] = number
-
-    def add_one(self, at: i64) -> None:
-        self.cells[self.row + at] += 1
-
-    def clear(self, length: i64) -> None:
-        cells = self.cells
-        for at in range(self.row, self.row + length):
-            cells[at] = 0
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -79,11 +59,28 @@ class Encoding:
             for index, number in enumerate(numbers):
                 sheet.put(part.start + index, number)
 
-    def amend(self, state: State, seat: i64, sheet: Sheet, actions: vec[i64], first: i64) -> None:
-        """Bring up to date a row that was right before `actions[first:]` were taken.
+    def mark_legal(self, state: State, sheet: Sheet) -> None:
+        """Write the mover's whole mask. A game may refine this and `forced_action` for speed."""
+        for action in range(state.action_count):
+            sheet.allow(action, state.objection(action) is None)
 
-        The result must be what `observe` writes. It is for speed alone: a game that provides it
-        sets `can_amend` in `lay_out`.
+    def forced_action(self, state: State) -> i64:
+        """The mover's only legal action, or NOT_FORCED."""
+        forced: i64 = NOT_FORCED
+        for action in range(state.action_count):
+            if state.objection(action) is None:
+                if forced != NOT_FORCED:
+                    return NOT_FORCED
+                forced = action
+        return forced
+
+    def amend(
+        self, state: State, seat: i64, sheet: Sheet, actions: vec[i32], first: i64, end: i64
+    ) -> None:
+        """Bring up to date a row and a mask from the seat's move before `actions[first:end]`.
+
+        The result must be what `observe` and `mark_legal` write. It is for speed alone: a game
+        that provides it sets `can_amend` in `lay_out`.
         """
         raise NotImplementedError
 

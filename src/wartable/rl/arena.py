@@ -10,6 +10,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from wartable.engine.contract import NOBODY
 from wartable.engine.dice import MAX_SEED, Seed
 from wartable.engine.encoding import Encoding
 from wartable.engine.errors import BadInput, IllegalMove, quoted
@@ -50,13 +51,11 @@ class Arena:
             raise BadInput(f"{game.title} has one seat with these options, and so no opponent.")
         if seat is not None and seat not in range(rules.seats):
             raise BadInput(f"seat must be from 0 to {rules.seats - 1}, not {quoted(seat)}.")
-        bots = [
-            None if seat in (None, number) else game.bot(opponent or "random")
-            for number in range(rules.seats)
-        ]
+        bot = game.bot(opponent or "random")
+        bots_seat = NOBODY if seat is None or rules.seats == 1 else 1 - seat
         kind: type[Encoding] = module.ENCODING if module else Encoding
         cap = game.cap(self.options)
-        self.table = Table(rules, kind(rules), bots, cap, strict)
+        self.table = Table(rules, kind(rules), bot, bots_seat, cap, strict)
         self.scale = self._by_number(lambda part: 1 / part.unit)
         self._arguments = (name, seat, opponent, strict, plain(self.options))
 
@@ -83,18 +82,19 @@ class Arena:
     def begin(self, seed: int | None, last: Episodes | None) -> Episodes:
         """With no seed, the run goes on from the last episode, or from a fresh seed."""
         if seed is None and last is not None:
-            return last.following()
+            last.restart()
+            return last
         return Episodes(
             self.table, Seed.of(checked_seed(None) if seed is None else int(seed) & MAX_SEED)
         )
 
     def observe(self, episodes: Episodes, seat: int) -> Observation:
-        cells = as_array(episodes.observe(seat), np.int32)
+        cells = as_array(episodes.observation(seat), np.int32)
         observation: Observation = np.multiply(cells, self.scale, dtype=np.float32)
         return observation
 
     def match(self, episodes: Episodes) -> Match:
-        return replayed(self.game, self.options, episodes.seed, episodes.actions)
+        return replayed(self.game, self.options, episodes.seed(), episodes.actions())
 
     def render(self, episodes: Episodes, seat: int, mode: str | None) -> Any:
         if mode is None:
@@ -115,7 +115,7 @@ def as_array(packed: Any, kind: type[Number]) -> NDArray[Number]:
 
 
 def mask_of(episodes: Episodes) -> Mask:
-    return as_array(episodes.mask, np.int8).copy()
+    return as_array(episodes.mask(), np.int8).copy()
 
 
 def checked_mode(mode: str | None) -> str | None:

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from wartable.engine.errors import BadInput, IllegalMove
 from wartable.rl.arena import RENDERING, Arena, Mask, Observation, as_array, checked_mode
-from wartable.rl.episodes import Batch, Episodes
+from wartable.rl.batch import Batch
+from wartable.rl.episodes import Episodes
 from wartable.rl.keeper import Keeper
 
 Flags = NDArray[np.bool_]
@@ -46,6 +47,7 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         # NumPy pays for each row that it scales, so several observations make one row.
         self._scale = np.tile(self._arena.scale, gcd(num_envs, 32))
         self._batch: Batch | None = None
+        self._results: tuple[NDArray[Any], ...] = ()  # views of the batch's own
 
     def reset(
         self,
@@ -75,13 +77,8 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise IllegalMove(f"Give {self.num_envs} whole numbers, one action for each env.")
         batch.step(vec[i64](np.ascontiguousarray(given, np.int64).data))
-        return (
-            self._observations(),
-            as_array(batch.rewards, np.float64).copy(),
-            as_array(batch.terminated, np.bool_).copy(),
-            as_array(batch.truncated, np.bool_).copy(),
-            {},
-        )
+        rewards, terminated, truncated = self._results
+        return self._observations(), rewards.copy(), terminated.copy(), truncated.copy(), {}
 
     def action_masks(self) -> Mask:
         return as_array(self._batched().masks, np.int8).reshape(self.num_envs, -1).copy()
@@ -90,10 +87,15 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         return tuple(self._arena.render(run, self._seat, self.render_mode) for run in self._runs)
 
     def _batched(self) -> Batch:
-        """The batch shares the list of runs, and keeps it current."""
+        """It steps the same runs that this holds."""
         if self._batch is None:
             self._run()
-            self._batch = Batch(self._arena.table, self._seat, self._runs)
+            batch = self._batch = Batch(self._arena.table, self._seat, self._runs)
+            self._results = (
+                as_array(batch.rewards, np.float64),
+                as_array(batch.terminated, np.bool_),
+                as_array(batch.truncated, np.bool_),
+            )
         return self._batch
 
     def _observations(self) -> Observation:
@@ -103,4 +105,4 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         return observations.reshape(self.num_envs, -1)
 
     def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_batch": None}
+        return super().__getstate__() | {"_batch": None, "_results": ()}

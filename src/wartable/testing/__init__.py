@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 from wartable.engine.game import Game
 from wartable.engine.settings import Settings
-from wartable.testing import advice, matches, secrecy, states
+from wartable.testing import advice, agents, matches, secrecy, states
 from wartable.testing.trial import SEED, STEPS, Nonconformance, Trial
 
 __all__ = ["CHECKS", "Nonconformance", "Trial", "check_game"]
@@ -25,6 +25,7 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     states.events_change_nothing,
     states.views_and_events_are_plain_data,
     states.every_event_narrates,
+    agents.an_encoding_agrees_with_the_rules,
     secrecy.seed_is_never_shown,
     secrecy.guesses_agree_with_the_view,
     secrecy.guesses_depend_only_on_what_was_seen,

@@ -2,9 +2,6 @@
 
 import json
 
-from librt.vecs import vec
-from mypy_extensions import u8
-
 from wartable.engine.contract import Event
 from wartable.engine.dice import Seed
 from wartable.testing.trial import Trial, play_on
@@ -13,20 +10,13 @@ from wartable.testing.trial import Trial, play_on
 def legal_actions_are_those_without_objection(trial: Trial) -> None:
     names = trial.rules.actions
     trial.require(len(set(names)) == len(names), 0, "two actions share a name")
-    dice, mask = trial.dice(1), vec[u8]([0] * len(names))
+    dice = trial.dice(1)
     for step, state in trial.positions():
         if state.over:
             break
         before, legal = trial.snapshot(state), state.legal()
         allowed = [action for action in range(len(names)) if state.objection(action) is None]
         trial.require(sorted(legal) == allowed, step, "`legal` and `objection` disagree")
-        count = (
-            state.mark_legal(mask)
-            if step == 0
-            else state.amend_legal(mask, trial.actions[step - 1])
-        )
-        marked = [action for action in range(len(names)) if mask[action]]
-        trial.require((count, marked) == (len(allowed), allowed), step, "the mask is wrong")
         trial.require(bool(legal), step, "the game goes on with no legal action")
         trial.require(state.random_action(dice) in legal, step, "`random_action` is illegal")
         trial.require(trial.snapshot(state) == before, step, "asking what is legal changed it")

@@ -6,7 +6,8 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from wartable.engine.contract import Rules, State
-from wartable.engine.encoding import Encoding, Sheet
+from wartable.engine.encoding import Encoding
+from wartable.engine.sheet import Sheet
 from wartable.games.armies.hosts import NONE
 from wartable.games.armies.rules import BATTLE, ArmiesRules, War
 

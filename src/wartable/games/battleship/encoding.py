@@ -4,10 +4,11 @@
 from typing import Final, cast, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from wartable.engine.contract import Rules, State
-from wartable.engine.encoding import Encoding, Sheet
+from wartable.engine.encoding import NOT_FORCED, Encoding
+from wartable.engine.sheet import Sheet
 from wartable.games.battleship.rules import Battle, BattleshipRules
 from wartable.games.battleship.sea import ACROSS, HIT, SUNK, UNSHOT, WATER, Sea
 
@@ -37,17 +38,29 @@ class BattleshipEncoding(Encoding):
             self._sea(battle.sea(seat), self.area * 3, True, sheet)
         self._status(battle, seat, sheet)
 
-    def amend(self, state: State, seat: i64, sheet: Sheet, actions: vec[i64], first: i64) -> None:
+    def forced_action(self, state: State) -> i64:
         battle = cast(Battle, state)
-        for index in range(first, len(actions)):
-            action = actions[index]
+        if not battle.placing and battle.theirs.unshot > 1:
+            return NOT_FORCED
+        return super().forced_action(state)
+
+    def amend(
+        self, state: State, seat: i64, sheet: Sheet, actions: vec[i32], first: i64, end: i64
+    ) -> None:
+        battle = cast(Battle, state)
+        for index in range(first, end):
+            action = i64(actions[index])
             if action >= self.area:  # a placing
                 self._sea(battle.sea(seat), self.area * 3, True, sheet)
                 continue
             self._cell(battle.sea(1 - seat), action, 0, sheet)
-            if not self.solo:
+            if self.solo:
+                sheet.allow(action, False)
+            else:
                 self._cell(battle.sea(seat), action, self.area * 3, sheet)
         self._status(battle, seat, sheet)
+        if not self.solo:
+            self.mark_legal(state, sheet)
 
     def _status(self, battle: Battle, seat: i64, sheet: Sheet) -> None:
         theirs = battle.sea(1 - seat)

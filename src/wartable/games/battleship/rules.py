@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from librt.strings import StringWriter
 from librt.vecs import vec
-from mypy_extensions import i32, i64, u8
+from mypy_extensions import i32, i64
 
 from wartable.engine.contract import Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
@@ -94,20 +94,6 @@ class Battle(State):
             return super().legal()
         marks = self.theirs.marks
         return [cell for cell in range(len(marks)) if marks[cell] == UNSHOT]
-
-    def mark_legal(self, mask: vec[u8]) -> i64:
-        if not self.rules.solo:
-            return super().mark_legal(mask)
-        marks = self.theirs.marks
-        for cell in range(len(marks)):
-            mask[cell] = marks[cell] == UNSHOT
-        return self.theirs.unshot
-
-    def amend_legal(self, mask: vec[u8], action: i64) -> i64:
-        if not self.rules.solo:
-            return self.mark_legal(mask)
-        mask[action] = 0
-        return self.theirs.unshot
 
     def random_action(self, dice: Dice) -> i64:
         if self.placing:

@@ -6,9 +6,11 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from wartable.engine.contract import Rules, State
-from wartable.engine.encoding import Encoding, Sheet
+from wartable.engine.encoding import Encoding
+from wartable.engine.sheet import Sheet
 from wartable.games.dungeon.fighter import ALWAYS, Fighter
 from wartable.games.dungeon.rules import (
+    DRINK,
     FIGHTING,
     WALKING,
     WINDOW,
@@ -76,6 +78,11 @@ class DungeonEncoding(Encoding):
                 if dungeon.has_seen(first + x):
                     kind = i64(dungeon.cells[first + x])
                     sheet.put(self.memory + (y * self.columns + x) * KINDS + kind, 1)
+
+    def mark_legal(self, state: State, sheet: Sheet) -> None:
+        dungeon = cast(Dungeon, state)  # known to be one, its objections are inlined
+        for action in range(i64(DRINK + 1)):
+            sheet.allow(action, dungeon.objection(action) is None)
 
     def earnings(self, state: State, seat: i64) -> float:
         return state.score(seat) / 1_000 if state.over else 0.0

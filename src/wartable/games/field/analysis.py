@@ -109,14 +109,14 @@ def _gains(field: Field, square: int, becomes_ours: bool) -> str:
     """The two chief things that come of taking a square."""
     lines = field.rules.lines_through[square]
     size, gains = field.rules.size, []
-    ours = min(field.mover.gaps[line] for line in lines) - 1
-    theirs = min(field.rival.gaps[line] for line in lines)
+    ours = min(field.mover.gaps(line) for line in lines) - 1
+    theirs = min(field.rival.gaps(line) for line in lines)
     is_theirs = field.holder[square] == field.rival.seat
     if is_theirs and theirs == 0:
         gains.append("breaks a path of theirs")
     if becomes_ours and ours == 0:
         gains.append("completes a path")
-    amounts = field.boosts.damage[square], field.boosts.defence[square], field.coins_on(square)
+    amounts = field.damage_on[square], field.defence_on[square], field.coins_on[square]
     named = zip(amounts, ("attack", "defence", "coins"), strict=True)
     if becomes_ours and (boosts := [f"{by:+,} {what}" for by, what in named if by > 0]):
         gains.append(f"gains {listed(boosts)}")

@@ -3,7 +3,7 @@
 
 from typing import cast, final
 
-from mypy_extensions import i64
+from mypy_extensions import i8, i64
 
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.dice import Dice
@@ -29,7 +29,7 @@ class Classic(Bot):
         if fifth < 4:
             weaken: i64 = WEAKEN_ATTACK if fifth < 2 else WEAKEN_DEFENCE
             return weaken if seat.allows(weaken) else _capture(field, dice)
-        if can_pay and rival in field.holder:
+        if can_pay and i8(rival) in field.holder:
             return _any_square(field, field.rules.first_sabotage, dice)
         return _capture(field, dice)
 

@@ -4,67 +4,123 @@
 from typing import Final, cast, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from wartable.engine.contract import Rules, State
-from wartable.engine.encoding import Encoding, Sheet
-from wartable.games.field.rules import CAPTURE, Field, FieldRules
+from wartable.engine.encoding import NOT_FORCED, Encoding
+from wartable.engine.sheet import Sheet
+from wartable.games.field.rules import (
+    CAPTURE,
+    STRIKE,
+    WEAKEN_ATTACK,
+    WEAKEN_DEFENCE,
+    Field,
+    FieldRules,
+)
 from wartable.games.field.side import Side
 
 BOOST: Final = 10  # the unit of attack, defence and counts of squares
 COINS: Final = 10_000
+NO_SEAT: Final = 2
+
+# Where the parts begin, in grids; and then places within the status.
+OWN_GRID: Final = 0
+THEIR_GRID: Final = 1
+DAMAGE_GRID: Final = 2
+DEFENCE_GRID: Final = 3
+COIN_GRID: Final = 4
+STATUS: Final = 5
+PURSE: Final = 5
+SIDE: Final = 7
+PRICES: Final = 2 * SIDE
+SQUARE_PRICE: Final = PRICES + 2
 
 
 @final
 class FieldEncoding(Encoding):
     def lay_out(self, rules: Rules) -> None:
-        squares = self.squares = cast(FieldRules, rules).squares
+        squares = cast(FieldRules, rules).squares
         self.can_amend = True
-        self.held = self.flags("own squares", squares)
+        self.flags("own squares", squares)
         self.flags("their squares", squares)
-        self.damage = self.amounts("damage boosts", squares, BOOST)
-        self.defence = self.amounts("defence boosts", squares, BOOST)
-        self.coins = self.amounts("coin boosts", squares, COINS)
-        self.sides = self.size
+        self.amounts("damage boosts", squares, BOOST)
+        self.amounts("defence boosts", squares, BOOST)
+        self.amounts("coin boosts", squares, COINS)
         for whose in ("own", "their"):
             self.amounts(f"{whose} attack, defence, hearts, captured, lost", 5, BOOST, 0)
             self.amounts(f"{whose} coins", 1, COINS)
             self.flags(f"{whose} path", 1)
-        self.prices = self.amounts("prices: attack, defence, square", 3, COINS, 0)
-        self.turn = self.amounts("turns played", 1, 100, 0)
-        self.own_move = self.flags("own move", 1)
+        self.amounts("prices: attack, defence, square", 3, COINS, 0)
+        self.amounts("turns played", 1, 100, 0)
+        self.flags("own move", 1)
 
     def observe(self, state: State, seat: i64, sheet: Sheet) -> None:
         field = cast(Field, state)
-        for square in range(self.squares):
-            sheet.put(self.damage + square, field.boosts.damage[square])
-            sheet.put(self.defence + square, field.boosts.defence[square])
-            self._square(field, seat, square, sheet)
-        self._status(field, seat, sheet)
+        squares = field.rules.squares
+        for square in range(squares):
+            sheet.put(DAMAGE_GRID * squares + square, field.damage_on[square])
+            sheet.put(DEFENCE_GRID * squares + square, field.defence_on[square])
+            _square(field, seat, square, sheet)
+        _status(field, seat, sheet)
 
-    def amend(self, state: State, seat: i64, sheet: Sheet, actions: vec[i64], first: i64) -> None:
+    def mark_legal(self, state: State, sheet: Sheet) -> None:
         field = cast(Field, state)
-        for index in range(first, len(actions)):
-            square = actions[index] - CAPTURE
-            if square >= 0:  # a capture or, past them, a sabotage
-                square -= self.squares * i64(square >= self.squares)
-                self._square(field, seat, square, sheet)
-        self._status(field, seat, sheet)
+        for square in range(field.rules.squares):
+            sheet.allow(CAPTURE + square, i64(field.holder[square]) != field.mover.seat)
+        _mark_all_but_captures(field, True, sheet)
 
-    def _square(self, field: Field, seat: i64, square: i64, sheet: Sheet) -> None:
-        holder = field.holder[square]
-        sheet.put(self.held + square, holder == seat)
-        sheet.put(self.held + self.squares + square, holder == 1 - seat)
-        sheet.put(self.coins + square, field.coins_on(square))
+    def forced_action(self, state: State) -> i64:
+        field = cast(Field, state)
+        if field.rules.squares - field.mover.held > 1:
+            return NOT_FORCED
+        return super().forced_action(state)
 
-    def _status(self, field: Field, seat: i64, sheet: Sheet) -> None:
-        _side(field.side(seat), self.sides, sheet)
-        _side(field.side(1 - seat), self.sides + 7, sheet)
-        sheet.put(self.prices, field.attack_price)
-        sheet.put(self.prices + 1, field.defence_price)
-        sheet.put(self.prices + 2, field.square_price)
-        sheet.put(self.turn, (field.moves + field.over) // 2)
-        sheet.put(self.own_move, field.to_move == seat)
+    def amend(
+        self, state: State, seat: i64, sheet: Sheet, actions: vec[i32], first: i64, end: i64
+    ) -> None:
+        field = cast(Field, state)
+        squares = field.rules.squares
+        for index in range(first, end):
+            # An action that names no square rewrites the first, which costs less than a branch.
+            square = max(i64(actions[index]) - CAPTURE, 0)
+            square -= squares * i64(square >= squares)
+            sheet.allow(CAPTURE + square, _square(field, seat, square, sheet) != seat)
+        at = STATUS * squares
+        could_pay = sheet.get(at + PURSE) >= sheet.get(at + SQUARE_PRICE)
+        _status(field, seat, sheet)
+        _mark_all_but_captures(field, could_pay, sheet)
+
+
+def _mark_all_but_captures(field: Field, could_pay: bool, sheet: Sheet) -> None:
+    """Squares stay masked for sabotage, at no cost, for as long as the mover cannot pay."""
+    coins = field.mover.coins
+    sheet.allow(STRIKE, field.mover.has_path())
+    sheet.allow(WEAKEN_ATTACK, coins >= field.attack_price)
+    sheet.allow(WEAKEN_DEFENCE, coins >= field.defence_price)
+    can_pay = coins >= field.square_price
+    if can_pay | could_pay:
+        victim = field.rival.seat if can_pay else i64(NO_SEAT)
+        sheet.allow_where(field.rules.first_sabotage, field.holder, victim)
+
+
+def _square(field: Field, seat: i64, square: i64, sheet: Sheet) -> i64:
+    """Returns its holder."""
+    holder, squares = i64(field.holder[square]), field.rules.squares
+    sheet.put(OWN_GRID * squares + square, holder == seat)
+    sheet.put(THEIR_GRID * squares + square, holder == 1 - seat)
+    sheet.put(COIN_GRID * squares + square, field.coins_on[square])
+    return holder
+
+
+def _status(field: Field, seat: i64, sheet: Sheet) -> None:
+    at, is_own_move = STATUS * field.rules.squares, field.to_move == seat
+    _side(field.mover, at + SIDE * i64(not is_own_move), sheet)
+    _side(field.rival, at + SIDE * i64(is_own_move), sheet)
+    sheet.put(at + PRICES, field.attack_price)
+    sheet.put(at + PRICES + 1, field.defence_price)
+    sheet.put(at + SQUARE_PRICE, field.square_price)
+    sheet.put(at + PRICES + 3, (field.moves + field.over) >> 1)
+    sheet.put(at + PRICES + 4, is_own_move)
 
 
 def _side(side: Side, at: i64, sheet: Sheet) -> None:
@@ -73,8 +129,8 @@ def _side(side: Side, at: i64, sheet: Sheet) -> None:
     sheet.put(at + 2, side.hearts)
     sheet.put(at + 3, side.captured)
     sheet.put(at + 4, side.lost)
-    sheet.put(at + 5, side.coins)
-    sheet.put(at + 6, side.paths > 0)
+    sheet.put(at + PURSE, side.coins)
+    sheet.put(at + 6, side.has_path())
 
 
 ENCODING: Final = FieldEncoding

@@ -102,19 +102,21 @@ def candidates(field: Field) -> list[int]:
 
 def _squares_that_matter(field: Field) -> vec[bool]:
     """Those with a boost, on the mover's nearest lines, or on a line that is nearly a path."""
-    rules, boosts = field.rules, field.boosts
+    rules = field.rules
     matters = vec[bool]([False] * rules.squares)
     is_long = field.moves >= LONG_GAME
     near: i64 = 0 if is_long else 2
     for square in range(rules.squares):
         matters[square] = not is_long and (
-            boosts.damage[square] > 0 or boosts.defence[square] > 0 or field.coins_on(square) > 0
+            field.damage_on[square] > 0
+            or field.defence_on[square] > 0
+            or field.coins_on[square] > 0
         )
     fewest = rules.size
-    for lacking in field.mover.gaps:
-        fewest = lacking if lacking < fewest else fewest
     for line in range(len(rules.lines)):
-        ours, theirs = field.mover.gaps[line], field.rival.gaps[line]
+        fewest = min(fewest, field.mover.gaps(line))
+    for line in range(len(rules.lines)):
+        ours, theirs = field.mover.gaps(line), field.rival.gaps(line)
         if ours == fewest or ours <= near or theirs <= near:
             for square in rules.lines[line]:
                 matters[square] = True

@@ -6,11 +6,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr, u8
+from mypy_extensions import i8, i64
 
 from wartable.engine.contract import NOBODY, Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
-from wartable.games.field.side import Side
+from wartable.games.field.side import FULL, Side, tally_of
 
 if TYPE_CHECKING:
     from wartable.games.field.options import FieldOptions
@@ -43,21 +43,19 @@ class FieldRules(Rules):
         self.boosts = vec[vec[i64]]([vec[i64](boost) for boost in options.boosts])
         # Blank boards: copying one is quicker than filling one.
         self.no_boosts: Final = vec[i64]([0] * self.squares)
-        self.no_holders: Final = vec[i64]([NOBODY] * self.squares)
-        self.never_held: Final = vec[bool]([False] * self.squares)
+        self.no_holders: Final = vec[i8]([NOBODY] * self.squares)
 
         lines = [[row * size + column for row in range(size)] for column in range(size)]
         if options.diagonals:
             lines.append([row * size + row for row in range(size)])
             lines.append([row * size + size - 1 - row for row in range(size)])
         self.lines: Final = vec[vec[i64]]([vec[i64](line) for line in lines])
-        self.lines_through: Final = vec[vec[i64]](
-            [
-                vec[i64]([number for number, line in enumerate(lines) if square in line])
-                for square in range(size * size)
-            ]
-        )
-        self.all_gaps: Final = vec[i64]([size] * len(lines))
+        self.lines_through = [
+            [number for number, line in enumerate(lines) if square in line]
+            for square in range(size * size)
+        ]
+        self.tallies: Final = vec[i64]([tally_of(through) for through in self.lines_through])
+        self.no_tally: i64 = tally_of(list(range(len(lines)))) * (FULL - size)
 
         places = [f"{square % size + 1},{square // size + 1}" for square in range(size * size)]
         actions = ["strike", "weaken attack", "weaken defence"]
@@ -65,47 +63,44 @@ class FieldRules(Rules):
         super().__init__(2, actions, actions_per_turn=2)
 
     def start(self, seed: Seed) -> Field:
-        boosts = Boosts(self.no_boosts)
+        damage, defence, coins = self.no_boosts[:], self.no_boosts[:], self.no_boosts[:]
         dice = seed.dice(SET_UP, 0)
         for boost in self.boosts:
             square = dice.below(self.squares)
-            boosts.damage[square] += boost[0]
-            boosts.defence[square] += boost[1]
-            boosts.coins[square] += boost[2]
+            damage[square] += boost[0]
+            defence[square] += boost[1]
+            coins[square] += boost[2]
         field = Field(
             self,
             seed.dice(PLAY, 0),
-            boosts,
-            Side(0, self.attack, self.defence, self.hearts, self.coins[0], self.all_gaps),
-            Side(1, self.attack, self.defence, self.hearts, self.coins[1], self.all_gaps),
+            (damage, defence, coins),
+            self.no_holders[:],
+            Side(0, self.attack, self.defence, self.hearts, self.coins[0], self.no_tally),
+            Side(1, self.attack, self.defence, self.hearts, self.coins[1], self.no_tally),
         )
         field.draw_prices()
         return field
 
 
 @final
-@mypyc_attr(acyclic=True, free_list_len=1)
-class Boosts:
-    """What was dropped on each square, added up. It never changes, so copies share it."""
-
-    def __init__(self, blank: vec[i64]) -> None:
-        self.damage: Final = blank[:]
-        self.defence: Final = blank[:]
-        self.coins: Final = blank[:]
-
-
-@final
 class Field(State):
     def __init__(
-        self, rules: FieldRules, dice: Dice, boosts: Boosts, mover: Side, rival: Side
+        self,
+        rules: FieldRules,
+        dice: Dice,
+        boosts: tuple[vec[i64], vec[i64], vec[i64]],
+        holder: vec[i8],
+        mover: Side,
+        rival: Side,
     ) -> None:
         super().__init__(rules, dice)
         self.rules: Final = rules
-        self.boosts: Final = boosts
+        self.damage_on: Final = boosts[0]  # by square, added up
+        self.defence_on: Final = boosts[1]
+        self.coins_on: Final = boosts[2]  # until its first holder takes them
+        self.holder: Final = holder
         self.mover = mover
         self.rival = rival
-        self.holder = rules.no_holders[:]
-        self.ever_held = rules.never_held[:]
         self.moves: i64 = 0
         self.attack_price: i64 = 0
         self.defence_price: i64 = 0
@@ -114,32 +109,25 @@ class Field(State):
     def objection(self, action: i64) -> str | None:
         if action >= self.rules.first_sabotage:
             square = action - self.rules.first_sabotage
-            if self.holder[square] != self.rival.seat:
+            if i64(self.holder[square]) != self.rival.seat:
                 return "They do not hold that square."
         elif action >= CAPTURE:
             square = action - CAPTURE
-            held = self.holder[square] == self.mover.seat
+            held = i64(self.holder[square]) == self.mover.seat
             return "You already hold that square." if held else None
         elif action == STRIKE:
-            if self.mover.paths > 0:
+            if self.mover.has_path():
                 return None
             return "You need a path to strike: a whole straight line from your end to theirs."
         return "You are short of coins." if self.mover.coins < self.price(action) else None
 
-    def mark_legal(self, mask: vec[u8]) -> i64:
-        holder, mover, rival = self.holder, self.mover, self.rival
-        count: i64 = 0
-        for action in range(i64(CAPTURE)):
-            is_legal = self.objection(action) is None
-            mask[action] = is_legal
-            count += is_legal
-        ours, first_sabotage = mover.seat, self.rules.first_sabotage
-        theirs, can_pay = rival.seat, mover.coins >= self.square_price
-        for square in range(len(holder)):
-            seat = holder[square]
-            mask[CAPTURE + square] = seat != ours
-            mask[first_sabotage + square] = (seat == theirs) & can_pay  # `and` would branch
-        return count + len(holder) - mover.held + rival.held * i64(can_pay)
+    def random_action(self, dice: Dice) -> i64:
+        count, can_pay = self.action_count, self.mover.coins >= self.square_price
+        end = count if can_pay else self.rules.first_sabotage
+        while True:  # a side with no square left to capture has a path, and may strike
+            action = dice.below(count)
+            if action < end and self.objection(action) is None:
+                return action
 
     def apply(self, action: i64) -> None:
         self.moves += 1
@@ -157,18 +145,18 @@ class Field(State):
             self.draw_prices()
 
     def _capture(self, square: i64) -> None:
-        ours: list[int] | None = None if self.events is None else []
-        theirs: list[int] | None = None if self.events is None else []
-        attack = self._roll(self.rules.attack_dice, ours) + self.mover.attack
-        defence = self._roll(self.rules.defence_dice, theirs) + self.rival.defence
-        if self.events is not None:
+        shown = None if self.events is None else self.dice.copy()  # it rolls the same faces
+        sides = self.rules.die_sides
+        attack = self.dice.roll(self.rules.attack_dice, sides) + self.mover.attack
+        defence = self.dice.roll(self.rules.defence_dice, sides) + self.rival.defence
+        if shown is not None:
             self.report(
                 "capture",
                 seat=self.to_move,
                 square=self._place(square),
-                attack_dice=ours,
+                attack_dice=shown.faces(self.rules.attack_dice, sides),
                 attack=attack,
-                defence_dice=theirs,
+                defence_dice=shown.faces(self.rules.defence_dice, sides),
                 defence=defence,
                 won=attack > defence,
             )
@@ -178,16 +166,6 @@ class Field(State):
     def win_square(self, square: i64) -> None:
         self._release(square)
         self._take(square)
-
-    def _roll(self, count: i64, faces: list[int] | None) -> i64:
-        dice, sides = self.dice, self.rules.die_sides
-        total: i64 = 0
-        for _die in range(count):
-            face = 1 + dice.below(sides)
-            total += face
-            if faces is not None:
-                faces.append(face)
-        return total
 
     def _weaken(self, action: i64) -> None:
         self.mover.coins -= self.price(action)
@@ -226,29 +204,26 @@ class Field(State):
             self.finish(self.to_move)
 
     def _release(self, square: i64) -> None:
-        if self.holder[square] == self.rival.seat:
+        rival = self.rival
+        if i64(self.holder[square]) == rival.seat:
             self.holder[square] = NOBODY
-            self.rival.lost += 1
-            self.rival.open_gaps(self.rules.lines_through[square])
-            self.rival.attack_sum -= self.boosts.damage[square]
-            self.rival.defence_sum -= self.boosts.defence[square]
+            rival.lost += 1
+            rival.tally -= self.rules.tallies[square]
+            rival.attack_sum -= self.damage_on[square]
+            rival.defence_sum -= self.defence_on[square]
 
     def _take(self, square: i64) -> None:
-        damage, defence = self.boosts.damage[square], self.boosts.defence[square]
-        coins = self.coins_on(square)
-        self.holder[square] = self.mover.seat
-        self.ever_held[square] = True
-        self.mover.captured += 1
-        self.mover.fill_gaps(self.rules.lines_through[square])
-        self.mover.attack_sum += damage
-        self.mover.defence_sum += defence
-        self.mover.coins += coins
+        damage, defence = self.damage_on[square], self.defence_on[square]
+        coins, mover = self.coins_on[square], self.mover
+        self.holder[square] = i8(mover.seat)
+        self.coins_on[square] = 0
+        mover.captured += 1
+        mover.tally += self.rules.tallies[square]
+        mover.attack_sum += damage
+        mover.defence_sum += defence
+        mover.coins += coins
         if self.events is not None and (damage != 0 or defence != 0 or coins != 0):
             self.report("boost", seat=self.to_move, damage=damage, defence=defence, coins=coins)
-
-    def coins_on(self, square: i64) -> i64:
-        coins = self.boosts.coins[square]
-        return i64(0) if self.ever_held[square] else coins
 
     def draw_prices(self) -> None:
         dice = self.dice
@@ -264,11 +239,12 @@ class Field(State):
         return self.defence_price if sabotage == WEAKEN_DEFENCE else self.square_price
 
     def has_path(self, seat: i64) -> bool:
-        return self.side(seat).paths > 0
+        return self.side(seat).has_path()
 
     def paths(self, seat: i64) -> list[list[int]]:
-        lines, gaps = self.rules.lines, self.side(seat).gaps
-        return [[square for square in lines[line]] for line in range(len(lines)) if gaps[line] == 0]
+        lines, side = self.rules.lines, self.side(seat)
+        whole = [line for line in range(len(lines)) if side.gaps(line) == 0]
+        return [[square for square in lines[line]] for line in whole]
 
     def side(self, seat: i64) -> Side:
         return self.mover if self.mover.seat == seat else self.rival
@@ -282,9 +258,9 @@ class Field(State):
             "size": rules.size,
             "die_sides": rules.die_sides,
             "turn": (self.moves + 1) // 2 if self.over else self.moves // 2 + 1,
-            "holders": [None if holder == NOBODY else holder for holder in self.holder],
+            "holders": [None if holder == NOBODY else int(holder) for holder in self.holder],
             "boosts": [
-                [self.boosts.damage[square], self.boosts.defence[square], self.coins_on(square)]
+                [self.damage_on[square], self.defence_on[square], self.coins_on[square]]
                 for square in range(rules.squares)
             ],
             "sides": [self._side_view(self.side(0)), self._side_view(self.side(1))],
@@ -308,11 +284,14 @@ class Field(State):
 
     def copy(self) -> Field:
         field = Field(
-            self.rules, self.dice.copy(), self.boosts, self.mover.copy(), self.rival.copy()
+            self.rules,
+            self.dice.copy(),
+            (self.damage_on, self.defence_on, self.coins_on[:]),  # only the coins ever change
+            self.holder[:],
+            self.mover.copy(),
+            self.rival.copy(),
         )
         field.take_progress(self)
-        field.holder = self.holder[:]
-        field.ever_held = self.ever_held[:]
         field.moves = self.moves
         field.attack_price = self.attack_price
         field.defence_price = self.defence_price
@@ -326,4 +305,4 @@ class Field(State):
         numbers: list[int] = [self.moves, self.attack_price, self.defence_price, self.square_price]
         for side in (self.side(0), self.side(1)):
             numbers += [side.attack_sum, side.defence_sum, side.hearts, side.coins]
-        return numbers + [holder for holder in self.holder]
+        return numbers + [int(holder) for holder in self.holder]

@@ -7,7 +7,7 @@ from math import fsum
 from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import append, pop, vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i64
 
 from wartable.engine.contract import NOBODY, Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed, odds
@@ -113,16 +113,6 @@ class Sky(State):
         if self.rules.steer and self.rules.ahead[self.master][action // 2] == OUTSIDE:
             return "Nothing ever leaves the sky."
         return None
-
-    def mark_legal(self, mask: vec[u8]) -> i64:
-        if not self.rules.steer:
-            return super().mark_legal(mask)
-        ahead, may_attack = self.rules.ahead[self.master], self.aggressive_left != 0
-        for heading in range(len(ahead)):
-            is_inside = ahead[heading] != OUTSIDE
-            mask[2 * heading + PASSIVE] = is_inside
-            mask[2 * heading + AGGRESSIVE] = is_inside & may_attack
-        return len(self.rules.neighbours[self.master]) * (1 + i64(may_attack))
 
     def apply(self, action: i64) -> None:
         self.moves += 1

@@ -20,7 +20,7 @@ class Features:
         self.chances = chances_for(rules)
         self.values = vec[float]([0.0] * FEATURES)
         self._filled: i64 = 0
-        self._gaps = rules.all_gaps  # those of the side being measured
+        self._gaps = vec[i64]([0] * len(rules.lines))  # those of the side being measured
         self._lines_through = vec[i64]([0] * rules.squares)  # a bit for each line
         for index in range(len(rules.lines)):
             for square in rules.lines[index]:
@@ -41,8 +41,8 @@ class Features:
         self._strength(side, other)
         self._purse(side.coins, self.rules.weaken_price)
         self._purse(side.coins, self.rules.square_price)
-        self._nearest_line(field, side.seat, self._lines(field, side.seat), chance)
-        self._squares(field, side.seat)
+        self._nearest_line(field, side.seat, self._lines(side), chance)
+        self._squares(field, side)
 
     def _strength(self, side: Side, other: Side) -> None:
         attack, defence, fall = side.attack_sum, other.defence_sum, self.rules.weaken_by
@@ -61,14 +61,14 @@ class Features:
         self._share(coins, 2 * most + 1)
         self._share(coins, 7 * most + 1)
 
-    def _lines(self, field: Field, seat: i64) -> i64:
+    def _lines(self, side: Side) -> i64:
         """How near the lines are to being paths. Returns the nearest."""
         nearest: i64 = 0
         one_short: i64 = 0
         two_short: i64 = 0
-        gaps = self._gaps = field.side(seat).gaps
-        for index in range(len(self._gaps)):
-            lacking = gaps[index]
+        gaps = self._gaps
+        for index in range(len(gaps)):
+            lacking = gaps[index] = side.gaps(index)
             one_short += 1 if lacking == 1 else 0
             two_short += 1 if lacking == 2 else 0
             if lacking < self._gaps[nearest]:
@@ -83,11 +83,11 @@ class Features:
         attack_ahead: i64 = 0
         attack_at_stake: i64 = 0
         for square in self.rules.lines[nearest]:
-            if field.holder[square] != seat:
-                attack_ahead += field.boosts.damage[square]
+            if i64(field.holder[square]) != seat:
+                attack_ahead += field.damage_on[square]
             elif self._is_weak_point(square, lacking):
                 weak_points += 1
-                attack_at_stake += field.boosts.damage[square]
+                attack_at_stake += field.damage_on[square]
         self._share(lacking, 1)
         self._share(lacking, 2)
         self._share(lacking, 3)
@@ -105,26 +105,24 @@ class Features:
                 return False
         return True
 
-    def _squares(self, field: Field, seat: i64) -> None:
+    def _squares(self, field: Field, side: Side) -> None:
         """What is held, and the boosts still to be had."""
-        held: i64 = 0
         attack: i64 = 0
         best_attack: i64 = 0
         defence: i64 = 0
         coins: i64 = 0
         for square in range(self.rules.squares):
-            if field.holder[square] == seat:
-                held += 1
+            if i64(field.holder[square]) == side.seat:
                 continue
-            damage = field.boosts.damage[square]
+            damage = field.damage_on[square]
             if damage > 0:
                 attack += damage
                 best_attack = damage if damage > best_attack else best_attack
-            if field.boosts.defence[square] > 0:
-                defence += field.boosts.defence[square]
-            if field.coins_on(square) > 0:
-                coins += field.coins_on(square)
-        self._share(held, self.rules.squares)
+            if field.defence_on[square] > 0:
+                defence += field.defence_on[square]
+            if field.coins_on[square] > 0:
+                coins += field.coins_on[square]
+        self._share(side.held, self.rules.squares)
         self._share(attack, 6)
         self._share(best_attack, 5)
         self._share(defence, 5)

@@ -1,0 +1,39 @@
+"""Checks of the shortcuts that a game's encoding takes for speed."""
+
+from librt.vecs import vec
+from mypy_extensions import i32, u8
+
+from wartable.engine.contract import State
+from wartable.engine.encoding import NOT_FORCED, Encoding
+from wartable.engine.sheet import Sheet
+from wartable.testing.trial import Trial
+
+
+def an_encoding_agrees_with_the_rules(trial: Trial) -> None:
+    if (module := trial.game.part("encoding")) is None:
+        return
+    encoding: Encoding = module.ENCODING(trial.rules)
+    actions = vec[i32](trial.actions)
+    last_moves: dict[int, tuple[int, Sheet]] = {}  # by seat
+    for step, state in trial.positions():
+        if state.over:
+            break
+        seat, legal, fresh = state.to_move, state.legal(), _written(encoding, state)
+        marked = [action for action, mark in enumerate(fresh.masks) if mark]
+        trial.require(marked == sorted(legal), step, "the mask is wrong")
+        forced = legal[0] if len(legal) == 1 else NOT_FORCED
+        trial.require(encoding.forced_action(state) == forced, step, "`forced_action` is wrong")
+        if encoding.can_amend and seat in last_moves:
+            first, kept = last_moves[seat]
+            encoding.amend(state, seat, kept, actions, first, step)
+            is_same = [*kept.cells, *kept.masks] == [*fresh.cells, *fresh.masks]
+            trial.require(is_same, step, "`amend` leaves something stale")
+        last_moves[seat] = step, fresh
+
+
+def _written(encoding: Encoding, state: State) -> Sheet:
+    # The mask starts full, because `mark_legal` must write its zeros too.
+    sheet = Sheet(vec[i32]([0] * encoding.size), vec[u8]([1] * state.action_count))
+    encoding.observe(state, state.to_move, sheet)
+    encoding.mark_legal(state, sheet)
+    return sheet
