@@ -29,7 +29,8 @@ class Batch:
             self.sheet.mask_row = index * table.action_count
             self._write(runs[index], self.sheet)
 
-    def step(self, actions: vec[i64]) -> None:
+    def step(self, given: memoryview) -> None:
+        actions = vec[i64](given)  # made here, because mypyc never frees a `vec` that Python passes
         self._check(actions)
         runs, encoding = self.runs, self.table.encoding
         size, action_count, can_amend = encoding.size, self.table.action_count, encoding.can_amend

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
-from librt.vecs import vec
-from mypy_extensions import i64
 from numpy.typing import NDArray
 
 from wartable.engine.errors import BadInput, IllegalMove
@@ -76,7 +74,7 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         given, batch = np.asarray(actions), self._batched()
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise IllegalMove(f"Give {self.num_envs} whole numbers, one action for each env.")
-        batch.step(vec[i64](np.ascontiguousarray(given, np.int64).data))
+        batch.step(np.ascontiguousarray(given, np.int64).data)
         rewards, terminated, truncated = self._results
         return self._observations(), rewards.copy(), terminated.copy(), truncated.copy(), {}
 

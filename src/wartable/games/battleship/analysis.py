@@ -15,7 +15,7 @@ from wartable.engine.playout import is_compiled
 from wartable.engine.words import counted, percent
 from wartable.games.battleship.reckoning import outlook
 from wartable.games.battleship.reckoning.chances import Census, Poll
-from wartable.games.battleship.reckoning.plot import Plot, clear_berths
+from wartable.games.battleship.reckoning.plot import Plot
 from wartable.games.battleship.rules import Battle
 
 CENSUS_BUDGET = 150_000 if is_compiled() else 30_000  # berths tried
@@ -141,7 +141,7 @@ def _reason(plot: Plot, cell: int, heat: Heat | None) -> str:
         cell in plot.chart.cells_of(berth, length)
         for length in plot.lengths
         if length > 1
-        for berth in clear_berths(plot.room(), length)
+        for berth in plot.clear_berths(length)
     )
     if ways:
         return f"It tests {counted(ways, 'place')} where a ship of 2 or more could lie{chance}."

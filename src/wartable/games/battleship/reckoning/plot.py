@@ -58,6 +58,9 @@ class Plot:
                 for near in self.chart.around[cell]:
                     self.barred[near] += 1
 
+    def clear_berths(self, length: i64) -> vec[i64]:
+        return clear_berths(self.room(), length)
+
     def room(self) -> vec[i64]:
         """By berth, the longest ship that could lie there and have nothing to do with any hit."""
         size, area = self.chart.size, self.chart.area
