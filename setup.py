@@ -10,7 +10,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 MARK = "# mypyc: compile"
-INLINING = ("early-inlining-insns=14", "inline-min-speedup=15", "max-inline-insns-auto=30")
+INLINING = ("early-inlining-insns=14", "inline-min-speedup=15", "max-inline-insns-auto=200")
 
 
 def marked_sources() -> list[str]:
