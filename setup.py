@@ -11,6 +11,14 @@ from setuptools.errors import BaseError, CCompilerError
 
 MARK = "# mypyc: compile"
 INLINING = ("early-inlining-insns=14", "inline-min-speedup=15", "max-inline-insns-auto=200")
+# Compiled code needs no other package's types. With NumPy and JAX installed, reading them takes
+# longer than the rest of the build.
+CHECKING = (
+    "--config-file=",
+    "--no-site-packages",
+    "--ignore-missing-imports",
+    "--follow-imports=silent",
+)
 
 
 def marked_sources() -> list[str]:
@@ -33,7 +41,7 @@ class AllOrNothing(build_ext):
 
 
 extensions = mypycify(
-    ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports", *marked_sources()],
+    [*CHECKING, *marked_sources()],
     group_name="wartable.native",
     opt_level="2",  # of what 3 adds, only the inlining helps
     debug_level="0",
