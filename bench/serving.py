@@ -20,6 +20,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
@@ -45,7 +46,7 @@ class Player:
     pings: list[float] = field(default_factory=list)
 
     async def read(self, socket: ClientConnection) -> dict[str, Any]:
-        message: dict[str, Any] = json.loads(await socket.recv())
+        message: dict[str, Any] = msgspec.json.decode(await socket.recv(decode=False))
         if "error" in message or "stale" in message:
             raise RuntimeError(message)
         self.frame = message.get("match", self.frame)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from chores import echo, nap
+from chores import echo, nap, sign, wait_for
 
 from wartable.web import limits, workers
 from wartable.web.messages import Refused
@@ -45,6 +45,35 @@ def test_a_match_waits_for_the_worker_that_holds_it(with_pool, monkeypatch):
 
     pids = with_pool(scenario)
     assert "".join("ab"[pid != pids[0]] for pid in pids) == "aabaabba"
+
+
+def test_jobs_behind_a_stuck_one_are_done_elsewhere_and_only_there(with_pool, tmp_path):
+    book, release = tmp_path / "book", tmp_path / "release"
+
+    async def scenario(pool):
+        await pool.run("b", nap, 0)  # both matches are now at one worker
+        await pool.run("a", nap, 0)
+        stuck = asyncio.create_task(pool.run("a", wait_for, release))
+        pids = await asyncio.gather(*[pool.run("b", sign, book, name) for name in "xyz"])
+        release.touch()
+        stuck_pid = await stuck
+        assert await pool.run("a", nap, 0) == stuck_pid  # it has passed all that was sent before
+        return stuck_pid in pids
+
+    assert not with_pool(scenario)
+    assert sorted(book.read_text().split()) == ["x", "y", "z"]
+
+
+def test_jobs_that_end_near_the_deadline_are_each_done_once(with_pool, tmp_path):
+    dice, book = random.Random(1), tmp_path / "book"
+    naps = [dice.choice([0, 0, 0, dice.uniform(0.5, 2) * workers.PATIENCE]) for _ in range(100)]
+
+    async def scenario(pool):
+        jobs = [pool.run(f"{n % 9}", sign, book, n, seconds) for n, seconds in enumerate(naps)]
+        await asyncio.gather(*jobs)
+
+    with_pool(scenario)
+    assert sorted(map(int, book.read_text().split())) == list(range(100))
 
 
 def test_the_answer_to_a_caller_that_left_goes_to_nobody_else(with_pool):

@@ -2,18 +2,26 @@
 
 A thread would not do: compiled code keeps the interpreter's lock, so one long battle or a
 thinking bot would stall every socket.
+
+A few jobs may wait in the socket, so that a busy worker never idles until the server gets round
+to it. Each has a deadline. A worker that comes free after that skips the job, which is why the
+server can safely give it to another.
 """
 
 import asyncio
 import logging
+import math
 import multiprocessing
 import pickle
 import signal
 import socket
 import struct
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -24,27 +32,44 @@ from wartable.web.messages import Refused
 from wartable.web.page import page_of
 from wartable.web.referee import Referee
 
-LENGTH = struct.Struct("!Q")  # it goes before each pickle, both ways
+PATIENCE = 0.05  # seconds that a job waits behind others at one worker
+JOB_HEADER = struct.Struct("!Qd")  # a pickle's length, and the deadline
+ANSWER_HEADER = struct.Struct("!Q")  # a pickle's length, which is 0 for a job that was skipped
 
-Answer = asyncio.Future[Any]  # what a job returned, or the error that it is refused with
+
+@dataclass(slots=True, eq=False)
+class Job:
+    home: str | None
+    call: bytes  # a pickle of the method, its arguments and its keywords
+    answer: asyncio.Future[Any] = field(default_factory=asyncio.Future)  # a result, or a refusal
+    was_late: bool = False
+
+    def settle(self, result: object) -> None:
+        if not self.answer.cancelled():
+            self.answer.set_result(result)
 
 
-def packed(message: object) -> bytes:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return LENGTH.pack(len(data)) + data
+@dataclass(slots=True)
+class _Sent:
+    job: Job | None  # None once it is handed back
+    deadline: float
 
 
 class Worker(asyncio.Protocol):
-    """It has one job at a time, and finishes it even if the caller has gone."""
+    """It does its jobs in order, even those whose callers have gone."""
 
     def __init__(
-        self, when_free: Callable[["Worker"], None], when_lost: Callable[["Worker"], None]
+        self,
+        when_done: Callable[["Worker"], None],
+        when_late: Callable[[Job], None],
+        when_lost: Callable[["Worker"], None],
     ) -> None:
-        self._when_free = when_free
+        self._when_done = when_done
+        self._when_late = when_late
         self._when_lost = when_lost
         self._received = bytearray()
-        self._ready: Answer = asyncio.Future()
-        self._answer: Answer | None = None
+        self._sent: deque[_Sent] = deque()
+        self._first = Job(None, pickle.dumps((_warm_up, (), {})))
         self._busy_since = 0.0
 
     async def start(self, folder: Path) -> None:
@@ -56,7 +81,7 @@ class Worker(asyncio.Protocol):
             self._process.start()
         line, _ = await asyncio.get_running_loop().create_connection(lambda: self, sock=ours)
         try:
-            if isinstance(refusal := await self._ready, Exception):
+            if isinstance(refusal := await self._first.answer, Exception):
                 raise refusal
         except BaseException:
             line.abort()
@@ -64,42 +89,57 @@ class Worker(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self.take(packed((_warm_up, (), {})), self._ready)
+        self.take(self._first)
 
-    def is_free(self) -> bool:
-        return self._answer is None
+    def load(self) -> int:
+        return len(self._sent)
 
     def is_held(self, seconds: float) -> bool:
         """Whether it has been on one job for this long."""
-        return not self.is_free() and time.monotonic() - self._busy_since > seconds
+        return bool(self._sent) and time.monotonic() - self._busy_since > seconds
 
-    def take(self, job: bytes, answer: Answer) -> None:
-        self._answer, self._busy_since = answer, time.monotonic()
-        self._transport.write(job)
+    def take(self, job: Job) -> None:
+        if self._sent:
+            deadline = time.monotonic() + PATIENCE
+        else:
+            deadline, self._busy_since = math.inf, time.monotonic()
+        self._sent.append(_Sent(job, deadline))
+        self._transport.write(JOB_HEADER.pack(len(job.call), deadline) + job.call)
+
+    def hand_back(self, heard_until: float) -> None:
+        """Give up the jobs that it is sure to skip. All that it sent before that time is read."""
+        if not self._received:
+            for sent in list(islice(self._sent, 1, None)):
+                if sent.job and sent.deadline < heard_until:
+                    job, sent.job = sent.job, None
+                    self._when_late(job)
 
     def stop(self, refusal: Exception) -> None:
         self._process.kill()
         self._process.join()
         self._transport.abort()
-        self._reply(refusal)
+        while self._sent:
+            if job := self._sent.popleft().job:
+                job.settle(refusal)
 
     def data_received(self, data: bytes) -> None:
-        received = self._received
+        received, start = self._received, ANSWER_HEADER.size
         received += data
-        size = len(received) - LENGTH.size
-        if size >= 0 and size == LENGTH.unpack_from(received)[0]:
-            self._reply(pickle.loads(received[LENGTH.size :]))
-            received.clear()
-            self._when_free(self)
+        while len(received) >= start:
+            end = start + ANSWER_HEADER.unpack_from(received)[0]
+            if len(received) < end:
+                break
+            job, self._busy_since = self._sent.popleft().job, time.monotonic()
+            if job and end > start:
+                job.settle(pickle.loads(received[start:end]))
+            elif job:
+                self._when_late(job)
+            del received[:end]
+        self._when_done(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.stop(Refused("A worker process died. No acknowledged move is lost; try again.", 503))
         self._when_lost(self)
-
-    def _reply(self, result: object) -> None:
-        answer, self._answer = self._answer, None
-        if answer is not None and not answer.cancelled():
-            answer.set_result(result)
 
 
 def _work(line: socket.socket, folder: Path) -> None:
@@ -107,16 +147,22 @@ def _work(line: socket.socket, folder: Path) -> None:
     referee, jobs = Referee(folder), line.makefile("rb")
     with suppress(OSError, struct.error, pickle.UnpicklingError, EOFError):  # the server is gone
         while True:
-            (size,) = LENGTH.unpack(jobs.read(LENGTH.size))
-            job, arguments, keywords = pickle.loads(jobs.read(size))
-            try:
-                answer = job(referee, *arguments, **keywords)
-            except (BadInput, StoreError) as error:
-                answer = error
-            except Exception:
-                logging.exception("A job failed")
-                answer = Refused("Something went wrong on the server. Try a reload.", 500)
-            line.sendall(packed(answer))
+            free_since = time.monotonic()  # all processes share this clock
+            size, deadline = JOB_HEADER.unpack(jobs.read(JOB_HEADER.size))
+            call = jobs.read(size)
+            answer = b"" if free_since > deadline else pickle.dumps(_answer(referee, call))
+            line.sendall(ANSWER_HEADER.pack(len(answer)) + answer)
+
+
+def _answer(referee: Referee, call: bytes) -> object:
+    method, arguments, keywords = pickle.loads(call)
+    try:
+        return method(referee, *arguments, **keywords)
+    except (BadInput, StoreError) as error:
+        return error
+    except Exception:
+        logging.exception("A job failed")
+        return Refused("Something went wrong on the server. Try a reload.", 500)
 
 
 def _warm_up(referee: Referee) -> None:

@@ -1,29 +1,23 @@
 """The pool of workers: which one takes which job, and when the pool grows."""
 
 import asyncio
+import pickle
+import time
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from wartable.web import limits
 from wartable.web.messages import Refused
 from wartable.web.referee import Referee
-from wartable.web.worker import Answer, Worker, packed
+from wartable.web.worker import PATIENCE, Job, Worker
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 LEAST, MOST = 2, 8
-PATIENCE = 0.05  # seconds on one job, after which a worker's other matches go elsewhere
+DEPTH = 8  # jobs at one worker
 SLOW = 0.1  # seconds on one job, after which a worker is not counted on
-
-
-@dataclass(slots=True)
-class Job:
-    home: str | None
-    call: bytes
-    answer: Answer
 
 
 class Workers:
@@ -56,13 +50,9 @@ class Workers:
         **keywords: P.kwargs,
     ) -> T:
         """Run a referee's method, on the worker that last ran one for `home` unless it is stuck."""
-        job = Job(home, packed((method, arguments, keywords)), asyncio.Future())
-        for worker in self._all:
-            if worker.is_free() and self._suits(worker, job):
-                self._give(worker, job)
-                break
-        else:
-            self._waiting.append(job)
+        job = Job(home, pickle.dumps((method, arguments, keywords)))
+        self._waiting.append(job)
+        self._employ_all()
         answer: T = await job.answer
         if isinstance(answer, Exception):
             raise answer
@@ -73,17 +63,27 @@ class Workers:
         last = self._homes.get(job.home, worker)
         return last is worker or last not in self._all or last.is_held(PATIENCE)
 
-    def _give(self, worker: Worker, job: Job) -> None:
-        if job.home:
-            self._homes[job.home] = worker
-        worker.take(job.call, job.answer)
+    def _employ_all(self) -> None:
+        for worker in sorted(self._all, key=Worker.load):
+            self._employ(worker)
 
     def _employ(self, worker: Worker) -> None:
-        if worker in self._all:
-            for index, job in enumerate(self._waiting):
-                if self._suits(worker, job):
-                    self._give(worker, self._waiting.pop(index))
-                    return
+        while self._waiting and self._has_room(worker):
+            job = next((job for job in self._waiting if self._suits(worker, job)), None)
+            # A job that was late once waits for an empty worker, and no other passes it.
+            if job is None or (job.was_late and worker.load()):
+                return
+            self._waiting.remove(job)
+            if job.home:
+                self._homes[job.home] = worker
+            worker.take(job)
+
+    def _has_room(self, worker: Worker) -> bool:
+        return worker.load() < DEPTH and worker in self._all and not worker.is_held(PATIENCE)
+
+    def _take_back(self, job: Job) -> None:
+        self._waiting.insert(sum(other.was_late for other in self._waiting), job)
+        job.was_late = True
 
     def _replace(self, worker: Worker) -> None:
         if worker in self._all:
@@ -93,20 +93,21 @@ class Workers:
     async def _patrol(self) -> None:
         """One timer for all jobs: one for each would swamp a server under load."""
         while True:
+            heard_until = time.monotonic()  # the loop reads every socket while this sleeps
             await asyncio.sleep(PATIENCE / 2)
             for worker in list(self._all):
-                if worker.is_free():
-                    self._employ(worker)
-                elif worker.is_held(limits.JOB_SECONDS):
+                worker.hand_back(heard_until)
+                if worker.is_held(limits.JOB_SECONDS):
                     self._replace(worker)
                     too_long = f"That took more than the limit of {limits.JOB_SECONDS} seconds."
                     worker.stop(Refused(too_long, 503))
+            self._employ_all()
             stuck = self._waiting and all(worker.is_held(SLOW) for worker in self._all)
             if stuck and not self._starting and len(self._all) < MOST:
                 self._keep(self._add())
 
     async def _add(self) -> None:
-        worker = Worker(self._employ, self._replace)
+        worker = Worker(self._employ, self._take_back, self._replace)
         self._starting += 1
         try:
             await worker.start(self._folder)
