@@ -18,7 +18,6 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import psutil
@@ -37,19 +36,36 @@ GAMES = {
 }
 
 
+class Frame(msgspec.Struct):
+    """The view stays as bytes: parsing it would take from the server's share of the machine."""
+
+    revision: int
+    legal: list[str]
+    outcome: object
+    view: msgspec.Raw
+
+
+class Message(msgspec.Struct):
+    match: Frame | None = None
+    done: str = ""
+    error: str = ""
+    stale: bool = False
+
+
 @dataclass
 class Player:
     key: str
     cookie: str
-    frame: dict[str, Any] = field(default_factory=dict)
+    frame: Frame = field(init=False)
     moves: list[float] = field(default_factory=list)
     pings: list[float] = field(default_factory=list)
 
-    async def read(self, socket: ClientConnection) -> dict[str, Any]:
-        message: dict[str, Any] = msgspec.json.decode(await socket.recv(decode=False))
-        if "error" in message or "stale" in message:
+    async def read(self, socket: ClientConnection) -> Message:
+        message = msgspec.json.decode(await socket.recv(decode=False), type=Message)
+        if message.error or message.stale:
             raise RuntimeError(message)
-        self.frame = message.get("match", self.frame)
+        if message.match:
+            self.frame = message.match
         return message
 
     async def play(self, port: int, seconds: int, ready: asyncio.Barrier) -> None:
@@ -62,16 +78,16 @@ class Player:
             began = time.perf_counter() + dice.random()
             for second in range(seconds):
                 await asyncio.sleep(began + second - time.perf_counter())
-                actions = [dice.choice(self.frame["legal"])]
-                order = {"do": "play", "revision": self.frame["revision"], "actions": actions}
+                actions = [dice.choice(self.frame.legal)]
+                order = {"do": "play", "revision": self.frame.revision, "actions": actions}
                 sent = time.perf_counter()
                 await socket.send(json.dumps(order))
-                while "done" not in await self.read(socket):
+                while not (await self.read(socket)).done:
                     pass
                 self.moves.append(time.perf_counter() - sent)
-                while not (self.frame["legal"] or self.frame["outcome"]):
+                while not (self.frame.legal or self.frame.outcome):
                     await self.read(socket)
-                if self.frame["outcome"]:
+                if self.frame.outcome:
                     break
                 if second % 10 == 0:
                     self.pings.append(await (await socket.ping()))
@@ -123,7 +139,7 @@ def main() -> None:
         with closing(Database(Path(folder))) as database:
             kept = [matches.load(database, player.key) for player in players]
     lost = sum(
-        json.loads(json.dumps(sitting.match.view(0))) != player.frame["view"]
+        json.loads(json.dumps(sitting.match.view(0))) != json.loads(bytes(player.frame.view))
         for sitting, player in zip(kept, players, strict=True)
     )
     moves = [latency for player in players for latency in player.moves]
