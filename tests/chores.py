@@ -23,3 +23,7 @@ def wait_for(referee, file):
     while not file.exists():
         time.sleep(0.005)
     return os.getpid()
+
+
+def die(referee):
+    os._exit(1)

@@ -1,6 +1,7 @@
 """Nothing is lost, and one store serves both front ends."""
 
 import random
+import sys
 import threading
 from contextlib import closing, suppress
 
@@ -17,6 +18,14 @@ from wartable.web.messages import NewMatch
 from wartable.web.referee import Referee, Stale
 
 CALM = {"spawn_chance": "0"}
+
+
+def suspended_workers(server):
+    children = psutil.Process(server.process.pid).children()
+    workers = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    for worker in workers:
+        worker.suspend()
+    return workers
 
 
 def test_every_acknowledged_move_survives_a_kill(call, tmp_path, scale):
@@ -41,14 +50,25 @@ def test_every_acknowledged_move_survives_a_kill(call, tmp_path, scale):
         assert pilot.open(key).match["view"]["moves"] >= acknowledged
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker first finishes its job")
+def test_a_stuck_worker_dies_with_the_server(call, tmp_path):
+    with Server(tmp_path) as server:
+        call(server).create("skywars")
+        stuck = suspended_workers(server)
+        server.kill()
+        _, left = psutil.wait_procs(stuck, timeout=3)
+        alive = [worker for worker in left if worker.status() != psutil.STATUS_ZOMBIE]
+        for worker in alive:
+            worker.kill()
+        assert stuck
+        assert not alive
+
+
 def test_stuck_workers_stall_no_other_match_and_dead_ones_are_replaced(call, tmp_path):
     with Server(tmp_path) as server:
         pilot = call(server)
         *slow, quick = (pilot.open(pilot.create("skywars", changes=CALM)) for _ in range(3))
-        children = psutil.Process(server.process.pid).children()
-        stuck = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
-        for worker in stuck:
-            worker.suspend()
+        stuck = suspended_workers(server)
         for line in slow:
             line.send("play", "passive")
             with pytest.raises(TimeoutError):

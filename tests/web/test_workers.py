@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from chores import echo, nap, sign, wait_for
+from chores import die, echo, nap, sign, wait_for
 
 from wartable.web import limits, workers
 from wartable.web.messages import Refused
@@ -74,6 +74,29 @@ def test_jobs_that_end_near_the_deadline_are_each_done_once(with_pool, tmp_path)
 
     with_pool(scenario)
     assert sorted(map(int, book.read_text().split())) == list(range(100))
+
+
+def test_an_idle_worker_takes_over_matches_that_queue_at_a_busy_one(with_pool):
+    async def scenario(pool):
+        first = {await pool.run(key, nap, 0) for key in "abcdefgh"}
+        naps = [pool.run(key, nap, workers.PATIENCE / 2) for key in "abcdefgh"]
+        return len(first), len(set(await asyncio.gather(*naps)))
+
+    before, after = with_pool(scenario)
+    assert before == 1 < after
+
+
+def test_a_worker_that_dies_fails_only_the_job_that_it_was_on(with_pool, tmp_path):
+    book = tmp_path / "book"
+
+    async def scenario(pool):
+        for key in "abc":
+            await pool.run(key, nap, 0)
+        jobs = [pool.run("a", sign, book, "a"), pool.run("b", die), pool.run("c", sign, book, "c")]
+        return await asyncio.gather(*jobs, return_exceptions=True)
+
+    assert [type(answer) for answer in with_pool(scenario)] == [int, Refused, int]
+    assert sorted(book.read_text().split()) == ["a", "c"]
 
 
 def test_the_answer_to_a_caller_that_left_goes_to_nobody_else(with_pool):

@@ -9,6 +9,7 @@ server can safely give it to another.
 """
 
 import asyncio
+import ctypes
 import logging
 import math
 import multiprocessing
@@ -16,6 +17,7 @@ import pickle
 import signal
 import socket
 import struct
+import sys
 import time
 from collections import deque
 from collections.abc import Callable
@@ -35,6 +37,7 @@ from wartable.web.referee import Referee
 PATIENCE = 0.05  # seconds that a job waits behind others at one worker
 JOB_HEADER = struct.Struct("!Qd")  # a pickle's length, and the deadline
 ANSWER_HEADER = struct.Struct("!Q")  # a pickle's length, which is 0 for a job that was skipped
+PR_SET_PDEATHSIG = 1
 
 
 @dataclass(slots=True, eq=False)
@@ -45,7 +48,7 @@ class Job:
     was_late: bool = False
 
     def settle(self, result: object) -> None:
-        if not self.answer.cancelled():
+        if not self.answer.done():
             self.answer.set_result(result)
 
 
@@ -56,7 +59,7 @@ class _Sent:
 
 
 class Worker(asyncio.Protocol):
-    """It does its jobs in order, even those whose callers have gone."""
+    """Each job that it takes is answered or handed back, even if its caller has gone."""
 
     def __init__(
         self,
@@ -74,12 +77,13 @@ class Worker(asyncio.Protocol):
 
     async def start(self, folder: Path) -> None:
         """Returns once the process has loaded the games."""
-        ours, theirs = socket.socketpair()
+        self._socket, theirs = socket.socketpair()
         context = multiprocessing.get_context("spawn")
         self._process = context.Process(target=_work, args=(theirs, folder), daemon=True)
         with theirs:
             self._process.start()
-        line, _ = await asyncio.get_running_loop().create_connection(lambda: self, sock=ours)
+        loop = asyncio.get_running_loop()
+        line, _ = await loop.create_connection(lambda: self, sock=self._socket)
         try:
             if isinstance(refusal := await self._first.answer, Exception):
                 raise refusal
@@ -107,22 +111,34 @@ class Worker(asyncio.Protocol):
         self._transport.write(JOB_HEADER.pack(len(job.call), deadline) + job.call)
 
     def hand_back(self, heard_until: float) -> None:
-        """Give up the jobs that it is sure to skip. All that it sent before that time is read."""
-        if not self._received:
-            for sent in list(islice(self._sent, 1, None)):
-                if sent.job and sent.deadline < heard_until:
-                    job, sent.job = sent.job, None
-                    self._when_late(job)
+        """Give up the jobs that it is sure to skip. The socket must be read since that time."""
+        if self._received:  # more may be unread, so it could be further on than it seems
+            return
+        for sent in list(islice(self._sent, 1, None)):
+            if sent.job and sent.deadline < heard_until:
+                job, sent.job = sent.job, None
+                self._when_late(job)
 
     def stop(self, refusal: Exception) -> None:
+        """Only the job that it was on is refused. Its last answers tell which that was."""
         self._process.kill()
         self._process.join()
+        with suppress(OSError):
+            while data := self._socket.recv(1 << 16):
+                self._read(data)
         self._transport.abort()
-        while self._sent:
-            if job := self._sent.popleft().job:
-                job.settle(refusal)
+        for place, sent in enumerate(self._sent):
+            if sent.job and place == 0:
+                sent.job.settle(refusal)
+            elif sent.job:
+                self._when_late(sent.job)
+        self._sent.clear()
 
     def data_received(self, data: bytes) -> None:
+        self._read(data)
+        self._when_done(self)
+
+    def _read(self, data: bytes) -> None:
         received, start = self._received, ANSWER_HEADER.size
         received += data
         while len(received) >= start:
@@ -135,7 +151,6 @@ class Worker(asyncio.Protocol):
             elif job:
                 self._when_late(job)
             del received[:end]
-        self._when_done(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.stop(Refused("A worker process died. No acknowledged move is lost; try again.", 503))
@@ -144,6 +159,8 @@ class Worker(asyncio.Protocol):
 
 def _work(line: socket.socket, folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":  # elsewhere, it finds the server gone when its job ends
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     referee, jobs = Referee(folder), line.makefile("rb")
     with suppress(OSError, struct.error, pickle.UnpicklingError, EOFError):  # the server is gone
         while True:

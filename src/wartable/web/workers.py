@@ -36,8 +36,11 @@ class Workers:
     def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
+        refusal = Refused("The server is stopping.", 503)
         while self._all:
-            self._all.pop().stop(Refused("The server is stopping.", 503))
+            self._all.pop().stop(refusal)
+        while self._waiting:
+            self._waiting.pop().settle(refusal)
 
     def forget(self, key: str) -> None:
         self._homes.pop(key, None)
@@ -63,13 +66,19 @@ class Workers:
         last = self._homes.get(job.home, worker)
         return last is worker or last not in self._all or last.is_held(PATIENCE)
 
+    def _next_for(self, worker: Worker) -> Job | None:
+        """With nothing of its own to do, a worker takes over a match that has been kept waiting."""
+        first = self._waiting[0]  # the late ones come first
+        own = (job for job in self._waiting if self._suits(worker, job))
+        return next(own, first if first.was_late else None)
+
     def _employ_all(self) -> None:
         for worker in sorted(self._all, key=Worker.load):
             self._employ(worker)
 
     def _employ(self, worker: Worker) -> None:
         while self._waiting and self._has_room(worker):
-            job = next((job for job in self._waiting if self._suits(worker, job)), None)
+            job = self._next_for(worker)
             # A job that was late once waits for an empty worker, and no other passes it.
             if job is None or (job.was_late and worker.load()):
                 return
