@@ -9,15 +9,24 @@ from rl.support import CASES, STEPS
 import wartable
 from wartable.rl.vector import GameVectorEnv
 
+# In these, the opponent or the cap may end an episode before the agent's first move.
+AT_ONCE = {
+    "capped at once": ("Armies", {"seat": 1, "max_turns": 20}),
+    "sunk at once": (
+        "Battleship",
+        {"seat": 1, "size": 2, "fleet": [1], "layouts": [["A1 across 1"], ["B2 across 1"]]},
+    ),
+}
+
 
 def both(case, envs=5):
-    name, options = CASES[case]
+    name, options = (CASES | AT_ONCE)[case]
     return [
         gymnasium.make_vec(f"wartable/{name}-v0", envs, mode, **options) for mode in (None, "sync")
     ]
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", CASES | AT_ONCE)
 def test_it_matches_sync_vector_env_step_for_step(case):
     (native, sync), dice, endings = both(case), np.random.default_rng(1), 0
     assert (type(native), type(sync)) == (GameVectorEnv, SyncVectorEnv)

@@ -50,7 +50,7 @@ class Sheet:
 
 
 def _put(cells: vec[i32], at: i64, value: i64) -> None:
-    if value + LARGEST + 1 >> 32 != 0:
+    if (value + LARGEST + 1) >> 32 != 0:  # too large either way, in one test
         value = i64(LARGEST) if value > 0 else i64(-LARGEST - 1)
     cells[at & LARGEST] = i32(value)
 

@@ -141,5 +141,12 @@ def _add_defaults(settings: Settings, defaults: dict[str, Any], needs_rival: boo
     trial = replace(
         settings, preset=wanted.pop("preset", settings.preset), changes=wanted | settings.changes
     )
-    if not needs_rival or settings.game.rules_for(trial.options()).seats > 1:
+    if not needs_rival or _has_rival(trial):
         settings.preset, settings.changes = trial.preset, trial.changes
+
+
+def _has_rival(settings: Settings) -> bool:
+    try:
+        return settings.game.rules_for(settings.options()).seats > 1
+    except BadInput:  # the user's options may suit two seats only
+        return False

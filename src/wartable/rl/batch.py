@@ -42,10 +42,11 @@ class Batch:
             run, action = runs[index], actions[index]
             sheet.row, sheet.mask_row = index * size, index * action_count
             if run.is_done:
-                run.restart()
                 rewards[index] = 0.0
-                if can_amend:
-                    sheet.clear(size)
+                if run.is_spent:
+                    self._restart(run, sheet)
+                    terminated[index] = truncated[index] = False
+                    continue
                 self._write(run, sheet)
             else:
                 first = run.taken
@@ -58,6 +59,13 @@ class Batch:
                     self._write(run, sheet)
             terminated[index] = run.state.over
             truncated[index] = run.is_truncated()
+            run.is_spent = run.is_done
+
+    def _restart(self, run: Episodes, sheet: Sheet) -> None:
+        run.restart()
+        if self.table.encoding.can_amend:
+            sheet.clear(self.table.encoding.size)
+        self._write(run, sheet)
 
     def _write(self, run: Episodes, sheet: Sheet) -> None:
         self.table.encoding.observe(run.state, self.seat, sheet)
@@ -71,5 +79,5 @@ class Batch:
         for index in range(len(actions)):
             action = actions[index]
             is_doubtful = self.table.strict or action < 0 or action >= self.table.action_count
-            if is_doubtful and not self.runs[index].is_done:
+            if is_doubtful and not self.runs[index].is_spent:
                 self.runs[index].check(action)

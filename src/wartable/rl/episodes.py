@@ -49,6 +49,7 @@ class Episodes:
         self.earner: i64 = NOBODY  # who stepped last
         self.earned = 0.0  # and their earnings then
         self.is_done = False
+        self.is_spent = False  # a batch has reported its end, which may precede the first step
         self._begin()
 
     def seed(self) -> Seed:
@@ -67,7 +68,8 @@ class Episodes:
         seed = self.seed()
         self.state = self.table.rules.start(seed)
         self.bot_dice.take_after(seed.dice(BOTS, 0))
-        self.taken, self.wasted, self.earner, self.is_done = 0, 0, NOBODY, False
+        self.taken, self.wasted, self.earner = 0, 0, NOBODY
+        self.is_done = self.is_spent = False
         self._play_through(False)
 
     def is_truncated(self) -> bool:
@@ -135,15 +137,15 @@ class Episodes:
         """Plain numbers from which `restored` makes the same episode."""
         dice = self.bot_dice
         numbers: list[int] = [self.first_seed.number(), self.number, self.wasted]
-        numbers += [dice.a, dice.b, dice.c, dice.d]
+        numbers += [dice.a, dice.b, dice.c, dice.d, int(self.is_spent)]
         return numbers + self.actions()
 
     @staticmethod
     def restored(table: Table, saved: list[int]) -> "Episodes":
         episodes = Episodes(table, Seed.of(saved[0]), saved[1])
-        for action in saved[7 + episodes.taken :]:
+        for action in saved[8 + episodes.taken :]:
             episodes._apply(action)
-        episodes.wasted = saved[2]
+        episodes.wasted, episodes.is_spent = saved[2], bool(saved[7])
         episodes.bot_dice.take_after(Dice(saved[3], saved[4], saved[5], saved[6]))
         episodes._play_through(False)
         return episodes

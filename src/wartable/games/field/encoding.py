@@ -92,7 +92,7 @@ class FieldEncoding(Encoding):
 
 
 def _mark_all_but_captures(field: Field, could_pay: bool, sheet: Sheet) -> None:
-    """Squares stay masked for sabotage, at no cost, for as long as the mover cannot pay."""
+    """While the mover cannot pay, no square may be sabotaged, so those marks need no rewriting."""
     coins = field.mover.coins
     sheet.allow(STRIKE, field.mover.has_path())
     sheet.allow(WEAKEN_ATTACK, coins >= field.attack_price)
