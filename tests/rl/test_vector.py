@@ -47,6 +47,15 @@ def test_it_matches_sync_vector_env_step_for_step(case):
     assert endings >= STEPS // 20
 
 
+def test_a_pickle_keeps_whether_an_end_has_been_reported():
+    (native, _), ends = both("capped at once", 1), []
+    native.reset(seed=1)
+    for _ in range(4):
+        native = pickle.loads(pickle.dumps(native))
+        ends += native.step(np.array([0]))[3].tolist()
+    assert ends == [True, False, True, False]
+
+
 @pytest.mark.parametrize("actions", [[5, 99], [5], [5.0, 5.0]])
 def test_a_bad_batch_moves_no_environment(actions):
     native, _ = both("field", 2)

@@ -137,15 +137,16 @@ class Episodes:
         """Plain numbers from which `restored` makes the same episode."""
         dice = self.bot_dice
         numbers: list[int] = [self.first_seed.number(), self.number, self.wasted]
-        numbers += [dice.a, dice.b, dice.c, dice.d, int(self.is_spent)]
+        numbers += [dice.a, dice.b, dice.c, dice.d]
         return numbers + self.actions()
 
     @staticmethod
     def restored(table: Table, saved: list[int]) -> "Episodes":
         episodes = Episodes(table, Seed.of(saved[0]), saved[1])
-        for action in saved[8 + episodes.taken :]:
+        for action in saved[7 + episodes.taken :]:
             episodes._apply(action)
-        episodes.wasted, episodes.is_spent = saved[2], bool(saved[7])
+        episodes.wasted = saved[2]
         episodes.bot_dice.take_after(Dice(saved[3], saved[4], saved[5], saved[6]))
         episodes._play_through(False)
+        episodes.is_spent = episodes.is_done
         return episodes

@@ -103,4 +103,11 @@ class GameVectorEnv(Keeper, VectorEnv[Observation, NDArray[np.int64], NDArray[An
         return observations.reshape(self.num_envs, -1)
 
     def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_batch": None, "_results": ()}
+        unspent = [place for place, run in enumerate(self._runs) if not run.is_spent]
+        return super().__getstate__() | {"_batch": None, "_results": (), "unspent": unspent}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        unspent = state.pop("unspent", ())
+        super().__setstate__(state)
+        for place in unspent:  # an episode may be over and not yet reported
+            self._runs[place].is_spent = False
