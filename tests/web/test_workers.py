@@ -8,7 +8,7 @@ import psutil
 import pytest
 from chores import die, echo, nap, sign, wait_for
 
-from wartable.web import limits, workers
+from wartable.web import limits, worker, workers
 from wartable.web.messages import Refused
 
 
@@ -38,7 +38,8 @@ def test_each_caller_gets_its_own_answer_whatever_its_size(with_pool):
 
 
 def test_a_match_waits_for_the_worker_that_holds_it(with_pool, monkeypatch):
-    monkeypatch.setattr(workers, "PATIENCE", 30)
+    for module in (worker, workers):
+        monkeypatch.setattr(module, "PATIENCE", 30)
 
     async def scenario(pool):
         return await asyncio.gather(*[pool.run(key, nap, 0.01) for key in "aabaabba"])
