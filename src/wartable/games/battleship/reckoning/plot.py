@@ -59,6 +59,7 @@ class Plot:
                     self.barred[near] += 1
 
     def clear_berths(self, length: i64) -> vec[i64]:
+        """For interpreted callers: mypyc would never free a `room` that they passed in."""
         return clear_berths(self.room(), length)
 
     def room(self) -> vec[i64]:
