@@ -11,7 +11,10 @@ from support.commands import piped, wait_until
 import wartable
 from wartable import BadInput, BadRecord, IllegalMove
 from wartable.analysis import review
+from wartable.engine.playout import is_compiled
 from wartable.engine.saves import dumps, loads
+from wartable.engine.work import completed
+from wartable.games.armies.rules import MOST_FUTILE_WORK
 from wartable.lab.experiment import Experiment
 from wartable.terminal import saved
 
@@ -150,3 +153,34 @@ def test_a_long_load_is_explained(monkeypatch, tmp_path):
     monkeypatch.setattr(saved, "load", slow_load)
     ran = piped("replay", "game.json", "--verify", "--data", tmp_path)
     assert "Still loading" in ran.err
+
+
+CROWD = {"army0": {"spearmen": 100_000}, "army1": {"heavy_cavalry": 1, "archers": 998}}
+
+
+@pytest.mark.skipif(not is_compiled(), reason="interpreted, one such clash takes minutes")
+def test_a_huge_stalemate_is_refused_after_a_few_clashes():
+    actions = ["aggressive", "defensive", *["clash"] * 7_000]
+    stalemate = record("armies", CROWD | {"soldiers": 1_000, "luck": 0}, actions=actions)
+    with pytest.raises(BadRecord, match=r"action \d, 'clash'.* stalemate"):
+        loads(stalemate)
+
+
+@pytest.mark.parametrize(("luck", "is_capped"), [(0, True), ((0.25, 1.1), False)])
+def test_a_match_stops_only_in_a_stalemate_and_its_record_opens(luck, is_capped):
+    match = wartable.new("armies", seed=1, luck=luck)
+    for action in ("aggressive", "defensive"):
+        match.play(action)
+    match._state.futile_work = MOST_FUTILE_WORK - 1_000  # as after a very long stalemate
+    while match.outcome is None:
+        match.play("clash")
+    assert match.outcome.capped == is_capped
+    assert match.move_count < 100
+    assert loads(dumps(match)).move_count == match.move_count
+
+
+def test_a_small_stalemate_still_runs_to_max_turns():
+    match = wartable.new("armies", seed=1, luck=0)
+    steps = ["aggressive", "aggressive", *["clash"] * 9_998]
+    completed(match.restoring(steps, len(steps)))
+    assert (match.outcome.capped, match._state.is_endless) == (True, False)

@@ -48,6 +48,8 @@ class State:
         self.to_move: i64 = 0
         self.over = False
         self.winner: i64 = NOBODY
+        # Set by rules whose slow moves have stopped getting anywhere. A match then ends as capped.
+        self.is_endless = False
         self.events: list[Event] | None = None  # None while nobody listens
 
     def objection(self, action: i64) -> str | None:
@@ -133,6 +135,7 @@ class State:
         self.to_move = original.to_move
         self.over = original.over
         self.winner = original.winner
+        self.is_endless = original.is_endless
 
 
 def apply_with_events(state: State, action: i64) -> list[Event]:

@@ -38,7 +38,8 @@ class Timeline:
         return twin
 
     def is_over(self) -> bool:
-        return self.state.over or self.moves >= self.most_moves or self.position >= self.most_steps
+        is_full = self.moves >= self.most_moves or self.position >= self.most_steps
+        return self.state.over or self.state.is_endless or is_full
 
     def legal(self) -> list[str]:
         return [] if self.is_over() else legal_names(self.rules, self.state)
@@ -60,6 +61,8 @@ class Timeline:
         """Check and take a record's step. Checkpoints get closer together towards its `end`."""
         if self.state.over:
             raise IllegalMove("The game is over.")
+        if self.state.is_endless:
+            raise IllegalMove("The game had reached a stalemate, and a match stops there.")
         self.add(read_engine_step(self.rules, text) or self._read_move(text), None)
         left = end - self.position
         if left >= SHORT_REPLAY and left & (left - 1) == 0:

@@ -23,10 +23,13 @@ class Clash:
         # These columns are narrow so that a huge battle stays in cache.
         self.types: Final = vec[u8]([u8(kind) for kind in units.types])
         self.losses: Final = vec[i32]([0] * len(units.types))
+        self.blows: i64 = 0  # in the last clash: one for each share of a unit
+        self.killed: i64 = 0  # soldiers, in the last clash
 
     def fight(self, dice: Dice) -> bool:
         """Returns whether any unit fell."""
         self.enemies.read_orders(self.units)
+        self.blows = 0
         for unit in self.units.living:
             self.list_enemies(unit)
             if self.enemies.count > 0:
@@ -57,7 +60,9 @@ class Clash:
         powers = table.power[units.types[unit]]
         listed, losses = self.enemies.listed, self.losses
         least_luck, most_luck = table.least_luck, table.most_luck
-        for index in range(count if even_share > 0 else i64(1)):  # no soldiers, no roll
+        shares = count if even_share > 0 else i64(1)  # no soldiers, no roll
+        self.blows += shares
+        for index in range(shares):
             enemy = listed[index]
             power = powers[i64(self.types[enemy])] + bonus
             luck = dice.between_unchecked(least_luck, most_luck)
@@ -67,8 +72,11 @@ class Clash:
 
     def _take_losses(self) -> bool:
         soldiers, losses, any_fell = self.units.soldiers, self.losses, False
+        killed: i64 = 0
         for unit in self.units.living:
             left = max(soldiers[unit] - i64(losses[unit]), 0)
+            killed += soldiers[unit] - left
             soldiers[unit], losses[unit] = left, 0
             any_fell |= left == 0
+        self.killed = killed
         return any_fell

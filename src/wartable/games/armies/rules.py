@@ -27,6 +27,11 @@ STRATEGY: Final = 1
 BATTLE: Final = 2
 PHASES: Final = ("draft", "strategy", "battle")
 
+# Not in the rulebook: with too little luck or power, huge armies would clash in vain for hours.
+FUTILE_BLOWS: Final = 1_000  # a clash is futile if it takes more than this many to kill a soldier
+BLOWS_PER_UNIT: Final = 5  # the work of finding a unit's enemies, counted in blows
+MOST_FUTILE_WORK: Final = 300_000_000  # in blows: a few seconds
+
 
 @final
 class ArmiesRules(Rules):
@@ -60,6 +65,7 @@ class War(State):
         self.clash: Clash | None = None  # made when first needed, and never copied
         self.phase: i64 = DRAFT
         self.rounds: i64 = 0
+        self.futile_work: i64 = 0  # since the last clash that got somewhere
 
     def objection(self, action: i64) -> str | None:
         if self.phase == DRAFT:
@@ -125,7 +131,9 @@ class War(State):
         self.rounds += 1
         self._report_orders("stirred", stir(units, self.dice))
         fighters = units.living
-        any_fell = self._reused_clash().fight(self.dice)
+        clash = self._reused_clash()
+        any_fell = clash.fight(self.dice)
+        self._watch_for_stalemate(clash, len(fighters))
         if any_fell:
             units.remove_dead()
         if self.events is not None:
@@ -136,6 +144,13 @@ class War(State):
             self.finish(0)
         elif any_fell:
             self._report_orders("anew", pick_anew(units, self.dice))
+
+    def _watch_for_stalemate(self, clash: Clash, fighters: i64) -> None:
+        if clash.killed * FUTILE_BLOWS > clash.blows:
+            self.futile_work = 0
+        else:
+            self.futile_work += clash.blows + BLOWS_PER_UNIT * fighters
+        self.is_endless = self.futile_work > MOST_FUTILE_WORK
 
     def _reused_clash(self) -> Clash:
         if self.clash is None or self.clash.units is not self.units:
@@ -244,7 +259,7 @@ class War(State):
         war = War(self.rules, self.dice.copy(), [army[:] for army in self.armies])
         war.take_progress(self)
         war.strategies, war.units = self.strategies[:], self.units.copy()
-        war.phase, war.rounds = self.phase, self.rounds
+        war.phase, war.rounds, war.futile_work = self.phase, self.rounds, self.futile_work
         return war
 
     def metrics(self) -> list[int]:
