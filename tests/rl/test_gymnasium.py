@@ -94,21 +94,6 @@ def test_the_layout_names_each_part():
     assert parts["their sea: wrecks"][[0, 7, 11]] == pytest.approx([0, -2 / 3, -2 / 3])
 
 
-def test_a_masked_action_changes_nothing_but_counts_towards_the_cap():
-    env = make("field")
-    before, _ = env.reset(seed=1)
-    steps = [env.step(env.action_names.index("strike")) for _ in range(24)]
-    assert all(np.array_equal(step[0], before) and step[1:3] == (0, False) for step in steps)
-    assert [step[3] for step in steps] == [False] * 23 + [True]
-
-
-def test_a_masked_action_plays_no_forced_move():
-    env = gymnasium.make("wartable/SkyWars-v0", preset="standard", aggressive_moves=0).unwrapped
-    before, _ = env.reset(seed=1)
-    after, reward, *_ = env.step(env.action_names.index("aggressive"))
-    assert (np.array_equal(after, before), reward) == (True, 0)
-
-
 @pytest.mark.parametrize("action", [-1, 21, 2**70, 1.5, "strike", None, 0])
 def test_a_strict_environment_raises_and_changes_nothing(action):
     env = make("field", strict=action == 0)

@@ -74,7 +74,8 @@ def test_it_matches_sync_vector_env_step_for_step(case, more):
     for step in range(STEPS):
         masks = native.action_masks()
         np.testing.assert_equal(masks, np.stack(sync.call("action_masks")))
-        actions = np.argmax(dice.random(masks.shape) + masks * (step % 7 != 0), axis=1)
+        is_masked = (np.arange(5) > 0) | (step % 7 != 0)  # the first env sometimes forfeits
+        actions = np.argmax(dice.random(masks.shape) + masks * is_masked[:, None], axis=1)
         ours, theirs = native.step(actions), sync.step(actions)
         np.testing.assert_equal(listed(ours), listed(theirs))
         assert ours[0] in native.observation_space

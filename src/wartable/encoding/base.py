@@ -9,11 +9,14 @@ from mypy_extensions import i8, i32, i64, mypyc_attr, u8
 
 from wartable.encoding.buffer import LARGEST, ObservationBuffer
 from wartable.engine.contract import NOBODY, Rules, State
-from wartable.engine.dice import Seed
+from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import BadInput
 
 NOT_FORCED: Final = -1
 BYTE_BITS: Final = 7  # besides the sign
+# The most random play that is spent to see how far a score can fall.
+TRIAL_GAMES: Final = 200
+TRIAL_MOVES: Final = 20_000
 
 
 @final
@@ -57,7 +60,9 @@ class Encoding:
         self.rewards_score = rules.seats == 1
         self.pays_only_at_end = False  # if set, a batch asks for `returns` only then
         self.planes: Planes | None = None
+        self._rules = rules
         self._action_count: i64 = len(rules.actions)
+        self._furthest_fall: float | None = None  # found when first needed
         self.lay_out(rules)
         self._shifts = vec[u8]([u8(part.shift) for part in self.parts for _ in range(part.length)])
 
@@ -134,6 +139,30 @@ class Encoding:
         if state.winner == NOBODY:
             return 0.0
         return 1.0 if state.winner == seat else -1.0
+
+    def worst_return(self, state: State, seat: i64) -> float:
+        """The least that `returns` may still come to. An illegal action earns this."""
+        if not self.rewards_score:
+            return -1.0
+        if self._furthest_fall is None:
+            self._furthest_fall = self._fall_in_random_play()
+        return self.returns(state, seat) - self._furthest_fall
+
+    def _fall_in_random_play(self) -> float:
+        """Rules state no lowest score, so this is twice the largest fall that random play shows."""
+        fall, moves = 0.0, 0
+        for game in range(TRIAL_GAMES):
+            seed = Seed.of(game)
+            state, dice = self._rules.start(seed), seed.dice(BOTS, 0)
+            peaks = [self.returns(state, seat) for seat in range(state.seats)]
+            while not state.over and moves < TRIAL_MOVES:
+                state.apply(state.random_action(dice))
+                moves += 1
+                for seat in range(state.seats):
+                    returns = self.returns(state, seat)
+                    peaks[seat] = max(peaks[seat], returns)
+                    fall = max(fall, peaks[seat] - returns)
+        return 2 * fall
 
     def flags(self, name: str, length: int) -> i64:
         """A part of zeros and ones. Like `amounts`, it returns where the part starts."""

@@ -18,6 +18,7 @@ from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.registry import find_game
 from wartable.engine.seeds import checked_seed
+from wartable.engine.steps import FORFEIT
 from wartable.engine.work import completed
 from wartable.rl.episodes import EVERY_SEAT, RANDOM_SEAT, Episodes, EpisodeSetup
 from wartable.rl.opponents import Opponent, python_opponent
@@ -139,6 +140,8 @@ class Arena:
             episodes.match = match
         for action in episodes.actions(match.step_count):
             match.play(names[action])
+        if episodes.forfeit and match.outcome is None:
+            match.resign(episodes.forfeit.seat, FORFEIT)
         return match
 
     def render(self, episodes: Episodes, seat: int, mode: str | None) -> Any:
@@ -164,7 +167,8 @@ def result_of(episodes: Episodes) -> dict[str, Any]:
         return {}
     state = episodes.state
     scores = np.array([state.score(seat) for seat in range(state.seats)], np.int64)
-    return {"winner": state.winner, "scores": scores}
+    result = {"winner": state.winner, "scores": scores}
+    return result | {"illegal_action": episodes.forfeit.reason} if episodes.forfeit else result
 
 
 def checked_mode(mode: str | None) -> str | None:

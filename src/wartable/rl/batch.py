@@ -27,7 +27,7 @@ class StepResults:
         self.winners: Final = vec[i64]([0] * count)
         self.scores: Final = vec[i64]([0] * (count * seats))
         self.seats: Final = seats
-        self.has_ends = self.has_finishes = False
+        self.has_ends = self.has_finishes = self.has_forfeits = False
 
     def add_end(self, index: i64, run: Episodes, is_out_of_steps: bool) -> None:
         state = run.state
@@ -36,6 +36,7 @@ class StepResults:
         self.truncated[index] = is_out_of_steps or run.is_truncated()
         if run.is_done:
             self.finished[index] = self.has_finishes = True
+            self.has_forfeits |= run.forfeit is not None
             self.winners[index] = state.winner
             for seat in range(self.seats):
                 self.scores[index * self.seats + seat] = state.score(seat)
@@ -84,7 +85,7 @@ class Batch:
         actions = vec[i64](given)  # made here, because mypyc never frees a `vec` that Python passes
         self._check(actions)
         runs = self.runs
-        self.results.has_ends = self.results.has_finishes = False
+        self.results.has_ends = self.results.has_finishes = self.results.has_forfeits = False
         if self._blank is not None:  # copying it is quicker than clearing each row
             self.buffer = self._blank.copy()
         for index in range(len(runs)):
@@ -116,6 +117,9 @@ class Batch:
             if runs[index].is_done:
                 rows[index] = NO_ROW
         return self.buffer.draw_allowed(rows, seed.dice(BOTS, 0))
+
+    def forfeit_reasons(self) -> list[str | None]:
+        return [None if run.forfeit is None else run.forfeit.reason for run in self.runs]
 
     def spent(self) -> list[int]:
         runs = self.runs
@@ -160,7 +164,7 @@ class Batch:
         _store(self.viewers, index, seat)
         _store(self.rows, index, row)
         buffer.move_to(row)
-        if encoding.can_update and written >= run.logged:
+        if encoding.can_update and written >= run.logged and run.forfeit is None:
             first, end = written - run.logged, run.taken - run.logged
             encoding.update(state, seat, buffer, run.recent, first, end)
         else:

@@ -39,6 +39,17 @@ class EpisodeSetup:
 
 
 @final
+class Forfeit:
+    """An agent's illegal action, which ends its episode."""
+
+    def __init__(self, seat: i64, action: i64, reason: str, returns: float) -> None:
+        self.seat: Final = seat
+        self.action: Final = action
+        self.reason: Final = reason
+        self.returns: Final = returns
+
+
+@final
 @mypyc_attr(acyclic=True)
 class Episodes:
     """One environment's run of games. The first has the seed, and the rest are drawn from it."""
@@ -50,7 +61,7 @@ class Episodes:
         self.recent: Final = vec[i32]([0] * MOST_RECENT)  # the actions after those in the log
         self.logged: i64 = 0
         self.taken: i64 = 0
-        self.wasted: i64 = 0  # illegal actions, which count towards the cap
+        self.forfeit: Forfeit | None = None
         self.steps: i64 = 0  # the agent's
         self.is_done = False
         self.is_spent = False  # a batch has reported its end
@@ -82,7 +93,7 @@ class Episodes:
         if self.setup.seat == RANDOM_SEAT:  # no episode's seed is drawn as game 0
             self.seat = self.seed.dice(GAMES, 0).below(self.state.seats)
         self.bot_dice.take_after(bot_dice)
-        self.logged, self.taken, self.wasted, self.steps = 0, 0, 0, 0
+        self.logged, self.taken, self.steps, self.forfeit = 0, 0, 0, None
         self.is_done = self.is_spent = False
         self._play_through(False)
 
@@ -98,25 +109,37 @@ class Episodes:
         return self.is_done and not self.state.over
 
     def returns(self, seat: i64) -> float:
+        if self.forfeit is not None and self.forfeit.seat == seat:
+            return self.forfeit.returns
         return self.setup.encoding.returns(self.state, seat)
 
     def check(self, action: i64) -> None:
         if not 0 <= action < self.setup.action_count:
             raise IllegalMove(f"Actions run from 0 to {self.setup.action_count - 1}, not {action}.")
-        if self.setup.strict and not self.is_done and (why := self.state.objection(action)):
-            raise IllegalMove(f"{action}, {self.setup.rules.actions[action]}, is illegal: {why}")
+        if self.setup.strict and not self.is_done and self.state.objection(action) is not None:
+            raise IllegalMove(self._why_illegal(action))
 
     def step(self, action: i64) -> None:
-        """Take the agent's checked action. An illegal one changes nothing."""
+        """Take the agent's checked action. An illegal one forfeits the game."""
         self.steps += 1
         if self.is_done:
             return
-        is_legal = self.state.objection(action) is None
-        if is_legal:
+        if self.state.objection(action) is None:
             self._apply(action)
+            self._play_through(True)
         else:
-            self.wasted += 1
-        self._play_through(is_legal)
+            self._forfeit(action)
+
+    def _forfeit(self, action: i64) -> None:
+        seat = self.state.to_move
+        worst = self.setup.encoding.worst_return(self.state, seat)
+        self.forfeit = Forfeit(seat, action, self._why_illegal(action), worst)
+        self.state.resign(seat)
+        self.is_done = True
+
+    def _why_illegal(self, action: i64) -> str:
+        name = self.setup.rules.actions[action]
+        return f"{action}, {name}, is illegal: {self.state.objection(action)}"
 
     def reply(self, action: i64) -> None:
         """Take the opponent's legal action."""
@@ -149,7 +172,7 @@ class Episodes:
 
     def _play_through(self, agents_forced_too: bool) -> None:
         state, setup = self.state, self.setup
-        while not state.over and self.taken + self.wasted < setup.cap:
+        while not state.over and self.taken < setup.cap:
             is_opponents_move = state.to_move != self.viewer()
             if is_opponents_move and setup.bot is not None:
                 action = self._ask(setup.bot, self.bot_dice)
@@ -176,7 +199,8 @@ class Episodes:
     def saved(self) -> list[int]:
         """Plain numbers from which `restored` makes the same episode."""
         dice = self.bot_dice
-        numbers: list[int] = [self.first_seed.number(), self.number, self.wasted]
+        illegal = i64(0) if self.forfeit is None else ~self.forfeit.action  # below 0 if any
+        numbers: list[int] = [self.first_seed.number(), self.number, illegal]
         numbers += [dice.a, dice.b, dice.c, dice.d]
         return numbers + self.actions()
 
@@ -185,7 +209,8 @@ class Episodes:
         episodes = Episodes(setup, Seed.of(saved[0]), saved[1])
         for action in saved[7 + episodes.taken :]:
             episodes._apply(action)
-        episodes.wasted = saved[2]
+        if saved[2] < 0:
+            episodes._forfeit(~saved[2])
         episodes.bot_dice.take_after(Dice(saved[3], saved[4], saved[5], saved[6]))
         episodes._play_through(False)
         return episodes

@@ -196,7 +196,11 @@ def _info(where: Flags, **values: Any) -> Info:
 
 
 def _result_info(arrays: BatchArrays) -> Info:
-    return _info(arrays.finished, winner=arrays.winners.copy(), scores=arrays.scores.copy())
+    info = _info(arrays.finished, winner=arrays.winners.copy(), scores=arrays.scores.copy())
+    if arrays.batch.results.has_forfeits:
+        reasons = np.array(arrays.batch.forfeit_reasons(), object)
+        info |= _info(reasons.astype(np.bool_), illegal_action=reasons)
+    return info
 
 
 def _checked(name: str, count: Any, most: int) -> int:

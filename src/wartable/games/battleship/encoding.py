@@ -21,6 +21,7 @@ class BattleshipEncoding(Encoding):
         chart, self.solo = cast(BattleshipRules, rules).chart, rules.seats == 1
         self.can_update, self.pays_only_at_end = True, not self.solo
         self.area, longest = chart.area, chart.fleet[0]
+        self.water: i64 = chart.area - sum([int(length) for length in chart.fleet])
         for sea, ships in (("their", "wrecks"), ("own", "ships"))[: rules.seats]:
             self.flags(f"{sea} sea: misses", self.area)
             self.flags(f"{sea} sea: hits", self.area)
@@ -112,6 +113,11 @@ class BattleshipEncoding(Encoding):
         if not self.solo:
             return super().returns(state, seat)
         return float(-cast(Battle, state).theirs.misses)
+
+    def worst_return(self, state: State, seat: i64) -> float:
+        if not self.solo:
+            return super().worst_return(state, seat)
+        return float(-self.water)
 
 
 ENCODING: Final = BattleshipEncoding
