@@ -60,6 +60,20 @@ def test_a_seat_moves_to_another_device_and_is_taken_back(visit):
     phone.page.locator(".status").get_by_text("Watching").wait_for()
 
 
+def test_revoking_on_the_second_device_warns_and_then_signs_it_out(visit):
+    ann, _ = meet(visit, "field")
+    ann.button("Players").click()
+    ann.page.get_by_text("Play on another device").click()
+    ann.button("Make my link").click()
+    phone = visit(**PHONE)
+    phone.page.goto(ann.page.get_by_label("Your private link").input_value())
+    phone.settled().button("Players").click()
+    phone.page.get_by_text("Play on another device").click()
+    phone.button("Revoke").click()
+    phone.button("Revoke and sign out").click()
+    phone.page.locator(".status").get_by_text("Watching").wait_for()
+
+
 def test_the_tab_says_when_it_is_your_move(visit):
     ann, bob = meet(visit, "field")
     assert (ann.page.title()[:11], bob.page.title()[:7]) == ("● Your move", "Waiting")
@@ -147,3 +161,19 @@ def test_the_second_player_drafts_and_chooses_a_strategy_without_waiting(visit):
         friend.settled().page.get_by_role("button", name="Defensive").click()
         friend.settled()
     assert ann.frame["legal"] == ["clash"]
+
+
+def test_a_host_can_get_ready_change_the_fleet_and_leave_before_the_friend_joins(visit):
+    ann = invite(visit, "battleship", "1 minute a move", **PHONE)
+    ann.settled().button("Ready").click()
+    ann.page.get_by_text("You are ready.").wait_for()
+    ann.settled().page.reload()
+    ann.settled().pause().button("Change").click()
+    ann.settled().button("Shuffle").click()
+    ann.pause().button("Ready").click()
+    ann.page.get_by_text("You are ready.").wait_for()
+    bob = visit().join(ann, "Bob")
+    ann.page.close()
+    bob.page.locator(".status").get_by_text("Ann is ready").wait_for()
+    bob.settled().pause().button("Ready").click()
+    bob.page.get_by_text("Your sea").wait_for()

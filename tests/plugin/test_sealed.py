@@ -59,8 +59,8 @@ def test_seats_that_are_missing_or_repeated_are_refused(seats):
         Sealed(auction().first_state(), seats)
 
 
-async def three_friends(meeting):
-    ann, bob = await meeting.start("auction", options={"seats": 3})
+async def three_friends(meeting, **request):
+    ann, bob = await meeting.start("auction", options={"seats": 3}, **request)
     joining = Join(ann.room["invitation"], "Cy")
     await meeting.service.join(Visitor("Cy", is_local=False), meeting.key, joining)
     return ann, bob, await meeting.open("Cy")
@@ -100,6 +100,23 @@ async def test_choices_that_cross_on_the_way_all_count_but_only_once(meeting):
     assert shown(ann) == [[3, 0, 1]]
     for late in (bob, cy):
         assert await late.give("prepare", "6", revision=offered) == "stale"
+
+
+@meets
+async def test_a_round_has_one_deadline_and_a_bid_can_change_until_it_ends(meeting):
+    ann, bob, cy = await three_friends(meeting, move_seconds=30)
+    for friend, bid in ((ann, "2"), (bob, "4")):
+        await meeting.wait(10)
+        await friend.play(bid)
+    assert await ann.give("undo") is None
+    assert (cy.room["seconds_left"], cy.room["ready"]) == (10, [1])
+    await ann.play("6"), await cy.play("8")
+    assert (shown(cy)[-1], cy.room["seconds_left"], cy.match["assists"]) == ([2, 1, 3], 30, [])
+    await meeting.wait(10)
+    await cy.play("2")  # Cy both ended the last round and leads this one
+    assert (ann.room["seconds_left"], ann.room["ready"]) == (20, [2])
+    assert await cy.give("undo") is None
+    assert (cy.match["legal"], cy.room["undo_asked_by"]) == (["2", "4", "6"], None)
 
 
 @meets

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from wartable.service.listing import list_matches
+from wartable.store.clocks import absences
 from wartable.store.database import MIGRATIONS
 from wartable.store.matches import MatchStore
+from wartable.store.seating import UndoRequest
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -72,3 +74,9 @@ def test_a_clock_a_second_device_and_a_score_are_kept_in_a_database_of_schema_4(
         seating = store.seating("linked")
     assert (seating.move_seconds, seating.deadline) == (86_400, 1790086400)
     assert (seating.seat_of("phone"), seating.details.wins) == (0, {0: 2, 1: 1})
+
+
+def test_an_absence_and_a_request_to_undo_are_kept_in_a_database_of_schema_5(tmp_path):
+    with restored(tmp_path, 5) as store:
+        assert absences(store.database, "linked") == {1: 1790000060}
+        assert store.seating("linked").details.undo == UndoRequest(0, ["Ann's whole fleet."], {0})

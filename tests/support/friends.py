@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from support.service import Clock, run, service_in
 
@@ -57,7 +57,8 @@ class Window:
 
 
 class Meeting:
-    def __init__(self, service, clock):
+    def __init__(self, service, clock, folder, services):
+        self._folder, self._services = folder, services
         self.service, self.clock = service, clock
         self.windows = []
 
@@ -80,6 +81,14 @@ class Meeting:
             await asyncio.sleep(0)
         return window
 
+    async def restart(self, seconds):
+        """The server is killed, and another starts on its database after this long."""
+        self.clock.now += seconds
+        self.service = await self._services.enter_async_context(
+            service_in(self._folder, self.clock)
+        )
+        await self.service.check_clocks()
+
     async def wait(self, seconds):
         """Time passes with the server running."""
         for _ in range(seconds):
@@ -90,8 +99,8 @@ class Meeting:
 @asynccontextmanager
 async def meeting_in(folder, now=1_000):
     clock = Clock(now)
-    async with service_in(folder, clock) as service:
-        meeting = Meeting(service, clock)
+    async with service_in(folder, clock) as service, AsyncExitStack() as later:
+        meeting = Meeting(service, clock, folder, later)
         yield meeting
         for window in meeting.windows:
             await window.close()

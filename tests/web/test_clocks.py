@@ -7,6 +7,8 @@ from support.service import run
 from wartable import BadInput
 from wartable.engine.saves import loads
 from wartable.service import limits
+from wartable.service.messages import Join
+from wartable.service.visitors import Visitor
 
 
 @meets
@@ -137,3 +139,72 @@ async def test_whichever_friend_is_not_ready_in_time_loses(meeting):
         assert await (ann if command == "play" else bob).give(command, "auto") is None
         await meeting.wait(30)
         assert ann.match["verdict"].startswith(f"{loser} ran out of time.")
+
+
+@meets
+async def test_the_shortest_restart_costs_the_mover_nothing(meeting):
+    ann, _ = await meeting.start("field", move_seconds=30)
+    await ann.play("capture 1,1")
+    await meeting.wait(28)
+    for seconds in (0.5, 4):
+        await meeting.restart(seconds)
+        assert (await meeting.open("Bob")).room["seconds_left"] == 2
+
+
+@meets
+async def test_a_host_who_gets_ready_and_leaves_does_not_lose_on_time(meeting):
+    for game, choice in (("battleship", "auto"), ("armies", "defensive")):
+        ann = await meeting.invite(game, move_seconds=30)
+        assert not ann.room["awaits_friend"]
+        await ann.play(choice), await ann.close()
+        await meeting.wait(40)
+        joining = Join(ann.room["invitation"], "Bob")
+        await meeting.service.join(Visitor("Bob", is_local=False), meeting.key, joining)
+        bob = await meeting.open("Bob")
+        assert (bob.room["ready"], bob.room["seconds_left"]) == ([0], 30)
+        await meeting.wait(30)
+        assert bob.match["verdict"].startswith("Bob ran out of time.")
+
+
+@meets
+async def test_choices_made_at_once_have_one_deadline_for_each_round(meeting):
+    ann, bob = await meeting.start(
+        "armies", move_seconds=30, changes={"draft": "true", "units": "2"}
+    )
+    await meeting.wait(10)
+    await ann.play(*["enlist archers"] * 2)
+    await meeting.wait(5)
+    assert await ann.give("undo") is None
+    await ann.play(*["enlist infantry"] * 2)
+    assert (bob.room["seconds_left"], bob.match["assists"]) == (15, [])
+    await bob.play(*["enlist archers"] * 2)
+    assert ann.room["seconds_left"] == 30
+    await meeting.wait(29)
+    await ann.play("defensive")
+    assert bob.room["seconds_left"] == 1
+
+
+@meets
+async def test_time_away_outlasts_a_reload_and_a_restart_but_leaves_out_downtime(meeting):
+    ann, bob = await meeting.start("field")
+    await ann.play("capture 1,1"), await bob.close()
+    await meeting.wait(100)
+    await ann.close()
+    assert (await meeting.open("Ann")).room["seconds_to_claim"] == 20
+    await meeting.restart(3_600)
+    assert (await meeting.open("Ann")).room["seconds_to_claim"] == 20
+    await meeting.wait(20)
+    await meeting.restart(3_600)
+    ann = await meeting.open("Ann")
+    assert ann.room["seconds_to_claim"] == 0
+    await (await meeting.open("Bob")).close()
+    assert ann.room["seconds_to_claim"] == limits.AWAY_SECONDS
+
+
+@meets
+async def test_a_friend_who_was_there_at_a_crash_has_time_to_come_back(meeting):
+    ann, _ = await meeting.start("field")
+    await ann.play("capture 1,1")
+    await meeting.wait(limits.AWAY_SECONDS)
+    await meeting.restart(3_600)
+    assert (await meeting.open("Ann")).room["seconds_to_claim"] == limits.AWAY_SECONDS

@@ -71,9 +71,10 @@ def test_after_resigning_friends_swap_seats_for_one_rematch(friends):
     assert ann.synced().match["verdict"] == "Ann wins!"
     assert "cannot" in ann.command("undo")["error"]
     ann.command("rematch")
-    offered = bob.synced().room["rematch"]
+    assert bob.synced().room["rematch"] is None
     bob.command("rematch")
-    assert bob.room["rematch"] == ann.room["rematch"] == offered
+    offered = bob.room["rematch"]
+    assert ann.synced().room["rematch"] == offered
     again = bob.caller.open(offered).match
     assert (again["seat"], again["names"], again["outcome"]) == (0, ["Bob", "Ann"], None)
 

@@ -76,8 +76,9 @@ async def test_an_undo_request_names_every_move_that_would_go(meeting):
 async def test_an_undo_takes_back_a_whole_draft(meeting):
     ann, bob = await meeting.start("armies", changes=DRAFT)
     await ann.play(*["enlist archers"] * 3)
+    await bob.play(*["enlist archers"] * 3)
     await ann.give("undo")
-    assert bob.room["undo_moves"] == ["Ann's whole draft."]
+    assert bob.room["undo_moves"] == ["Ann's whole draft.", "Bob's whole draft."]
     await bob.give("agree")
     assert sum(ann.match["view"]["armies"][0]["enlisted"]) == 0
 
@@ -175,3 +176,58 @@ async def test_whoever_chooses_early_has_hints_and_odds_and_can_undo_freely(meet
     assert bob.match["can_undo"]
     await bob.give("undo")
     assert (bob.match["prepared"], ann.room["ready"], ann.room["undo_asked_by"]) == ([], [], None)
+
+
+@meets
+async def test_a_request_to_undo_and_an_offer_of_a_rematch_outlast_a_restart(meeting):
+    ann, bob = await meeting.start("field")
+    await ann.play("capture 1,1"), await ann.give("undo")
+    asked = bob.room["undo_moves"]
+    await meeting.restart(1)
+    bob = await meeting.open("Bob")
+    assert (bob.room["undo_asked_by"], bob.room["undo_moves"]) == (0, asked)
+    assert await bob.give("agree") is None
+    assert (bob.match["to_move"], bob.room["undo_asked_by"]) == (0, None)
+    await bob.give("resign"), await bob.give("offer")
+    await meeting.restart(1)
+    assert (await meeting.open("Ann")).room["rematch_wanted_by"] == [1]
+
+
+@meets
+async def test_no_command_starts_a_rematch_that_a_friend_has_not_agreed_to(meeting):
+    ann, bob = await meeting.start("field", move_seconds=30)
+    await bob.give("resign"), await ann.give("rematch")
+    assert (bob.room["rematch"], bob.room["rematch_wanted_by"]) == (None, [0])
+    await bob.give("offer")
+    first, meeting.key = meeting.key, bob.latest("go")
+    await (await meeting.open("Bob")).give("abort")
+    for friend in (ann, bob):
+        await meeting.service.delete(friend.visitor, meeting.key)
+    meeting.key = first
+    await ann.give("rematch")
+    assert (bob.room["rematch"], bob.room["rematch_wanted_by"]) == (None, [0])
+
+
+@meets
+async def test_either_friend_can_change_a_fleet_until_the_other_is_ready(meeting):
+    for seat, command in enumerate(("play", "prepare")):
+        friends = await meeting.start("battleship", changes=ONE_SHIP)
+        changer, other = friends[seat], friends[1 - seat]
+        await changer.give(command, "place A1 down")
+        assert (other.room["ready"], changer.match["can_take_back"]) == ([seat], True)
+        assert await changer.give("take_back") is None
+        assert other.room["ready"] == []
+        await changer.give(command, "place C1 down"), await other.play("auto")
+        assert changer.match["view"]["seas"][seat]["ships"] == [["C1", "C2"]]
+        assert (changer.match["assists"], changer.match["can_take_back"]) == ([], False)
+        assert await changer.give("take_back") is not None
+
+
+@meets
+async def test_changing_a_fleet_keeps_the_ships_that_the_friend_has_placed(meeting):
+    ann, bob = await meeting.start("battleship", changes={"fleet": "3,2"})
+    await ann.play("auto"), await bob.play("place A1 down")
+    assert await ann.give("take_back") is None
+    assert (bob.match["prepared"], ann.room["ready"]) == (["place A1 down"], [])
+    await ann.play("auto"), await bob.play("place C1 down")
+    assert bob.match["view"]["seas"][1]["ships"] == [["A1", "A2", "A3"], ["C1", "C2"]]

@@ -62,3 +62,56 @@ async def test_each_friend_clears_a_finished_match_from_their_own_list(meeting):
     await service.delete(bob.visitor, meeting.key)
     with pytest.raises(Refused, match="no such match"):
         await service.record(bob.visitor, meeting.key)
+
+
+async def on_another_device(meeting, window, name):
+    device = await meeting.open(name)
+    secret = await meeting.service.make_seat_link(window.visitor, meeting.key)
+    await meeting.service.follow_seat_link(device.visitor, meeting.key, secret)
+    return device
+
+
+async def play_again(meeting):
+    ann, bob = await meeting.open("Ann"), await meeting.open("Bob")
+    await bob.give("resign"), await bob.give("offer"), await ann.give("offer")
+    meeting.key = ann.latest("go")
+    return meeting.key
+
+
+@meets
+async def test_revoking_on_a_second_device_signs_that_one_out_too(meeting):
+    ann, _ = await meeting.start("field")
+    phone = await on_another_device(meeting, ann, "Phone")
+    assert (ann.room["by_seat_link"], phone.room["by_seat_link"]) == (False, True)
+    await meeting.service.revoke_seat_link(phone.visitor, meeting.key)
+    assert "watching" in await phone.give("play", "capture 1,1")
+    await ann.play("capture 1,1")
+
+
+@meets
+async def test_revoking_in_any_match_of_a_run_reaches_all_the_others(meeting):
+    for pressed_in in (0, 1, 2):
+        ann, bob = await meeting.start("field")
+        await on_another_device(meeting, ann, "Finder")
+        await on_another_device(meeting, bob, "Bob's phone")
+        keys = [meeting.key, *[await play_again(meeting) for _ in range(3)]]
+        deleted = keys.pop(1)
+        for friend in (ann, bob):
+            await meeting.service.delete(friend.visitor, deleted)
+        finder = await meeting.open("Finder")
+        assert finder.match["seat"] == 1
+        await meeting.service.revoke_seat_link(ann.visitor, keys[pressed_in])
+        assert finder.match["seat"] is None
+        for meeting.key in keys:
+            assert (await meeting.open("Finder")).match["seat"] is None
+            assert (await meeting.open("Bob's phone")).match["seat"] is not None
+
+
+@meets
+async def test_whoever_finds_a_link_does_not_become_the_owner_of_a_rematch(meeting):
+    ann = await meeting.invite("field")
+    finder = await on_another_device(meeting, ann, "Finder")
+    await finder.give("resign"), await finder.give("offer")
+    await meeting.service.revoke_seat_link(ann.visitor, meeting.key)
+    meeting.key = finder.latest("go")
+    assert [(await meeting.open(name)).match["seat"] for name in ("Ann", "Finder")] == [0, None]

@@ -44,8 +44,10 @@ def frame(session: Session, viewer: int | None, news: list[Event] | None) -> byt
     """`news` holds the events since the last frame. If it is None, the page's log is replaced."""
     match, most = session.match, limits.LOG_EVENTS
     events = match.latest_events(viewer, most) if news is None else news[-most:]
-    may_move = viewer is not None and may_move_now(session, viewer)
-    is_ready_early = viewer in secret_turns.ready_seats(session)
+    # At one device, a move that is anyone's is made while all look on, from a spectator's view.
+    is_player = viewer is not None or (not session.by_link and session.is_shared())
+    may_move = is_player and may_move_now(session, match.to_move if viewer is None else viewer)
+    is_ready = viewer in secret_turns.ready_seats(session)
     undoer = viewer if session.by_link else None
     return msgspec.json.encode(
         position(match, viewer, events, fresh=news is None)
@@ -55,10 +57,10 @@ def frame(session: Session, viewer: int | None, news: list[Event] | None) -> byt
             "legal": match.legal() if may_move else [],
             "early": [] if viewer is None else secret_turns.early_actions(session, viewer),
             "prepared": secret_turns.prepared(session, viewer),
-            "can_undo": viewer is not None and (is_ready_early or session.can_undo(undoer)),
+            "can_undo": is_player and (is_ready or session.can_undo(undoer)),
             "has_odds": match.analyst.has_odds,
             "shows_odds": match.analyst.shows_odds,
-            "can_redo": viewer is not None and match.can_redo,
-            "can_take_back": may_move and can_take_back(session),
+            "can_redo": is_player and match.can_redo,
+            "can_take_back": is_ready or (may_move and can_take_back(session)),
         }
     )

@@ -10,14 +10,14 @@ from wartable.engine.errors import IllegalMove
 from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.steps import Move
-from wartable.service import new_match, secret_turns
+from wartable.service import limits, new_match, secret_turns
 from wartable.service.commands import carry_out
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Command
 from wartable.service.results import rules_in_words
 from wartable.service.snapshots import Snapshot, snapshot_of
-from wartable.store.clocks import check_deadlines
-from wartable.store.seating import Seating
+from wartable.store import clocks
+from wartable.store.seating import Seating, UndoRequest
 from wartable.store.session import Session
 
 
@@ -32,10 +32,12 @@ class LinkFacts:
     wins: list[int] = field(default_factory=list)
     ready: list[int] = field(default_factory=list)
     may_abort: list[int] = field(default_factory=list)
+    awaits_friend: bool = False
+    away_since: dict[int, float] = field(default_factory=dict)
 
 
 def facts(jobs: MatchJobs, key: str) -> LinkFacts:
-    session, seating = jobs.session(key), jobs.seating(key)
+    session, seating = jobs.session(key), _seating_for_rematch(jobs, key)
     match = session.match
     return LinkFacts(
         seating,
@@ -45,7 +47,20 @@ def facts(jobs: MatchJobs, key: str) -> LinkFacts:
         new_match.wins(match, seating),
         secret_turns.ready_seats(session),
         [seat for seat in session.people if not (match.outcome or _has_had_a_turn(match, seat))],
+        _awaits_friend(session, seating),
+        clocks.absences(jobs.store.database, key),
     )
+
+
+def note_presence(jobs: MatchJobs, key: str, present: Collection[int]) -> None:
+    away = jobs.seating(key).holders.keys() - present
+    clocks.save_absences(jobs.store.database, key, away, jobs.clock())
+
+
+def _awaits_friend(session: Session, seating: Seating) -> bool:
+    """With a clock, only secret choices may be made until every seat is taken."""
+    is_open = seating.move_seconds and seating.free_seats(session.people)
+    return bool(is_open) and not secret_turns.is_choosing(session.match)
 
 
 def handle(
@@ -55,14 +70,13 @@ def handle(
     seating = jobs.seating(key)
     command = _with_current_revision(jobs.session(key), command, seat)
     with jobs.changing(key, command.revision, seat) as session:
-        awaits_friend = seating.move_seconds and seating.free_seats(session.people)
-        if command.do in ("play", "prepare") and awaits_friend:
+        if command.do in ("play", "prepare") and _awaits_friend(session, seating):
             raise IllegalMove("With a clock, the match begins when every seat is taken.")
         is_secret = _carry_out(session, command, seat)
         if is_secret and not session.is_stored():
             secret_turns.hide_revision(session, seat)
         elif not session.is_stored():
-            _save_and_restart_clock(jobs, session, seating)
+            _save_public_change(jobs, session, seating, command.do)
     fresh = command.do in ("agree", "take_back")
     return snapshot_of(session, {seat} if is_secret else viewers, fresh)
 
@@ -80,7 +94,7 @@ def move_bot(jobs: MatchJobs, key: str, revision: int, viewers: Collection[int |
     with jobs.changing(key, revision) as session:
         jobs.let_bots_move(session)
         secret_turns.play_prepared(session)
-        _save_and_restart_clock(jobs, session, jobs.seating(key))
+        _save_public_change(jobs, session, jobs.seating(key), "play")
     return snapshot_of(session, viewers, fresh=False)
 
 
@@ -96,6 +110,9 @@ def _carry_out(session: Session, command: Command, seat: int) -> bool:
         return True
     if command.do == "take_back" and secret_turns.discard(session, seat):
         return True
+    if command.do == "take_back" and secret_turns.can_withdraw(session, seat):
+        secret_turns.withdraw(session, seat)
+        return False
     if command.do == "abort":
         if _has_had_a_turn(match, seat):
             raise IllegalMove("You have made your first move, so you can only resign.")
@@ -125,14 +142,19 @@ def _has_had_a_turn(match: Match, seat: int) -> bool:
     return steps.has_moved(played, seat)
 
 
-def _save_and_restart_clock(jobs: MatchJobs, session: Session, seating: Seating) -> None:
-    if seating.move_seconds:
+def _save_public_change(jobs: MatchJobs, session: Session, seating: Seating, command: str) -> None:
+    """It ends any request to undo. A round of secret choices has one deadline for everyone."""
+    if not (seating.move_seconds or seating.details.undo):
+        return
+    seating.details.undo = None
+    is_mid_round = command == "play" and bool(secret_turns.moves_this_round(session.match))
+    if seating.deadline is None or not (is_mid_round or command == "take_back"):
         seating.restart_clock(session, jobs.clock())
-        jobs.store.save(session, seating, jobs.clock())
+    jobs.store.save(session, seating, jobs.clock())
 
 
-def check_clocks(jobs: MatchJobs) -> tuple[list[str], list[str]]:
-    return check_deadlines(jobs.store.database, jobs.clock())
+def check_clocks(jobs: MatchJobs, started: float) -> tuple[set[str], list[str]]:
+    return clocks.check_deadlines(jobs.store.database, jobs.clock(), started, limits.AWAY_SECONDS)
 
 
 def time_out(jobs: MatchJobs, key: str, viewers: Collection[int | None]) -> Snapshot | None:
@@ -140,19 +162,32 @@ def time_out(jobs: MatchJobs, key: str, viewers: Collection[int | None]) -> Snap
     seating = jobs.seating(key)
     if seating.deadline is None or seating.deadline > jobs.clock():
         return None
+    if not jobs.session(key).awaits_person():  # a bot has held up a round, which costs nobody
+        seating.deadline = None
+        jobs.store.save_seating(key, seating)
+        return None
     with jobs.changing(key, secret_turns.revision_seen_by(jobs.session(key), None)) as session:
         match = session.match
         has_begun = any(_has_had_a_turn(match, seat) for seat in session.people)
         has_begun |= bool(secret_turns.ready_seats(session))
         secret_turns.discard_all(session)
         session.resign(match.to_move, steps.TIME_OUT if has_begun else steps.ABORT)
-        _save_and_restart_clock(jobs, session, seating)
+        _save_public_change(jobs, session, seating, "resign")
     return snapshot_of(session, viewers, fresh=False)
 
 
-def moves_to_undo(jobs: MatchJobs, key: str, seat: int) -> list[str]:
+def ask_to_undo(jobs: MatchJobs, key: str, seat: int) -> None:
+    save_undo_request(jobs, key, UndoRequest(seat, _moves_to_undo(jobs.session(key), seat), {seat}))
+
+
+def save_undo_request(jobs: MatchJobs, key: str, request: UndoRequest | None) -> None:
+    seating = jobs.seating(key)
+    seating.details.undo = request
+    jobs.store.save_seating(key, seating)
+
+
+def _moves_to_undo(session: Session, seat: int) -> list[str]:
     """Every move that the seat's undo would take back, in words that give away no secret."""
-    session = jobs.session(key)
     if objection := session.undo_objection(seat):
         raise IllegalMove(objection)
     match, twin = session.match, session.match.copy()
@@ -176,11 +211,18 @@ def note_odds(jobs: MatchJobs, key: str, seat: int) -> None:
     jobs.store.save_seating(key, seating)
 
 
+def _seating_for_rematch(jobs: MatchJobs, key: str) -> Seating:
+    seating = jobs.seating(key)
+    if seating.rematch and jobs.store.revision_of(seating.rematch) is None:
+        seating.forget_rematch()
+    return seating
+
+
 def answer_rematch(
     jobs: MatchJobs, key: str, seat: int, is_wanted: bool, away: Collection[int]
 ) -> None:
     """Offer or accept a rematch, or else decline or withdraw. Seats that are away want none."""
-    seating = jobs.seating(key)
+    seating = _seating_for_rematch(jobs, key)
     details = seating.details
     if jobs.session(key).match.outcome is None:
         raise IllegalMove("This match is not over yet.")

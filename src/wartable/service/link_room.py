@@ -1,11 +1,11 @@
 """A match between friends by link: who is there, what they ask of each other, and the clock."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from math import ceil
 from typing import Concatenate, ParamSpec, TypeVar
 
-from wartable.engine.errors import IllegalMove
+from wartable.engine.errors import BadInput, IllegalMove
 from wartable.service import limits, link_jobs
 from wartable.service.jobs import MatchJobs
 from wartable.service.link_jobs import LinkFacts
@@ -14,17 +14,12 @@ from wartable.service.room import Room
 from wartable.service.runner import JobRunner
 from wartable.service.snapshots import Snapshot
 from wartable.service.visitors import Connection
+from wartable.store.database import StoreError
+from wartable.store.seating import UndoRequest
 from wartable.words import listed
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class UndoRequest:
-    seat: int
-    moves: list[str]
-    agreed: set[int]  # this includes the seat that asked
 
 
 class LinkRoom(Room):
@@ -32,20 +27,17 @@ class LinkRoom(Room):
         super().__init__(key, runner)
         self._clock = clock
         self._facts = LinkFacts()
-        self._undo: UndoRequest | None = None
-        self._opened = clock()
-        self._left_at: dict[int, float] = {}
 
     async def enter(self, connection: Connection) -> None:
         await super().enter(connection)
         self._announce(but=connection)
 
-    def leave(self, connection: Connection) -> None:
+    async def leave(self, connection: Connection) -> None:
         if connection in self._connections:
-            super().leave(connection)
-            if connection.seat is not None:
-                self._left_at[connection.seat] = self._clock()
-            self._announce()
+            await super().leave(connection)
+            async with self._lock:
+                await self._note_presence(self._seats_present())
+                self._announce()
 
     async def change_seats(
         self,
@@ -62,6 +54,7 @@ class LinkRoom(Room):
             if (seats, self._facts.names) != (before.seating.seats(), before.names):
                 for connection in self._connections:
                     connection.seat = seats.get(connection.visitor.token)
+                await self._note_presence(self._seats_present())
                 await self._refresh(self._connections)
                 await self._move_bots()
             return answer
@@ -71,7 +64,6 @@ class LinkRoom(Room):
             ended = await self._runner.run(self.key, link_jobs.time_out, self.key, self._viewers())
             await self._reload_facts()
             if ended:
-                self._undo = None
                 await self._publish(ended)
             else:
                 self._announce()
@@ -81,6 +73,14 @@ class LinkRoom(Room):
         seat = connection.seat = self._facts.seating.seat_of(connection.visitor.token)
         most = limits.WATCHERS_PER_MATCH if seat is None else limits.SOCKETS_PER_SEAT
         self._check_space(sum(other.seat == seat for other in self._connections), most)
+        await self._note_presence(self._seats_present() + ([] if seat is None else [seat]))
+
+    async def _note_presence(self, present: list[int]) -> None:
+        """If this cannot be stored, people may still come and go."""
+        if not self._snapshot.finished:
+            with suppress(BadInput, StoreError):
+                await self._runner.run(self.key, link_jobs.note_presence, self.key, present)
+                await self._reload_facts()
 
     async def _handle(self, connection: Connection, command: Command) -> None:
         if (seat := connection.seat) is None:
@@ -106,13 +106,11 @@ class LinkRoom(Room):
         snapshot = await self._runner.run(
             self.key, link_jobs.handle, self.key, command, seat, self._viewers()
         )
-        was_ready = self._facts.ready
+        was_ready, request = self._facts.ready, self._facts.seating.details.undo
         await self._reload_facts()
         is_public = snapshot.seen_revisions[None] != self._snapshot.seen_revisions[None]
         if is_public and command.do == "play" and not snapshot.finished:
-            self._notify_asker(self._undo, seat, "played on, so nothing was undone")
-        if is_public:
-            self._undo = None
+            self._notify_asker(request, seat, "played on, so nothing was undone")
         await self._publish(snapshot)
         if not is_public and self._facts.ready != was_ready:
             self._announce()
@@ -139,21 +137,22 @@ class LinkRoom(Room):
         """An undo is asked for, and happens only if every friend agrees."""
         if command.do == "redo" or self._snapshot.finished:
             raise IllegalMove("That cannot be done in a match by link.")
-        request = self._undo
+        request = self._facts.seating.details.undo
         if command.do == "undo":
-            moves = await self._runner.run(self.key, link_jobs.moves_to_undo, self.key, seat)
-            self._undo = UndoRequest(seat, moves, {seat})
+            await self._runner.run(self.key, link_jobs.ask_to_undo, self.key, seat)
         elif request is None or (request.seat == seat and command.do == "agree"):
             raise IllegalMove("Your friend has not asked to undo.")
         elif command.do == "agree" and request.agreed | {seat} < set(self._facts.seating.holders):
-            request.agreed.add(seat)
+            agreed = UndoRequest(request.seat, request.moves, request.agreed | {seat})
+            await self._runner.run(self.key, link_jobs.save_undo_request, self.key, agreed)
         elif command.do == "agree":
             revision = self._snapshot.seen_revisions[request.seat]
             await self._apply(Command("agree", revision), request.seat)
             self._notify_asker(request, seat, "agreed to undo")
         else:
-            self._undo = None
+            await self._runner.run(self.key, link_jobs.save_undo_request, self.key, None)
             self._notify_asker(request, seat, "refused to undo")
+        await self._reload_facts()
         self._announce()
 
     def _notify_asker(self, request: UndoRequest | None, seat: int, answer: str) -> None:
@@ -162,16 +161,18 @@ class LinkRoom(Room):
                 connection.send({"notice": f"{self._facts.names[seat]} {answer}."})
 
     async def _agree_rematch(self, connection: Connection, seat: int, command: Command) -> None:
-        """`rematch` makes the match at once. `offer` waits until every player wants it."""
-        going = [connection]
-        if command.do != "rematch":
-            await self._answer_rematch(connection, seat, is_wanted=command.do == "offer")
-            seating = self._facts.seating
-            is_agreed = seating.details.rematch_wanted_by == set(seating.holders)
-            going = [one for one in self._connections if is_agreed and one.seat is not None]
-        if going:
+        """A rematch begins when every player wants it. After that, asking leads to it."""
+        await self._reload_facts()
+        is_wanted = command.do != "decline"
+        if is_wanted and self._facts.seating.rematch:
+            connection.send({"go": self._facts.seating.rematch})
+            return
+        await self._answer_rematch(connection, seat, is_wanted)
+        seating, going = self._facts.seating, []
+        if seating.details.rematch_wanted_by == set(seating.holders):
             await self._rematch(connection)
             await self._reload_facts()
+            going = [one for one in self._connections if one.seat is not None]
         self._announce()
         for one in going:
             one.send({"go": self._facts.seating.rematch})
@@ -200,7 +201,7 @@ class LinkRoom(Room):
         is_awaited = mover in seating.holders and not (snapshot.finished or snapshot.is_shared)
         if seat is None or self._is_unhurried() or not is_awaited or mover in self._seats_present():
             return None
-        away = self._clock() - self._left_at.get(mover, self._opened)
+        away = self._clock() - self._facts.away_since.get(mover, self._clock())
         return max(ceil(limits.AWAY_SECONDS - away), 0)
 
     def _viewers(self) -> set[int | None]:
@@ -208,12 +209,14 @@ class LinkRoom(Room):
 
     def _room_state(self, connection: Connection) -> dict[str, object]:
         facts, seating, seat = self._facts, self._facts.seating, connection.seat
-        free = seating.free_seats(self._snapshot.people)
+        free, undo = seating.free_seats(self._snapshot.people), seating.details.undo
         return {
             "by_link": True,
             "hand_over": False,
             "seat_is_open": bool(free),
             "free_seats": free,
+            "awaits_friend": facts.awaits_friend,
+            "by_seat_link": connection.visitor.token in seating.devices,
             "invitation": seating.invitation if free and seat is not None else None,
             "present": self._seats_present(),
             "rules": facts.rules,
@@ -224,9 +227,9 @@ class LinkRoom(Room):
             "ready": facts.ready,
             "may_abort": seat in facts.may_abort,
             "seconds_to_claim": self._seconds_to_claim(seat),
-            "undo_asked_by": self._undo and self._undo.seat,
-            "undo_moves": self._undo.moves if self._undo else [],
-            "undo_agreed_by": sorted(self._undo.agreed) if self._undo else [],
+            "undo_asked_by": undo.seat if undo else None,
+            "undo_moves": undo.moves if undo else [],
+            "undo_agreed_by": sorted(undo.agreed) if undo else [],
             "rematch": seating.rematch,
             "rematch_wanted_by": sorted(seating.details.rematch_wanted_by),
             "rematch_declined_by": seating.details.rematch_declined_by,

@@ -77,6 +77,7 @@ def rematch(old: Match, seating: Seating, visitor: str, now: float) -> tuple[Mat
     if seating.by_link:
         again.invitation, again.move_seconds = secrets.token_urlsafe(18), seating.move_seconds
         again.details.advice = seating.details.advice
+        again.holders, again.devices = dict(seating.holders), dict(seating.devices)
     if seating.by_link and len(seating.holders) == players.count(HUMAN):
         moved = [(seat - 1) % old.seats for seat in range(old.seats)]
         names, players = (*names[1:], names[0]), (*players[1:], players[0])

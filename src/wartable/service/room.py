@@ -51,7 +51,7 @@ class Room(ABC):
             await self._refresh([connection])
             await self._move_bots()
 
-    def leave(self, connection: Connection) -> None:
+    async def leave(self, connection: Connection) -> None:
         if connection in self._connections:
             self._connections.remove(connection)
 

@@ -5,7 +5,7 @@ import secrets
 from wartable.service import limits
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Join, Reason, Refused
-from wartable.store.seating import Seating, hashed
+from wartable.store.seating import Seating, hashed, match_before, set_rematch
 from wartable.store.session import person_name, usual_names
 
 
@@ -74,15 +74,26 @@ def follow_link(jobs: MatchJobs, key: str, secret: str, visitor: str) -> None:
     jobs.store.save_seating(key, seating)
 
 
-def revoke_link(jobs: MatchJobs, key: str, visitor: str) -> None:
-    """The seat's first device stays, so whoever finds a link cannot lock its owner out."""
+def start_of_series(jobs: MatchJobs, key: str, visitor: str) -> tuple[str, str]:
+    """The first match in this run of rematches, and the first device of the visitor's seat."""
     seating = jobs.seating(key)
-    seat = _seat_of(seating, visitor)
-    seating.details.seat_links.pop(seat, None)
-    for device, held in list(seating.devices.items()):
-        if held == seat and device != visitor:
-            del seating.devices[device]
-    jobs.store.save_seating(key, seating)
+    holder = seating.holders[_seat_of(seating, visitor)]
+    while earlier := _match_before(jobs, key):
+        key = earlier
+    return key, holder
+
+
+def revoke_link(jobs: MatchJobs, key: str, holder: str) -> str | None:
+    """Sign out all but a seat's first device. Returns the rematch, which needs the same.
+
+    The first device stays, so whoever finds a link cannot lock its owner out.
+    """
+    seating = jobs.seating(key)
+    if (seat := seating.seat_of(holder)) is not None:
+        seating.details.seat_links.pop(seat, None)
+        seating.devices = {device: held for device, held in seating.devices.items() if held != seat}
+        jobs.store.save_seating(key, seating)
+    return seating.rematch if jobs.store.revision_of(seating.rematch or "") else None
 
 
 def remove_from_list(jobs: MatchJobs, key: str, visitor: str) -> bool:
@@ -90,12 +101,20 @@ def remove_from_list(jobs: MatchJobs, key: str, visitor: str) -> bool:
     seating = jobs.seating(key)
     seating.cleared.add(_seat_of(seating, visitor))
     if seating.cleared == set(seating.holders):
+        if seating.rematch and (earlier := _match_before(jobs, key)):
+            with jobs.store.database.transaction(writing=True) as sql:
+                set_rematch(sql, earlier, seating.rematch)  # so that Revoke reaches the whole run
         jobs.delete(key)
         return True
     if jobs.session(key).match.outcome is None:
         raise Refused("A match with a friend is theirs too. Resign it first.", Reason.FORBIDDEN)
     jobs.store.save_seating(key, seating)
     return False
+
+
+def _match_before(jobs: MatchJobs, key: str) -> str | None:
+    with jobs.store.database.transaction() as sql:
+        return match_before(sql, key)
 
 
 def _seat_of(seating: Seating, visitor: str) -> int:

@@ -5,10 +5,12 @@ session's notes, and they are played when the turn comes.
 """
 
 from collections.abc import Iterable
+from itertools import dropwhile
 
 from wartable.engine.errors import IllegalMove
 from wartable.engine.match import Match
 from wartable.engine.position import Playable, Position
+from wartable.engine.steps import Move
 from wartable.store.session import Session
 
 
@@ -24,9 +26,55 @@ def early_actions(session: Session, seat: int) -> list[str]:
 
 
 def ready_seats(session: Session) -> list[int]:
-    """The seats that have prepared a whole turn."""
+    """The seats that have made their whole choice in this round, and may still change it."""
     seats = map(int, session.notes.get("prepared", {}))
-    return sorted(seat for seat in seats if early_position(session, seat) is None)
+    early = [seat for seat in seats if early_position(session, seat) is None]
+    return sorted({*early, *(seat for seat in session.people if can_withdraw(session, seat))})
+
+
+def is_choosing(match: Match) -> bool:
+    """Whether the next move is part of a round of secret choices."""
+    return match.sealed_choices_left > 0 or bool(match.game.sealed and _choice_now(match))
+
+
+def moves_this_round(match: Match) -> list[Move]:
+    """The secret moves that have been played in the round under way, in order."""
+    if not is_choosing(match):
+        return []
+    left, choice, later = match.sealed_choices_left, _choice_now(match), match.to_move
+    moves: list[Move] = []
+    is_same_turn = match.is_mid_turn
+    for number in reversed(range(match.step_count)):
+        if not isinstance(step := match.steps[number], Move):
+            continue
+        if left:
+            is_in_round = step.sealed_choices_left == left + len(moves) + 1
+        else:  # such turns go round the seats once, from the first
+            is_in_order = is_same_turn or step.seat < later
+            is_in_round = is_in_order and match.game.sealed_choice(step.text) == choice
+        if not is_in_round:
+            break
+        moves.append(step)
+        later, is_same_turn = step.seat, step.continues_turn
+    return moves[::-1]
+
+
+def can_withdraw(session: Session, seat: int | None) -> bool:
+    """Whether the seat's choice was played only because its turn came first."""
+    match = session.match
+    if not session.by_link or seat == match.to_move:
+        return False
+    return any(move.seat == seat for move in moves_this_round(match)) and session.can_undo(seat)
+
+
+def withdraw(session: Session, seat: int) -> None:
+    """Take back a played choice. What other people have chosen since waits for their turn again."""
+    moves = list(dropwhile(lambda move: move.seat != seat, moves_this_round(session.match)))
+    for move in moves:
+        if move.seat != seat and move.seat in session.people:
+            waiting = session.notes.setdefault("prepared", {})
+            waiting.setdefault(str(move.seat), []).append(move.text)
+    session.withdraw(len(moves))
 
 
 def prepare(session: Session, seat: int, actions: list[str]) -> None:

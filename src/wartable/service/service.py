@@ -43,6 +43,7 @@ class MatchService:
         self._bots = bots
         self._rooms: dict[str, Room] = {}
         self._connections = 0
+        self._started = clock()
         self._background_runner = background
         self._background = Background(background)
         self._reviews = Reviews(self._background, clock)
@@ -75,7 +76,7 @@ class MatchService:
 
     async def check_clocks(self) -> None:
         """End the matches whose time is up. A server calls this about once a second."""
-        extended, overdue = await self._runner.run(None, link_jobs.check_clocks)
+        extended, overdue = await self._runner.run(None, link_jobs.check_clocks, self._started)
         for key in [*overdue, *filter(self._rooms.__contains__, extended)]:
             with self._link_room(key) as room, suppress(BadInput, StoreError):
                 await room.check_clock()
@@ -106,8 +107,13 @@ class MatchService:
             await room.change_seats(seats.follow_link, secret, visitor.token)
 
     async def revoke_seat_link(self, visitor: Visitor, key: str) -> None:
-        async with self._seats(visitor, key) as room:
-            await room.change_seats(seats.revoke_link, visitor.token)
+        """Devices follow their player into each rematch, so they are signed out of them all."""
+        await self._check_access(visitor, key)
+        first, holder = await self._runner.run(None, seats.start_of_series, key, visitor.token)
+        following: str | None = first
+        while following:
+            with self._link_room(following) as room:
+                following = await room.change_seats(seats.revoke_link, holder)
 
     async def qr_code(self, address: str) -> list[list[int]]:
         return await self._runner.run(None, MatchJobs.qr_code, address)
@@ -157,7 +163,7 @@ class MatchService:
                 await self._take_commands(room, connection, messages)
             finally:
                 self._connections -= 1
-                room.leave(connection)
+                await room.leave(connection)
 
     async def _take_commands(
         self, room: Room, connection: Connection, messages: AsyncIterable[str | bytes]

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wartable.engine.errors import Fault, printable
@@ -85,6 +85,17 @@ MIGRATIONS = (
     CREATE TABLE heartbeat (seen REAL NOT NULL);
     INSERT INTO heartbeat VALUES (0)
     """,
+    """
+    -- The seats of a match by link that have no window open.
+    CREATE TABLE absences (
+        key TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
+        seat INTEGER NOT NULL,
+        since REAL NOT NULL,
+        PRIMARY KEY (key, seat)
+    ) WITHOUT ROWID;
+    CREATE INDEX absences_by_age ON absences (since);
+    CREATE INDEX rooms_by_rematch ON rooms (rematch) WHERE rematch IS NOT NULL
+    """,
 )
 
 
@@ -146,6 +157,7 @@ class Database:
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _keep_private(self.path)
         connection = sqlite3.connect(
             self.path, timeout=10, isolation_level=None, check_same_thread=False
         )
@@ -159,6 +171,16 @@ class Database:
             connection.close()
             raise
         return connection
+
+
+def _keep_private(path: Path) -> None:
+    """The folder may be open to other accounts. SQLite gives its logs the database's mode."""
+    with suppress(FileExistsError):  # closing an existing file would drop this process's locks
+        path.touch(mode=0o600, exist_ok=False)
+    for ending in ("", "-wal", "-shm"):
+        with suppress(OSError):  # it may be absent, or on a disk that has no modes
+            file = path.with_name(path.name + ending)
+            file.chmod(file.stat().st_mode & 0o700)
 
 
 def _cause(error: sqlite3.Error | OSError) -> str:

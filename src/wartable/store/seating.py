@@ -13,6 +13,12 @@ import msgspec
 from wartable.store.session import Session
 
 
+class UndoRequest(msgspec.Struct):
+    seat: int
+    moves: list[str]  # in words
+    agreed: set[int]  # this includes the seat that asked
+
+
 class Details(msgspec.Struct, omit_defaults=True):
     """The settings that no query searches for. They are stored together, as JSON."""
 
@@ -22,6 +28,7 @@ class Details(msgspec.Struct, omit_defaults=True):
     wins: dict[int, int] = {}  # by seat, in the earlier matches of a run of rematches
     rematch_wanted_by: set[int] = set()
     rematch_declined_by: int | None = None
+    undo: UndoRequest | None = None
 
 
 @dataclass
@@ -48,6 +55,11 @@ class Seating:
 
     def free_seats(self, people: list[int]) -> list[int]:
         return [seat for seat in people if seat not in self.holders]
+
+    def forget_rematch(self) -> None:
+        """The rematch was deleted, so another needs everyone's agreement again."""
+        self.rematch = None
+        self.details.rematch_wanted_by.clear()
 
     def restart_clock(self, session: Session, now: float) -> None:
         """A clock runs once every seat is taken, and only while one person has a move to choose."""
@@ -83,6 +95,16 @@ def read_seating(sql: sqlite3.Connection, key: str) -> Seating:
         if not is_listed:
             seating.cleared.add(seat)
     return seating
+
+
+def match_before(sql: sqlite3.Connection, key: str) -> str | None:
+    """The match of which this one is the rematch."""
+    row = sql.execute("SELECT key FROM rooms WHERE rematch = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def set_rematch(sql: sqlite3.Connection, key: str, rematch: str) -> None:
+    sql.execute("UPDATE rooms SET rematch = ? WHERE key = ?", (rematch, key))
 
 
 def write_seating(sql: sqlite3.Connection, key: str, seating: Seating) -> None:

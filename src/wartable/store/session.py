@@ -81,7 +81,8 @@ class Session:
         if objection := match.objection(action):
             raise IllegalMove(objection)
         self._note_change()
-        if match.game.rerolls_after_undo and match.can_redo:
+        is_withdrawn = self.notes.pop("withdrawn", False)
+        if match.game.rerolls_after_undo and match.can_redo and not is_withdrawn:
             match.reroll()
         match.play(action)
         self._note_events()
@@ -117,7 +118,15 @@ class Session:
         if objection := self.undo_objection(seat):
             raise IllegalMove(objection)
         self.match.undo_turn(self._undoers(seat))
+        self.notes.pop("withdrawn", None)
         self._note_help("undo", self.match.to_move)
+
+    def withdraw(self, moves: int) -> None:
+        """Take back the last moves, which were secret and showed nothing. It counts as no help."""
+        match = self.match
+        if not match.can_redo:  # or else an earlier undo still calls for new dice
+            self.notes["withdrawn"] = True
+        match.seek(match.move_count - moves)
 
     def hint(self, early: Position | None = None) -> Hint:
         """A hint for the mover. With `early`, it is for a seat that chooses before its turn."""

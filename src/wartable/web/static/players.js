@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { duration } from "./clock.js";
 import { button, fill, h } from "./dom.js";
-import { showDialog } from "./notify.js";
+import { confirm, showDialog } from "./notify.js";
 import { matchAddress, sharePanel } from "./share.js";
 
 /** @import {Frame, Room} from "./types.js" */
@@ -65,7 +65,7 @@ export function showPlayers(key, frame, room, give) {
     room.seconds_to_claim === 0 && claim,
     ...facts.map((fact) => fact && h("p", {}, fact)),
     room.invitation && folded("Invite a friend", invitation, true),
-    frame.seat !== null && folded("Play on another device", () => seatLink(key)),
+    frame.seat !== null && folded("Play on another device", () => seatLink(key, room)),
     folded("Let others watch", watching),
   );
 }
@@ -78,8 +78,8 @@ function folded(title, build, open = false) {
   return details;
 }
 
-/** @param {string} key */
-function seatLink(key) {
+/** @param {string} key @param {Room} room */
+function seatLink(key, room) {
   const address = `/api/matches/${key}/seat-link`;
   const shown = h("div", { role: "status" });
   const complain = (/** @type {Error} */ error) => fill(shown, error.message);
@@ -88,9 +88,14 @@ function seatLink(key) {
       const about = "Open it on your other device. It replaces any earlier link.";
       fill(shown, sharePanel("Your private link", matchAddress(`seat=${secret}`), about));
     }, complain);
-  const revoked = "The link no longer works. Devices that used it can no longer play as you.";
-  const revoke = () =>
-    request(address, undefined, "DELETE").then(() => fill(shown, revoked), complain);
+  const revoked =
+    "The link no longer works. Devices that used it can no longer play as you, here or in a rematch.";
+  const warning =
+    "This device used the link, so it will be signed out too. Only your first device will keep the seat.";
+  const revoke = async () => {
+    if (room.by_seat_link && !(await confirm(warning, "Revoke and sign out"))) return;
+    await request(address, undefined, "DELETE").then(() => fill(shown, revoked), complain);
+  };
   return h(
     "div",
     { class: "stack" },

@@ -21,12 +21,14 @@
  *
  * @typedef {object} LinkFacts What the room of a match by link also has.
  * @property {number[]} free_seats
+ * @property {boolean} awaits_friend no move is taken until every seat is, because of the clock
+ * @property {boolean} by_seat_link this device holds its seat by a private link
  * @property {string} rules
  * @property {boolean} advice whether hints and odds are allowed
  * @property {string} help_used
  * @property {number | null} move_seconds
  * @property {number | null} seconds_left while a clock runs
- * @property {number[]} ready the seats that have made their secret choice before their turn
+ * @property {number[]} ready the seats that have made their secret choice, and wait for others
  * @property {boolean} may_abort
  * @property {number | null} seconds_to_claim until the win can be claimed from a mover who is away
  * @property {string[]} undo_moves
@@ -124,7 +126,7 @@
  * @property {boolean} shows_odds whether the game shows them before anyone asks
  * @property {boolean} can_undo
  * @property {boolean} can_redo
- * @property {boolean} can_take_back
+ * @property {boolean} can_take_back part of a turn, or a secret choice while others still choose
  * @property {any} [recap] the game's `Page.recap`, in a fresh frame or at the end
  * @property {boolean} [hand_over] a spectator's frame, which stands until the device is handed over
  * @property {boolean} [by_link]

@@ -154,7 +154,6 @@ export class Draft {
     const mayMove = Boolean(this.#frame?.legal.length);
     let words = `${figure(sum(counts))} of ${counted(this.#size, "unit")} picked.`;
     if (left < 0) words += ` That is ${figure(-left)} too many.`;
-    else if (!mayMove) words += " Your friend has not joined yet.";
     if (this.#isSending) words = "Enlisting…";
     if (this.#tally.textContent !== words) fill(this.#tally, words);
     set(this.#tally, { class: left < 0 && "problem" });

@@ -17,8 +17,6 @@ export class Harbour {
   frame = null;
   /** @type {Ship[]} a fleet that the rules allow, which is the same in every match */
   valid = [];
-  /** Ready was pressed, and the fleet goes as soon as the match will take it. */
-  isWaiting = false;
 
   /** @param {View} view @param {Table} table */
   constructor(view, table) {
@@ -68,13 +66,14 @@ export class Harbour {
       kept ? this.berths.lay(kept) : this.shuffle();
     }
     if (this.isPrepared) this.berths.lay(this.fleetAfter(frame.prepared));
-    if (this.isWaiting) this.offer();
-    else this.showControls();
+    this.showControls();
   }
 
-  /** The match holds the fleet until this seat's turn comes. */
+  /** The match holds the whole fleet, which can be changed until the other one is ready. */
   get isPrepared() {
-    return Boolean(this.frame?.prepared.length);
+    if (!this.frame) return false;
+    const { view, seat, prepared, legal } = this.frame;
+    return Boolean(view.seas[seat ?? 0]?.ready || (prepared.length > 0 && legal.length === 0));
   }
 
   /** Leaves no fleet behind for the next person at this device. */
@@ -110,7 +109,6 @@ export class Harbour {
   }
 
   noteChange() {
-    this.isWaiting = false;
     if (this.frame) this.table.remember("fleet", this.berths.ships);
     this.showControls();
   }
@@ -120,14 +118,15 @@ export class Harbour {
     const ship = held && ships[held.index];
     const clashes = this.berths.clashing().length > 0;
     enable(this.turn, (ship?.length ?? 0) > 1);
-    enable(fill(this.ready, this.isPrepared ? "Change" : "Ready"), !clashes && !this.isWaiting);
+    const mayPlace = !clashes && Boolean(this.frame?.legal.length);
+    enable(fill(this.ready, this.isPrepared ? "Change" : "Ready"), this.isPrepared || mayPlace);
     for (const layer of this.layers) enable(layer, !this.isPrepared);
     this.berths.sea.chart.inert = this.isPrepared;
     let words = "Drag a ship, or tap it and then its new place.";
     if (ship) words = inHand(ship);
     if (clashes)
       words = `Ships may not ${chart.touching ? "overlap" : "touch, even at a corner"}. Move a red one.`;
-    if (this.isWaiting || this.isPrepared) words = "You are ready. Waiting for the other fleet.";
+    if (this.isPrepared) words = "You are ready. Waiting for the other fleet.";
     if (this.advice.textContent !== words) fill(this.advice, words);
     this.advice.classList.toggle("problem", clashes);
   }
@@ -135,11 +134,10 @@ export class Harbour {
   async offer() {
     if (this.isPrepared) return this.table.takeBack();
     this.berths.putDown();
-    this.isWaiting = this.frame?.legal.length === 0;
     this.showControls();
-    if (this.isWaiting) return;
     const actions = this.berths.ships.map(placing);
-    while (this.frame?.can_take_back) if (!(await this.table.takeBack())) return false;
+    while (this.frame?.can_take_back || this.frame?.prepared.length)
+      if (!(await this.table.takeBack())) return false;
     return this.table.play(...actions);
   }
 }
