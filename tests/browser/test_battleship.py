@@ -305,6 +305,8 @@ def test_pressing_again_after_a_miss_does_not_show_the_other_fleet(visit, by):
     for _ in range(2):
         press(middle(target))
     sit.wait_for()
+    if by == "key":
+        both.press("Tab")
     for _ in range(3):  # a run of presses that goes on as the button comes up
         press(middle(sit))
         page.evaluate("window.skipped += 200")

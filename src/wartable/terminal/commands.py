@@ -7,6 +7,7 @@ from rich.text import Text
 
 from wartable.engine.errors import BadInput, IllegalMove, printable
 from wartable.store.session import Session
+from wartable.store.undoing import after_undo
 from wartable.terminal.dialogue import Dialogue, Interrupted, Quit
 from wartable.terminal.screen import read_number
 from wartable.words import listed
@@ -88,7 +89,7 @@ class Commands(SetUpCommands):
         session = self._session()
         if not session.can_undo():
             raise IllegalMove("There is nothing to undo.")
-        if len(session.people) > 1 and not session.is_shared():
+        if len(session.people) > 1 and not after_undo(session).is_shared():
             people = listed([session.match.names[seat] for seat in session.people])
             every = "both" if len(session.people) == 2 else "all"
             if not self._confirm(f"{people}, do you {every} agree to undo the last turn?"):

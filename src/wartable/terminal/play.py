@@ -89,7 +89,7 @@ class PlayLoop:
         if not session.is_shared():
             self._seat(match.to_move)
         elif len(session.people) > 1:
-            self._turn_to(None)
+            self._turn_to_all()
         seat = match.to_move if self.viewer is None else self.viewer
         view = match.view(self.viewer)
         self.dialogue.odds = match.odds(seat) if self.dialogue.shows_odds else None
@@ -136,6 +136,13 @@ class PlayLoop:
             )
         self._unseen[seat].clear()
         self._turn_to(seat)
+
+    def _turn_to_all(self) -> None:
+        """Everyone looks on from here, so what the last person was told in private must go."""
+        if self.viewer is not None and self.screen.wipes and self.session.has_secrets():
+            self.screen.forget()
+            self._tell(self.session.match.latest_events(None, RECAP))
+        self._turn_to(None)
 
     def _turn_to(self, viewer: int | None) -> None:
         """Whoever has the keyboard next must not be able to recall what the last person typed."""

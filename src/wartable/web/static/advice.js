@@ -21,6 +21,8 @@ export class Advice {
   #frame = null;
   /** @type {boolean | null} null until the game's usual choice is known */
   #wanted = null;
+  /** @type {Map<number | null, boolean | null>} what each earlier viewer wanted */
+  #wishes = new Map();
   #timer = 0;
   #odds = h("p", { class: "odds" });
   #hint = h("div", { class: "hint" });
@@ -43,10 +45,18 @@ export class Advice {
     this.#frame = frame;
     this.#wanted ??= frame.shows_odds && !frame.by_link; // between friends, their use is shown
     enable(this.hintButton, frame.legal.length > 0);
-    enable(this.oddsButton, frame.seat !== null && !frame.outcome);
+    enable(this.oddsButton, (frame.seat !== null || frame.legal.length > 0) && !frame.outcome);
     fill(this.#hint);
     for (const listener of this.hintListeners) listener(null);
     this.#refreshOdds();
+  }
+
+  /** @param {number | null} last @param {number | null} next */
+  changeViewer(last, next) {
+    this.#wishes.set(last, this.#wanted);
+    this.#wanted = this.#wishes.get(next) ?? null;
+    this.oddsListeners = [];
+    this.hintListeners = [];
   }
 
   /** @param {Odds | null} odds @param {number} revision */

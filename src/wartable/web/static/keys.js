@@ -39,7 +39,7 @@ export function roam(cells, size, first = 0) {
 
 /**
  * Keys that work anywhere but in a field, a dialog or the log.
- * @param {HTMLElement} root the keys are off while this is hidden
+ * @param {HTMLElement} root the keys are off while this is hidden or gone
  * @param {Record<string, () => unknown>} actions by key; letters in lower case
  */
 export function shortcuts(root, actions) {
@@ -47,7 +47,8 @@ export function shortcuts(root, actions) {
     "keydown",
     (event) => {
       const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-      if (!action || !isForGame(event) || root.closest("[hidden], [inert]")) return;
+      const isOff = !root.isConnected || root.closest("[hidden], [inert]");
+      if (!action || !isForGame(event) || isOff) return;
       event.preventDefault();
       action();
     },

@@ -23,6 +23,11 @@ export class Log {
     while (list.childElementCount > LOG_LINES) list.lastElementChild?.remove();
   }
 
+  clear() {
+    this.#list.replaceChildren();
+    if (this.element.matches(".open")) this.#toggle();
+  }
+
   #toggle() {
     set(this.button, { "aria-pressed": this.element.classList.toggle("open") });
   }

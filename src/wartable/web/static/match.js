@@ -11,7 +11,7 @@ import { onLeave, whileOnPage } from "./lifetime.js";
 import { Log } from "./log.js";
 import { NoticeArea } from "./notice-area.js";
 import { noticeFor } from "./notices.js";
-import { toast } from "./notify.js";
+import { announce, hush, toast } from "./notify.js";
 import { followSeatLink } from "./players.js";
 import { MatchSocket } from "./socket.js";
 import { playSounds } from "./sound.js";
@@ -52,6 +52,10 @@ class LiveMatch {
   heardAt = 0;
   /** @type {(() => void)[]} */
   pauseListeners = [];
+  /** @type {number | null} the seat that the page was drawn for */
+  viewer = null;
+  /** @type {Set<string>} where the game's view keeps things for this viewer */
+  places = new Set();
   log = new Log();
   notices = new NoticeArea();
 
@@ -106,16 +110,26 @@ class LiveMatch {
 
   /** @returns {Table} */
   table() {
-    const place = (/** @type {string} */ name) => `${this.key} ${this.frame?.seat} ${name}`;
+    const places = new Set();
+    this.places = places;
+    // A view that was thrown away may still have work under way, which must reach nobody.
+    const isCurrent = () => this.places === places;
+    const place = (/** @type {string} */ name) => {
+      const whole = `${this.key} ${this.frame?.seat} ${name}`;
+      places.add(whole);
+      return whole;
+    };
     return {
       live: true,
-      play: (...actions) => this.play(actions),
-      takeBack: () => this.give("take_back"),
+      play: async (...actions) => isCurrent() && this.play(actions),
+      takeBack: async () => isCurrent() && this.give("take_back"),
       onOdds: (listener) => this.advice.oddsListeners.push(listener),
       onHint: (listener) => this.advice.hintListeners.push(listener),
       onPause: (listener) => this.pauseListeners.push(listener),
       recall: (name) => JSON.parse(recall(place(name)) ?? "null"),
-      remember: (name, value) => remember(place(name), JSON.stringify(value)),
+      remember: (name, value) => {
+        if (isCurrent()) remember(place(name), JSON.stringify(value));
+      },
       readActions: async (file) => {
         try {
           return await request(`/api/matches/${this.key}/file`, await upload(file));
@@ -176,9 +190,14 @@ class LiveMatch {
     const hadFocus = this.main.contains(document.activeElement);
     const { hand_over, by_link } = room;
     const awaitsFriend = room.seat_is_open && room.move_seconds; // a clock needs both of them
-    const legal = frame && !awaitsFriend ? [...frame.legal, ...frame.early] : [];
+    const legal = frame && !awaitsFriend && !hand_over ? [...frame.legal, ...frame.early] : [];
     const has_odds = Boolean(frame?.has_odds && allowsAdvice(room));
     if (frame) await this.showFrame({ ...frame, legal, has_odds, hand_over, by_link });
+    // The last viewer has seen their move land. A fresh frame follows, for the next one.
+    if (this.frame && this.isForAnother(this.frame)) {
+      this.queued -= 1;
+      return;
+    }
     // Whoever has the move knows what help they asked for.
     if (this.room && room.help_used !== this.room.help_used && !this.frame?.legal.length)
       toast(room.help_used);
@@ -195,6 +214,8 @@ class LiveMatch {
     const isWatched = !frame.fresh && !document.hidden;
     const wait = this.standsUntil - performance.now();
     if (wait > 0 && isWatched) await sleep(wait / Math.max(this.queued - 3, 1));
+    if (this.isForAnother(frame) && (frame.fresh || frame.by_link)) this.changeViewer(frame);
+    if (!this.isForAnother(frame)) this.viewer = frame.seat;
     this.frame = frame;
     this.log.show(frame);
     const stands = this.stage.show(frame);
@@ -203,6 +224,29 @@ class LiveMatch {
     this.standsUntil = frame.legal.length === 0 && motion() ? performance.now() + stands : 0;
     const isCovered = frame.hand_over || (frame.outcome && motion());
     if (isCovered && isWatched && frame.events.length > 0) await sleep(Math.max(stands, LAST_LOOK));
+  }
+
+  /** At one device, a game with secrets passes from seat to seat only through a spectator's view.
+   * @param {Frame} frame */
+  isForAnother({ seat, by_link }) {
+    if (!this.frame || seat === this.viewer) return false;
+    return by_link || seat === null || this.viewer === null;
+  }
+
+  /** Throws away all that was drawn, said or remembered for the last viewer. @param {Frame} frame */
+  changeViewer({ seat, by_link, events }) {
+    this.pause();
+    this.pauseListeners = [];
+    if (this.viewer !== null) for (const place of this.places) remember(place, "null");
+    this.advice.changeViewer(this.viewer, seat);
+    this.viewer = seat;
+    this.typeAhead.clear();
+    this.log.clear();
+    this.notices.show(null);
+    hush();
+    if (!by_link) toast(""); // by link, it may say why the seat has changed
+    this.stage?.startAgain(this.table());
+    for (const { text } of events.slice(-1)) announce(text);
   }
 
   /** @param {string} game */

@@ -26,6 +26,7 @@ export function noticeFor(key, frame, room, give) {
   const invitation = new URLSearchParams(location.hash.slice(1)).get("invitation");
   const asker = room.undo_asked_by;
   const rematch = [room.rematch, room.rematch_wanted_by, room.rematch_declined_by].join(" ");
+  if (room.hand_over && asker !== null) return ["consent", () => consent(frame, asker, give)];
   if (frame.outcome) return [`result ${rematch}`, () => resultSheet(key, frame, room, give)];
   if (room.hand_over) return [`hand-over ${frame.revision}`, () => handOver(frame, give)];
   if (room.stalled) return ["stalled", () => notice(h("p", { role: "alert" }, room.stalled))];
@@ -131,19 +132,28 @@ function undoRequest(frame, room, asker, give) {
 /** @param {Frame} frame @param {Give} give */
 function handOver(frame, give) {
   const name = frame.names[frame.to_move];
-  const sit = button(`I am ${name}`, () => give("sit"), {
-    class: "primary start",
-    "data-focus": true,
-  });
+  const sit = button(`I am ${name}`, () => give("sit"), { class: "primary start" });
+  return cover(`Hand the device to ${name}`, sit);
+}
+
+/** An undo at one device, in a game with secrets.
+ * @param {Frame} frame @param {number} asker @param {Give} give */
+function consent(frame, asker, give) {
+  const others = new Intl.ListFormat("en-GB").format(peopleExcept(frame, [asker]));
+  const agree = button("Agree", () => give("agree"), { class: "primary" });
+  const refuse = button("Refuse", () => give("refuse"));
+  const question = `${others}, may ${frame.names[asker]} take back the last turn?`;
+  return cover(question, h("div", { class: "row" }, agree, refuse));
+}
+
+/** Hides the board. The words take the focus, so that one more Enter answers nothing.
+ * @param {string} words @param {HTMLElement} answers */
+function cover(words, answers) {
+  const heading = h("h2", { tabindex: -1, "data-focus": true }, words);
   // The Enter that made the last move may still be held down.
-  sit.addEventListener(
+  answers.addEventListener(
     "keydown",
     (event) => event.repeat && event.key !== "Tab" && event.preventDefault(),
   );
-  return h(
-    "div",
-    { class: "hand-over panel stack" },
-    h("h2", {}, `Hand the device to ${name}`),
-    sit,
-  );
+  return h("div", { class: "hand-over panel stack" }, heading, answers);
 }

@@ -14,6 +14,12 @@ export function announce(text) {
   if (live.childElementCount > LIVE_LINES) live.firstElementChild?.remove();
 }
 
+/** Takes back what was announced, and closes every dialog. */
+export function hush() {
+  document.getElementById("live")?.replaceChildren();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /** @param {unknown} problem an error, or words; "" clears it */
 export function toast(problem) {
   const box = /** @type {HTMLElement} */ (document.getElementById("toast"));

@@ -32,19 +32,33 @@ export async function buildStage(main, games, name, table) {
   onLeave(() => document.querySelector(".masthead")?.append(theme));
   const switches = [rules, soundSwitch(), theme];
   const bar = h("div", { class: "bar" }, home, h("h1", {}, game.title), status, clock, ...switches);
-  const board = h("section", { class: `board ${game.name}`, "aria-label": "The game" });
+  const emptyBoard = () => h("section", { class: `board ${game.name}`, "aria-label": "The game" });
+  let board = emptyBoard();
   const latest = h("p", { class: "latest" });
   const strip = h("div", { class: "strip" }, latest);
   const screen = h("div", { class: `screen ${table.live ? "live" : "replay"}` }, bar, board, strip);
   fill(main, screen);
-  const draw = module.mount(board, table);
+  let draw = module.mount(board, table);
 
   return {
     game,
     screen,
-    board,
+    get board() {
+      return board;
+    },
     strip,
     clock,
+
+    /** Throws away the game's view and all the words, and mounts a new view. @param {Table} next */
+    startAgain(next) {
+      const old = board;
+      board = emptyBoard();
+      old.replaceWith(board);
+      fill(latest);
+      fill(status);
+      document.title = `${game.title} · Wartable`;
+      draw = module.mount(board, next);
+    },
 
     /** Returns how many milliseconds the frame should stand. @param {Frame} frame */
     show(frame) {
