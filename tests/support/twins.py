@@ -3,15 +3,14 @@
 import sys
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import count
 from unittest.mock import patch
 
 import pytest
+from support.plugin import ROOT
 
 from wartable.config.settings import Settings
 from wartable.engine.match import Match
 from wartable.engine.registry import find_game
-from support.plugin import ROOT
 
 
 @dataclass
@@ -53,9 +52,9 @@ def dealt(game, options, *turns):
         return [match.view(seat) for seat in range(match.seats)]
 
     own, *others = views(one)
-    for other.seed in count(2):
-        if (seen := views(other))[0] != own and seen[1:] == others:
-            return one, other
+    while (seen := views(other))[0] == own or seen[1:] != others:
+        other.seed += 1
+    return one, other
 
 
 def battleship():

@@ -75,7 +75,9 @@ class DeviceRoom(Room):
 
     def _is_public_move(self) -> bool:
         """Whether anyone may make the next move, so that all are looking at the device."""
-        return self._snapshot.is_shared and self._snapshot.has_secrets and self._undo_asker() is None
+        return (
+            self._snapshot.is_shared and self._snapshot.has_secrets and self._undo_asker() is None
+        )
 
     async def _publish(self, snapshot: Snapshot) -> None:
         """A page throws away what it drew when its viewer changes, so it needs a full frame."""

@@ -20,7 +20,7 @@ def to_resume(store: MatchStore, file: Path | None) -> Session:
     with _explaining_a_wait():
         if file is None:
             return _latest(store, finished=False)
-        return Session(with_people(load(file)))
+        return Session(with_people(load(file)), notes={"imported": True})
 
 
 def to_replay(store: MatchStore, file: Path | None) -> Match:
