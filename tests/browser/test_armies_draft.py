@@ -52,7 +52,7 @@ def test_at_one_device_nobody_finds_the_others_picks(visit):
     if pair.button("I am Blue army").is_visible():
         press(pair, "I am Blue army")
     press(pair, *["More Infantry"] * 3, "Enlist").button("I am Red army").wait_for()
-    assert picks(pair.pause()) == [0] * 6
+    assert picks(pair.pause()) == []
     assert picks(press(pair, "I am Red army")) == [0] * 6
 
 

@@ -86,4 +86,4 @@ def test_a_device_is_never_handed_to_a_bot(tmp_path):
 
     shown = [(one["match"], one["room"]) for one in run(told()) if "match" in one]
     assert [frame["to_move"] for frame, room in shown if room["hand_over"]] == [0, 2]
-    assert [frame["seat"] for frame, _ in shown] == [None, 0, None, None, 2]
+    assert [frame["seat"] for frame, _ in shown] == [None, 0, None, None, None, 2]

@@ -63,7 +63,10 @@ export class PressGuard {
   /** @param {Element} control @param {MouseEvent} event @param {number} at */
   #isStray(control, { detail, clientX: x, clientY: y }, at) {
     const [last, arrival] = [this.#last, this.#arrival];
-    if (arrival?.element.contains(control) && at - arrival.at < REACTION) return true;
+    if (arrival?.element.contains(control) && at - arrival.at < REACTION) {
+      arrival.at = at; // a run of presses must end before one counts
+      return true;
+    }
     if (!last) return false;
     const isQuick = at - last.at < DOUBLE_PRESS;
     if (control === last.control)
