@@ -189,8 +189,8 @@ class LiveMatch {
   async show(frame, room, heardAt) {
     const hadFocus = this.main.contains(document.activeElement);
     const { hand_over, by_link } = room;
-    const awaitsFriend = room.seat_is_open && room.move_seconds; // a clock needs both of them
-    const legal = frame && !awaitsFriend && !hand_over ? [...frame.legal, ...frame.early] : [];
+    const legal =
+      frame && !room.awaits_friend && !hand_over ? [...frame.legal, ...frame.early] : [];
     const has_odds = Boolean(frame?.has_odds && allowsAdvice(room));
     if (frame) await this.showFrame({ ...frame, legal, has_odds, hand_over, by_link });
     // The last viewer has seen their move land. A fresh frame follows, for the next one.

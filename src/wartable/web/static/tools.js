@@ -38,7 +38,8 @@ export class Tools {
   show(frame, room) {
     this.#shown = [frame, room];
     const isOver = Boolean(frame.outcome);
-    enable(this.#undo, frame.can_undo && !(room.by_link && isOver) && !room.seat_is_open);
+    const mayAsk = !room.seat_is_open || room.ready.includes(frame.seat ?? -1);
+    enable(this.#undo, frame.can_undo && !(room.by_link && isOver) && mayAsk);
     enable(set(this.#redo, { hidden: room.by_link }), frame.can_redo);
     this.#players.hidden = !room.by_link;
     this.hint.hidden = !allowsAdvice(room);

@@ -52,7 +52,8 @@ function build(root, table, first) {
     if (frame.fresh) shots = [];
     for (const shot of fired) shots = [...shots.filter((one) => one.seat !== shot.seat), shot];
 
-    const hasFleetToPlace = seat !== null && view.seas[seat]?.ready === false;
+    const hasFleetToPlace =
+      seat !== null && (view.seas[seat]?.ready === false || frame.can_take_back);
     const inHarbour = hasFleetToPlace && table.live && !frame.outcome;
     inHarbour ? harbour.show(frame) : harbour.close();
 
