@@ -8,6 +8,7 @@ import msgspec
 from wartable.analysis.review import reviewing
 from wartable.analysis.review_text import sections, standing_title
 from wartable.engine.contract import NOBODY, Event, seen_by
+from wartable.engine.errors import printable
 from wartable.engine.match import Match
 from wartable.engine.steps import Move, Reroll
 from wartable.engine.work import Work
@@ -77,7 +78,8 @@ def turns(session: Session, viewer: int | None) -> Work[list[dict[str, object]]]
             lines.update([session.notes["forfeit"]])
         found[-1] |= {"move": number, "lines": _merge_repeats(lines)}
         if output := (number == 1) * printed.get("0", "") + printed.get(str(number), ""):
-            found[-1]["printed"] = f"{found[-1].get('printed', '')}{output}"
+            text = "\n".join(map(printable, output.expandtabs().split("\n")))
+            found[-1]["printed"] = f"{found[-1].get('printed', '')}{text}"
         yield number / match.move_count
     return found
 
