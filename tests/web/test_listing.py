@@ -1,5 +1,8 @@
 """A visitor's list of matches, and what is told of one that is over."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from support.service import Clock, exchange, run, service_in
 
@@ -8,6 +11,7 @@ from wartable.engine.saves import dumps
 from wartable.service.listing import PAGE_LENGTH
 from wartable.service.messages import NewMatch, Upload
 from wartable.service.visitors import Visitor
+from wartable.store.database import FILE_NAME
 
 ANN = Visitor("ann", is_local=False)
 
@@ -53,21 +57,54 @@ def test_a_record_opened_twice_is_listed_once_for_each_visitor(tmp_path):
     assert first == again != bobs
 
 
-def test_the_best_score_is_among_matches_with_the_same_rules(tmp_path):
+async def played(service, match, **options):
+    """Ann plays a match like this one."""
+    key = await service.create(ANN, NewMatch("skywars", seed=str(match.seed), changes=options))
+    await exchange(
+        service, ANN, key, {"do": "play", "actions": ["passive"] * match.move_count, "revision": 1}
+    )
+    return key
+
+
+def test_the_best_score_is_among_earlier_matches_with_the_same_rules(tmp_path):
     low, high = sorted((flight(1), flight(2)), key=lambda match: match.outcome.scores)
     calm = flight(1, size=12, spawn_chance="1/20")
     assert low.outcome.scores < high.outcome.scores < calm.outcome.scores
 
     async def told():
         async with service_in(tmp_path) as service:
-            return [
-                (await service.result(ANN, await service.upload(ANN, record_of(match))))["best"]
-                for match in (calm, low, high)
-            ]
+            await played(service, calm, size="12", spawn_chance="1/20")
+            keys = [await played(service, match) for match in (low, high, low)]
+            return [(await service.result(ANN, key))["best"] for key in keys]
 
-    _, first, second = run(told())
+    first, second, third = run(told())
     assert first.startswith("Your first score")
     assert second.endswith(f"new best with these rules! Before, it was {low.outcome.scores[0]}.")
+    assert third.endswith(f"until then was {high.outcome.scores[0]}.")
+
+
+@pytest.mark.parametrize("case", ["finished", "one move short", "stored by an earlier release"])
+def test_a_match_from_a_record_is_not_your_own(tmp_path, case):
+    friends = flight(1)
+    if case == "one move short":
+        friends.take_back()
+
+    async def told():
+        async with service_in(tmp_path) as service:
+            key = await service.upload(ANN, record_of(friends))
+            if case == "one move short":
+                last = {"do": "resign", "revision": 1}
+                await exchange(service, ANN, key, last)
+            elif case == "stored by an earlier release":
+                with closing(sqlite3.connect(tmp_path / FILE_NAME)) as sql, sql:
+                    sql.execute("UPDATE matches SET notes = '{}'")
+            keys = key, await played(service, flight(2))
+            listed = (await service.list_matches(ANN))["finished"]
+            assert [one["is_imported"] for one in listed] == [False, True]
+            return [(await service.result(ANN, key))["best"] for key in keys]
+
+    theirs, own = run(told())
+    assert (theirs, own.startswith("Your first score")) == ("", True)
 
 
 @pytest.mark.parametrize("name", ["Computer", "computer ", "Ｃomputer"])

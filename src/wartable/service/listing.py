@@ -8,11 +8,11 @@ import msgspec
 
 from wartable.engine.errors import BadInput
 from wartable.engine.registry import find_game
-from wartable.service import limits
 from wartable.service.results import opponent_in_words, rules_in_words
 from wartable.store.matches import MatchStore, Summary
 
 PAGE_LENGTH = 12  # finished matches
+UNFINISHED_PAGE_LENGTH = 200
 # Older databases stored no results. Finding one takes a replay, which must not delay the page.
 CATCH_UP_SECONDS, CATCH_UP_MOVES = 1, 2_000
 
@@ -22,10 +22,12 @@ def list_matches(store: MatchStore, visitor: str, local: bool, page: int) -> dic
         return store.recent(True, PAGE_LENGTH + 1, visitor, local, page * PAGE_LENGTH)
 
     _add_results(store, finished())
-    unfinished = store.recent(False, limits.MATCHES_PER_VISITOR, visitor, local)
+    most = UNFINISHED_PAGE_LENGTH
+    unfinished = store.recent(False, most + 1, visitor, local, page * most)
     listed = finished()
     return {
-        "unfinished": list(map(_entry, unfinished)),
+        "unfinished": list(map(_entry, unfinished[:most])),
+        "has_more_unfinished": len(unfinished) > most,
         "finished": list(map(_entry, listed[:PAGE_LENGTH])),
         "has_more": len(listed) > PAGE_LENGTH,
     }

@@ -20,7 +20,9 @@ def upload(jobs: MatchJobs, record: Upload, visitor: Visitor) -> Work[str]:
         with suppress(BadRecord):  # the record may be meant to replace a damaged match
             if (yield from jobs.store.loading(key)).match.to_record() == match.to_record():
                 return key
-    return jobs.add(match, seating, visitor.token)
+    key = jobs.add(match, seating, visitor.token)
+    jobs.store.mark_imported(key)
+    return key
 
 
 def moves(jobs: MatchJobs, key: str, viewer: int | None) -> Work[list[dict[str, object]]]:

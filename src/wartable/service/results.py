@@ -17,7 +17,7 @@ MOST_CHANGES = 3  # named in a match's line on the home page
 
 
 def describe_result(
-    session: Session, earlier: Sequence[Result], odds_users: Collection[int]
+    session: Session, earlier: Sequence[Result] | None, odds_users: Collection[int]
 ) -> dict[str, object]:
     match = session.match
     last = match.latest_events(None, 1)
@@ -36,10 +36,10 @@ def _metrics(match: Match) -> Mapping[str, Sequence[int]]:
     return {"Score": match.outcome.scores} | {_label(name): [value] for name, value in metrics}
 
 
-def _best_so_far(session: Session, earlier: Sequence[Result]) -> str:
-    """`earlier` has the visitor's other results under the same rules, against the same player."""
+def _best_so_far(session: Session, earlier: Sequence[Result] | None) -> str:
+    """`earlier` has the visitor's earlier results like this one, or is None if it is not theirs."""
     match, outcome = session.match, session.match.outcome
-    if outcome is None or len(session.people) != 1:
+    if outcome is None or earlier is None or len(session.people) != 1:
         return ""
     if match.seats > 1:
         wins = [outcome.winner, *(one.winner for one in earlier)].count(session.people[0])
@@ -51,7 +51,7 @@ def _best_so_far(session: Session, earlier: Sequence[Result]) -> str:
     score = f"{best.scores[0]:,}{', with help' if best.is_assisted else ''}"
     if outcome.scores[0] > best.scores[0]:
         return f"{outcome.scores[0]:,} is your new best with these rules! Before, it was {score}."
-    return f"You scored {outcome.scores[0]:,}. Your best with these rules is {score}."
+    return f"You scored {outcome.scores[0]:,}. Your best with these rules until then was {score}."
 
 
 def rules_in_words(game: Game, options: Mapping[str, Any], explained: bool = False) -> str:

@@ -20,13 +20,17 @@ from wartable.store.database import Database, StoreError
 from wartable.store.seating import Seating, read_seating, write_seating
 from wartable.store.session import Session
 
-# A visitor has the matches in which they hold a seat. Someone at this machine also has all the
+# A visitor has the matches in which they hold a seat. The data folder's owner also has all the
 # others, except matches by link, which would show them a friend's secrets.
 _VISITORS_MATCHES = """
     FROM matches JOIN setups USING (key) LEFT JOIN rooms USING (key)
     WHERE ((:local AND invitation IS NULL)
         OR key IN (SELECT key FROM devices WHERE visitor = :visitor AND is_listed))"""
-
+# A match that was opened from a record may be anyone's. Earlier releases made no note of that,
+# but in the browser only such a match is over when it is first saved.
+_IS_IMPORTED = """(
+    CASE WHEN json_valid(notes) THEN json_extract(notes, '$.imported') IS NOT NULL ELSE 0 END
+    OR (finished = 1 AND revision = 1 AND rooms.key IS NOT NULL))"""
 
 _RevisionAndNotes = tuple[int, dict[str, Any]]
 _UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.DecodeError)
@@ -56,6 +60,7 @@ class Summary:
     options: str  # JSON, which holds secrets such as a map
     result: Result | None
     is_damaged: bool = False
+    is_imported: bool = False
 
 
 class MatchStore:
@@ -164,8 +169,8 @@ class MatchStore:
         with self.database.transaction() as sql:
             rows = sql.execute(
                 f"""SELECT key, game, names, moves, updated, invitation IS NOT NULL, players,
-                    options, result {_VISITORS_MATCHES} AND finished = :finished
-                    ORDER BY updated DESC LIMIT :most OFFSET :skip""",
+                    options, result, {_IS_IMPORTED} {_VISITORS_MATCHES} AND finished = :finished
+                    ORDER BY updated DESC, matches.rowid DESC LIMIT :most OFFSET :skip""",
                 {
                     "visitor": visitor,
                     "local": local,
@@ -176,16 +181,33 @@ class MatchStore:
             ).fetchall()
         return list(map(_summary, rows))
 
-    def results_like(self, key: str, visitor: str, local: bool) -> list[Result]:
-        """The results of the visitor's other matches with the same game, options and players."""
+    def results_like(self, key: str, visitor: str, local: bool) -> list[Result] | None:
+        """The results of the visitor's earlier matches with the same game, options and players.
+
+        Only matches that they played count. If this is not one of them, the answer is None.
+        """
         with self.database.transaction() as sql:
             rows = sql.execute(
-                f"""SELECT result {_VISITORS_MATCHES} AND result IS NOT NULL AND key != :key
+                f"""SELECT key, result {_VISITORS_MATCHES} AND finished = 1 AND NOT {_IS_IMPORTED}
                     AND (game, players, options) = (SELECT game, players, options
-                        FROM matches JOIN setups USING (key) WHERE key = :key)""",
+                        FROM matches JOIN setups USING (key) WHERE key = :key)
+                    ORDER BY updated, matches.rowid""",
                 {"visitor": visitor, "local": local, "key": key},
             )
-            return [result for (text,) in rows if (result := _read_result(text))]
+            earlier: list[Result] = []
+            for other, text in rows:
+                if other == key:
+                    return earlier
+                if result := _read_result(text):
+                    earlier.append(result)
+        return None
+
+    def mark_imported(self, key: str) -> None:
+        """Note that a match which has just been added came from a record."""
+        with self.database.transaction(writing=True) as sql:
+            sql.execute(
+                "UPDATE matches SET notes = json_set(notes, '$.imported', 1) WHERE key = ?", (key,)
+            )
 
     def keys_like(self, match: Match, visitor: str, local: bool) -> list[str]:
         """The visitor's matches that may be this one: they have its game, seed and length."""
@@ -232,7 +254,7 @@ class MatchStore:
 
 def _summary(row: tuple[Any, ...]) -> Summary:
     """A damaged match is listed too, so that its owner can delete it."""
-    key, game, names, moves, updated, by_link, players, options, result = row
+    key, game, names, moves, updated, by_link, players, options, result, is_imported = row
     try:
         fields = [json.loads(names), moves, updated, json.loads(players)]
         names, moves, updated, players = msgspec.convert(
@@ -250,6 +272,7 @@ def _summary(row: tuple[Any, ...]) -> Summary:
         players,
         options,
         _read_result(result),
+        is_imported=bool(is_imported),
     )
 
 

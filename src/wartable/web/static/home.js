@@ -14,12 +14,19 @@ import { confirm, toast } from "./notify.js";
  * @property {number} updated
  * @property {boolean} by_link
  * @property {boolean} is_damaged
+ * @property {boolean} is_imported
  * @property {string} rules
  * @property {string} opponent
  * @property {{verdict: string, scores: number[], is_assisted: boolean} | null} result
  */
 
 const DAMAGED = "This saved match is damaged, and cannot be opened.";
+const LACKS_TOKEN =
+  "If you started this server, open the whole address that it printed to see all your matches.";
+const SHELVES = {
+  unfinished: { page: "match", hasMore: "has_more_unfinished" },
+  finished: { page: "replay", hasMore: "has_more" },
+};
 
 /** @param {HTMLElement} main @param {Game[]} games */
 export async function open(main, games) {
@@ -38,8 +45,9 @@ export async function open(main, games) {
   const { unfinished, finished } = saved;
   const parts = [
     saved.has_results && h("p", {}, h("a", { href: "/results" }, "See the tournament's results")),
-    unfinished.length > 0 && shelf("Your unfinished matches", entries(unfinished, games)),
-    finished.length > 0 && finishedShelf(saved, games),
+    saved.lacks_token && h("p", { class: "faint" }, LACKS_TOKEN),
+    unfinished.length > 0 && shelf("unfinished", saved, games),
+    finished.length > 0 && shelf("finished", saved, games),
   ];
   shelves.prepend(...parts.filter(Boolean));
 }
@@ -59,41 +67,32 @@ function card(game) {
   );
 }
 
-/** @param {string} title @param {HTMLElement[]} items */
-function shelf(title, items) {
-  return h(
-    "section",
-    { class: "stack" },
-    h("h2", {}, title),
-    h("ul", { class: "matches" }, ...items),
-  );
-}
-
-/** @param {{finished: Saved[], has_more: boolean}} first @param {Game[]} games */
-function finishedShelf(first, games) {
-  const section = shelf("Your finished matches", entries(first.finished, games, "replay"));
-  let page = 0;
+/** @param {keyof typeof SHELVES} kind @param {Record<string, any>} first @param {Game[]} games */
+function shelf(kind, first, games) {
+  const { page, hasMore } = SHELVES[kind];
+  const list = h("ul", { class: "matches" }, ...entries(first[kind], games, page));
+  let shown = 1;
   const showMore = async () => {
     enable(more, false);
     try {
-      const { finished, has_more } = await request(`/api/matches?page=${page + 1}`);
-      const added = entries(finished, games, "replay");
-      page += 1;
-      section.querySelector("ul")?.append(...added);
+      const older = await request(`/api/matches?page=${shown}`);
+      const added = entries(older[kind], games, page);
+      shown += 1;
+      list.append(...added);
       added[0]?.querySelector("a")?.focus();
-      more.hidden = !has_more;
+      more.hidden = !older[hasMore];
     } catch (problem) {
       toast(problem);
     }
     enable(more, true);
   };
-  const more = button("Show older matches", showMore, { hidden: !first.has_more });
-  section.append(h("div", {}, more));
-  return section;
+  const more = button("Show older matches", showMore, { hidden: !first[hasMore] });
+  const title = h("h2", {}, `Your ${kind} matches`);
+  return h("section", { class: "stack" }, title, list, h("div", {}, more));
 }
 
-/** @param {Saved[]} matches @param {Game[]} games */
-function entries(matches, games, page = "match") {
+/** @param {Saved[]} matches @param {Game[]} games @param {string} page */
+function entries(matches, games, page) {
   return matches.flatMap((match) =>
     games.filter((game) => game.name === match.game).map((game) => entry(match, game, page)),
   );
@@ -121,7 +120,7 @@ function entry(match, game, page) {
   const words = h(
     "div",
     {},
-    h("h3", {}, game.title, match.by_link && ", by link"),
+    h("h3", {}, game.title, match.by_link && ", by link", match.is_imported && ", from a record"),
     match.names.length > 1 &&
       h("p", {}, match.names.join(" against "), match.opponent && ` (${match.opponent})`),
     resultLine(match),
