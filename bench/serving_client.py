@@ -59,7 +59,7 @@ def serving(open_files: tuple[int, int] | None = None) -> Iterator[Server]:
         ) as process:
             try:
                 assert process.stdout
-                port = int(process.stdout.readline().rpartition(":")[2].strip("/\n"))
+                port = int(process.stdout.readline().rpartition(":")[2].partition("/")[0])
                 server = Server(psutil.Process(process.pid), port, Path(folder))
                 Visitor(server).ask("GET", "/api/matches")  # it answers once its workers are up
                 yield server

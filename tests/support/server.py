@@ -31,7 +31,9 @@ class Server:
         with self.process.stdout as out:
             first_line = out.readline()
         assert first_line, self.log()
-        self.address = first_line.split()[-1].removesuffix("/")
+        self.printed_address = first_line.split()[-1]
+        self.address, _, query = self.printed_address.rpartition("/")
+        self.token = query.removeprefix("?token=")
         self.port = int(self.address.rpartition(":")[2])
 
     def log(self):

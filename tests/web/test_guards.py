@@ -134,8 +134,8 @@ def test_a_shared_server_shows_visitors_only_their_own_matches(call, tmp_path):
 
 
 def test_a_proxy_that_was_not_announced_opens_nobodys_matches(call):
-    key = call().create("field")
-    assert key in call().unfinished()
+    ann = call()
+    assert ann.create("field") in ann.unfinished()
     assert call(X_Forwarded_For="192.0.2.1").unfinished() == []
 
 

@@ -98,7 +98,7 @@ def test_stuck_workers_stall_no_other_match_and_dead_ones_are_replaced(call, tmp
 def test_a_game_passes_between_the_terminal_and_the_browser(call, server):
     data = ("--data", server.folder)
     piped("play", "skywars", "--set", "spawn_chance=0", *data, typed=["1", "1"])
-    pilot = call()
+    pilot = call(Authorization=f"Bearer {server.token}")
     line = pilot.open(pilot.unfinished()[0]).play("passive")
     assert "Move 3:" in piped("resume", *data, typed=["1"]).out
     assert line.command("play", "passive") == {"stale": True}

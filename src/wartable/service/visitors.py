@@ -14,7 +14,7 @@ BACKLOG = 200  # messages that a slow connection may fall behind by, before it m
 @dataclass(frozen=True)
 class Visitor:
     token: str  # hashed
-    is_local: bool  # the service is private to this machine, so its matches are this visitor's
+    is_local: bool  # this is the owner of the data folder, who also has the terminal's matches
 
     def check_access(self, seating: Seating) -> None:
         """Anyone with its address may watch a match by link. Any other is its owner's alone."""

@@ -2,7 +2,6 @@
 
 import ipaddress
 import re
-import secrets
 import socket
 import time
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wartable.service import limits
 from wartable.service.visitors import Visitor
 from wartable.store.seating import hashed
+from wartable.web.owner import TOKEN, Owner, new_token
 
 COOKIE = "wartable_visitor"
 COOKIE_SECONDS = 400 * limits.DAY  # the longest that browsers allow
@@ -31,8 +31,6 @@ HEADERS = {
 }
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
-_TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 
 def is_loopback(host: str) -> bool:
@@ -54,10 +52,13 @@ def _cookie(token: str, secure: bool) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, bound_to: str, names: Sequence[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, bound_to: str, names: Sequence[str], owner: Owner | None
+    ) -> None:
+        """A server that other machines can reach has no owner."""
         self._app = app
         self._beyond_loopback = not is_loopback(bound_to)
-        self._is_private = not (self._beyond_loopback or names)
+        self._owner = owner
         self._names = {host_name(name) for name in names}
         if self._beyond_loopback:
             machine = socket.gethostname().lower()
@@ -69,13 +70,16 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
+            if self._owner:  # SIGTERM ends the process as soon as the server has stopped
+                self._owner.remove_launcher()
             return
         request = HTTPConnection(scope)
         token = request.cookies.get(COOKIE, "")
-        if not _TOKEN.fullmatch(token):
-            token = secrets.token_urlsafe(24)
-        proxied = any(name in request.headers for name in _PROXY_HEADERS)
-        scope["visitor"] = Visitor(hashed(token), self._is_private and not proxied)
+        if not TOKEN.fullmatch(token):
+            token = new_token()
+        owner = self._owner
+        visitor = owner.identify(request, token) if owner else Visitor(hashed(token), False)
+        scope["visitor"], scope["lacks_token"] = visitor, bool(owner) and not visitor.is_local
         refusal = self._refusal(request)
         # Another site's request comes without the cookie, and must not replace it.
         is_api = scope["path"].startswith("/api/")

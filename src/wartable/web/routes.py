@@ -107,7 +107,8 @@ class Api:
     async def list_matches(self, request: Request) -> Response:
         page = min(max(_number(request, "page") or 0, 0), LAST_PAGE)
         listed = await self.service.list_matches(_visitor(request), page)
-        return _json(listed | {"has_results": self._has_results})
+        lacks_token = request.scope.get("lacks_token", False)
+        return _json(listed | {"has_results": self._has_results, "lacks_token": lacks_token})
 
     async def preview(self, request: Request) -> Response:
         return _json(await self.service.preview(await _body(request, NewMatch)))

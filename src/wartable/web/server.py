@@ -29,6 +29,7 @@ from wartable.web.connections import (
     make_room_for_connections,
 )
 from wartable.web.guard import Guard, host_name, is_loopback
+from wartable.web.owner import Owner
 from wartable.web.process_runner import ProcessRunner
 from wartable.web.routes import Api
 
@@ -53,6 +54,7 @@ def run(
             )
     with closing(MatchStore(folder)) as store:
         store.database.check_writable()
+    owner = Owner(store.database.path.parent) if is_loopback(host) and not names else None
     background = ProcessRunner(least=0, most=1, idle_seconds=60)
     service = MatchService(store, time.time, ProcessRunner(), background, bots)
     routes = [*(results(service) if results else ()), *asset_routes(bots)]
@@ -60,8 +62,10 @@ def run(
     most = make_room_for_connections()
     with Listener(_listen(host, port), most) as listener:
         address = _address(host, listener.getsockname()[1])
-        print(f"Wartable is at {address}", flush=True)
-        reach = "this machine only" if is_loopback(host) and not names else "other machines too"
+        query = f"?token={owner.token}" if owner else ""
+        print(f"Wartable is at {address}{query}", flush=True)
+        private = "this machine only. That address opens all your matches, so keep it to yourself"
+        reach = private if owner else "other machines too"
         print(f"It answers {reach}. Ctrl-C stops it.", file=sys.stderr)
         if most < limits.CONNECTIONS and sys.platform != "win32":
             advice = "Raise the system's limit on open files to take more."
@@ -70,9 +74,9 @@ def run(
             address += "results"
             print(f"The tournament is at {address}", file=sys.stderr)
         if open_page:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            _open(address + query, owner)
         config = uvicorn.Config(
-            _stopping_quietly(Guard(BodyBudget(api.application()), host, names)),
+            _stopping_quietly(Guard(BodyBudget(api.application()), host, names, owner)),
             log_level="warning",
             server_header=False,
             # Neither uvloop nor Windows' usual loop would call the listener's accept.
@@ -88,6 +92,16 @@ def run(
             timeout_graceful_shutdown=2,
         )
         uvicorn.Server(config).run([listener])
+
+
+def _open(address: str, owner: Owner | None) -> None:
+    try:
+        # Ubuntu confines its browsers, so they cannot open a hidden or a temporary folder.
+        opened = owner.launcher_for(address, Path.home()) if owner else address
+    except OSError as error:
+        print(f"Open that address yourself. Your home folder: {error.strerror}.", file=sys.stderr)
+    else:
+        threading.Thread(target=webbrowser.open, args=[opened], daemon=True).start()
 
 
 def _network(typed: str) -> str:

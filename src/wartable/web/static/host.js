@@ -3,7 +3,22 @@
  * has a file of its own in this one's place.
  */
 
+import { recall, remember } from "./storage.js";
+
 /** @import {Game, Pages} from "./types.js" */
+
+/** The owner arrives with a token. It leaves the address bar, from where it might be shared. */
+function keepToken() {
+  const address = currentPage();
+  const given = address.searchParams.get("token");
+  if (given !== null) {
+    if (/^[\w-]{32}$/.test(given)) remember("token", given);
+    address.searchParams.delete("token");
+    history.replaceState(null, "", address);
+  }
+}
+
+keepToken();
 
 /** Why a friend cannot be invited by link, or "". */
 export const linkObjection = /** @type {string} */ ("");
@@ -35,14 +50,19 @@ export function onNavigate(_show) {}
 
 /** @param {string} path @param {RequestInit} [settings] */
 export function ask(path, settings) {
-  return fetch(path, settings).catch(() => {
+  const [token, headers] = [recall("token"), new Headers(settings?.headers)];
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  return fetch(path, { ...settings, headers }).catch(() => {
     throw new Error("The server does not answer. Is it still running?");
   });
 }
 
 /** @param {string} path @returns {import("./types.js").Socket} */
 export function connect(path) {
-  return new WebSocket(location.origin.replace("http", "ws") + path);
+  const address = new URL(location.origin.replace("http", "ws") + path);
+  const token = recall("token");
+  if (token) address.searchParams.set("token", token);
+  return new WebSocket(address);
 }
 
 /** More for a game's set-up page. @param {Game} _game @returns {HTMLElement[]} */
