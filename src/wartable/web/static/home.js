@@ -101,7 +101,8 @@ function entries(matches, games, page) {
 /** @param {Saved} match */
 function resultLine({ result, names }) {
   if (!result) return null;
-  const score = names.length === 1 && ` Score: ${figure(result.scores[0])}.`;
+  const lacksScore = names.length === 1 && !result.verdict.includes("Score:");
+  const score = lacksScore && ` Score: ${figure(result.scores[0])}.`;
   return h(
     "p",
     { class: "label" },
