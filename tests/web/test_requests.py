@@ -215,12 +215,14 @@ async def test_either_friend_can_change_a_fleet_until_the_other_is_ready(meeting
         changer, other = friends[seat], friends[1 - seat]
         await changer.give(command, "place A1 down")
         assert (other.room["ready"], changer.match["can_take_back"]) == ([seat], True)
+        assert changer.room["may_abort"]
         assert await changer.give("take_back") is None
-        assert other.room["ready"] == []
+        assert (other.room["ready"], changer.room["may_abort"]) == ([], True)
         await changer.give(command, "place C1 down"), await other.play("auto")
         assert changer.match["view"]["seas"][seat]["ships"] == [["C1", "C2"]]
         assert (changer.match["assists"], changer.match["can_take_back"]) == ([], False)
         assert await changer.give("take_back") is not None
+        assert not changer.room["may_abort"]
 
 
 @meets

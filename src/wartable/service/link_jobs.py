@@ -135,8 +135,10 @@ def _is_mid_secret(match: Match, seat: int) -> bool:
 
 
 def _has_had_a_turn(match: Match, seat: int) -> bool:
-    """An unfinished turn does not count. A turn that was undone does."""
+    """A turn that was undone counts. One that is unfinished, or may be withdrawn, does not."""
     played = match.steps
+    if "undo" not in match.assists:
+        played = played[: match.step_count - len(secret_turns.moves_this_round(match))]
     if match.is_mid_turn:
         played = played[: match.turn_start([match.to_move])]
     return steps.has_moved(played, seat)
