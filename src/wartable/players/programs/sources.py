@@ -20,7 +20,8 @@ LANGUAGES = {
     ".cjs": JAVASCRIPT,
     ".java": JAVA,
 }
-MOST_PARSED = 2 * MEGABYTE
+MOST_READ = 2 * MEGABYTE
+MOST_PARSED = MEGABYTE // 16  # Python's syntax tree can take 750 bytes for each byte of source
 
 # A script, and the executables of Linux and macOS.
 _EXECUTABLE_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
@@ -29,6 +30,12 @@ _COMMENT_OR_STRING = re.compile(
     r'|(""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|'
     r"'(?:\\.|[^'\\\n])*+'?|`(?:\\.|[^`\\])*+`?)",
     re.DOTALL,
+)
+_PYTHON_COMMENT_OR_STRING = re.compile(
+    r"""#[^\n]*|("{3}|'{3})(?:\\.|(?!\1)[^\\])*+\1?|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?""", re.DOTALL
+)
+_PYTHON_IMPORT = re.compile(
+    r"(?:\bfrom[ .]++([\w.]{,200}+) *+)?\bimport\b *+(\([\w\s,]*+|[\w.,* ]*+)"
 )
 
 
@@ -81,9 +88,9 @@ def read_source(file: Path) -> SourceInfo:
     if language(file) is None:
         return SourceInfo()
     with file.open("rb") as stream:
-        data = stream.read(MOST_PARSED)
+        data = stream.read(MOST_READ)
     if language(file) == PYTHON:
-        return _read_python(data)
+        return _read_python(data) if len(data) <= MOST_PARSED else _skim_python(decoded(data))
     return (_read_java if language(file) == JAVA else _read_javascript)(decoded(data))
 
 
@@ -95,24 +102,63 @@ def _read_python(data: bytes) -> SourceInfo:
         # Running it will show its author the error.
         return SourceInfo(defines_entry=bool(re.search(r"\bdef +choose\b", decoded(data))))
     nodes, outer = list(ast.walk(tree)), list(_outer_nodes(tree))
-    is_function = any(map(_binds_choose, outer))
     classes = [node for node in outer if isinstance(node, ast.ClassDef)]
-    is_method = any(_binds_choose(node) for one in classes for node in _outer_nodes(one))
-    defines = is_function or is_method
-    names = {_name(node) for node in nodes}
-    # A file with `choose` may read its input only so that its author can try it by hand.
-    reads, parses = any(map(_reads_input, nodes)), bool(names & {"loads", "decode", "raw_decode"})
-    speaks_protocol = reads and parses and (not defines or any(map(_mentions_protocol, nodes)))
-    return SourceInfo(
-        defines_entry=defines,
-        only_in_class=is_method and not is_function,
-        reads_stdin=speaks_protocol or (reads and not defines),
-        speaks_protocol=speaks_protocol,
+    return _python_info(
+        is_function=any(map(_binds_choose, outer)),
+        is_method=any(_binds_choose(node) for one in classes for node in _outer_nodes(one)),
+        reads=any(map(_reads_input, nodes)),
+        parses=any(_name(node) in ("loads", "decode", "raw_decode") for node in nodes),
+        greets=any(map(_mentions_protocol, nodes)),
         has_main_guard=any(
             isinstance(node, ast.If) and "__name__" in map(_name, ast.walk(node.test))
             for node in tree.body
         ),
         mentions={module for node in nodes for module in _imported(node)},
+    )
+
+
+def _skim_python(source: str) -> SourceInfo:
+    """For a large file, which is mostly data. Patterns cost little, but are less exact."""
+    code = _PYTHON_COMMENT_OR_STRING.sub(r"\1\2", source)
+
+    def has(pattern: str) -> bool:
+        return bool(re.search(pattern, code, re.MULTILINE))
+
+    return _python_info(
+        is_function=has(r"^(def +choose\b|choose *[=:])|\bas +choose\b"),
+        is_method=has(r"^[ \t]++(def +choose\b|choose *=)"),
+        reads=has(r"stdin(__)?\b|\b(input *\(|iter\( *input\b|(fdopen|open|read)\( *0\b)"),
+        parses=has(r"\b(loads|decode|raw_decode)\b"),
+        greets=has(r"\bprotocol *=") or bool(re.search(r"""["']protocol\\?["']""", source)),
+        has_main_guard=has(r"^if\b.*\b__name__\b"),
+        mentions={
+            f"{found[1]}.{name}" if found[1] else name
+            for found in _PYTHON_IMPORT.finditer(code)
+            for name in re.findall(r"(?:^|[(,])\s*+([\w.*]+)", found[2])
+        },
+    )
+
+
+def _python_info(
+    *,
+    is_function: bool,
+    is_method: bool,
+    reads: bool,
+    parses: bool,
+    greets: bool,
+    has_main_guard: bool,
+    mentions: set[str],
+) -> SourceInfo:
+    defines = is_function or is_method
+    # A file with `choose` may read its input only so that its author can try it by hand.
+    speaks_protocol = reads and parses and (not defines or greets)
+    return SourceInfo(
+        defines_entry=defines,
+        only_in_class=is_method and not is_function,
+        reads_stdin=speaks_protocol or (reads and not defines),
+        speaks_protocol=speaks_protocol,
+        has_main_guard=has_main_guard,
+        mentions=mentions,
     )
 
 
