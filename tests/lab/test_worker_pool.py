@@ -69,7 +69,8 @@ def test_ctrl_c_reports_exactly_a_shorter_run():
     report = timeless(out)
     assert (process.returncode, "Traceback" in err) == (130, False)
     assert not any(worker.is_running() for worker in workers)
-    assert found(*ENDLESS, "--games", report["games"]) == report | {"interrupted": False}
+    shorter = found("simulate", "skywars", "--games", report["games"], "--seed", 1)
+    assert shorter == report | {"interrupted": False}
     assert pd.read_parquet("rows.parquet")["steps"].sum() == report["steps"]
 
 

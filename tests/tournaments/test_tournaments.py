@@ -109,23 +109,18 @@ def test_an_interrupted_run_resumes_without_replaying_or_losing_a_game(bot, endi
 
 
 def test_a_folder_of_another_tournament_is_left_alone(bot):
-    flags = (
-        *SMALL,
-        "--bot",
-        f"mine={bot('mine')}",
-        "--players",
-        "random",
-        "--games",
-        2,
-        "--out",
-        "out",
-    )
-    found(*flags)
+    mine = ("--bot", f"mine={bot('mine')}", "--games", 2, "--out", "out")
+
+    def run(*flags, size=5, seed=1, rival="random"):
+        rules = ("--set", f"size={size}", "--set", "fleet=3,2", "--seed", seed)
+        return piped("tournament", "battleship", *rules, *mine, "--players", rival, *flags)
+
+    assert run().status == 0
     before = journal()
-    assert "--games " in piped(*flags, "--seed", 2).err.partition("It began with")[2]
-    assert "differs in its limits" in piped(*flags, "--move-timeout", 5).err
-    assert "differs in its seed and options" in piped(*flags, "--seed", 2, "--set", "size=6").err
-    assert "with random, whom this command leaves out" in piped(*flags, "--players", "hunter").err
+    assert "--games " in run(seed=2).err.partition("It began with")[2]
+    assert "differs in its limits" in run("--move-timeout", 5).err
+    assert "differs in its seed and options" in run(seed=2, size=6).err
+    assert "with random, whom this command leaves out" in run(rival="hunter").err
     assert journal() == before
 
 

@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperGroup, TyperOption
 
 from wartable.config import text
 from wartable.config.file_options import Folder
 from wartable.config.settings import Settings
+from wartable.engine.errors import BadInput, printable
 from wartable.engine.registry import all_games, find_game
 from wartable.engine.seeds import checked_seed
 from wartable.players.programs.discovery import Limits, Program, gather
@@ -20,7 +23,29 @@ if TYPE_CHECKING:
     from wartable.lab.variants import Baseline
     from wartable.lab.worker_pool import WorkerPool
 
+
+class Commands(TyperGroup):
+    """Refuses a repeated flag that takes one value, where Typer would keep the last."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            trial = typer.Context(command, ctx, resilient_parsing=True)
+            *_, given = command.make_parser(trial).parse_args(list(rest))
+            for flag, times in Counter(given).items():
+                if (
+                    isinstance(flag, TyperOption)
+                    and times > 1
+                    and not (flag.multiple or flag.is_flag)
+                ):
+                    raise BadInput(
+                        f"{flag.opts[0]} takes one value, but is given {times} times. Give it once."
+                    )
+        return name, command, rest
+
+
 app = typer.Typer(
+    cls=Commands,
     help="Play five turn-based games, write bots for them, and test how fair their rules are.\n\n"
     "Run wartable with no command to choose a game from a menu.",
     epilog="To read about one command, add --help to it, as in: wartable play --help",
@@ -38,11 +63,12 @@ GameName = Annotated[
     ),
 ]
 Players = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         "--players",
         metavar="A,B",
-        help="Who plays, in order, with commas between. `wartable rules GAME` lists the players.",
+        help="Who plays, in order, with commas between. Repeat it to add more. "
+        "`wartable rules GAME` lists the players.",
     ),
 ]
 SeedText = Annotated[
@@ -178,7 +204,11 @@ def settings(
     from wartable.lab.variants import key_and_value
 
     chosen = Settings(find_game(game), preset, text.read(rules) if rules else None, folder=Folder())
-    chosen.changes = dict(map(key_and_value, changes or ()))
+    seen: dict[str, str] = {}
+    for key, value in map(key_and_value, changes or ()):
+        if seen.setdefault(key.lower(), value) != value:
+            raise BadInput(f"--set gives {printable(key)} two different values. Give it once.")
+        chosen.changes[key] = value
     paths = {"boosts": [boosts] if boosts else [], "map": [map_] if map_ else [], "layout": layouts}
     chosen.files = {flag: list(map(text.read, given)) for flag, given in paths.items() if given}
     return chosen
@@ -251,7 +281,8 @@ def base(
 ) -> "Baseline":
     from wartable.lab.variants import Baseline, player_list
 
-    return Baseline(settings, player_list(players), checked_seed(seed), seed is not None, programs)
+    named = [player for some in players or () for player in player_list(some)]
+    return Baseline(settings, named, checked_seed(seed), seed is not None, programs)
 
 
 def pool(workers: Workers = None, cluster: Cluster = None) -> "WorkerPool":

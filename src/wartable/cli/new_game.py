@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from wartable.cli.flags import app
+from wartable.cli.flags import Commands, app
 from wartable.engine.errors import BadInput, quoted
 
 LONGEST_NAME = 30
@@ -26,7 +26,7 @@ _NEXT = """Wrote the folder $name. The game's code is in $name/$package/__init__
   wartable play $name
   pytest $name"""
 
-game = typer.Typer(help="Create a game of your own.", no_args_is_help=True)
+game = typer.Typer(help="Create a game of your own.", no_args_is_help=True, cls=Commands)
 app.add_typer(game, name="game")
 
 
