@@ -28,7 +28,9 @@ Debug = Annotated[
     ),
 ]
 
-bot = typer.Typer(help="Create, check or try out a bot of your own.", no_args_is_help=True)
+bot = typer.Typer(
+    help="Create, check or try out a bot of your own.", no_args_is_help=True, cls=flags.Commands
+)
 app.add_typer(bot, name="bot")
 
 
@@ -183,9 +185,13 @@ def try_out(
 
     The bot plays against the easy, medium and hard built-in bots.
     """
+    from wartable.engine.outputs import RECORD
+    from wartable.engine.saves import dumps
+    from wartable.lab.output import check_writable, write
     from wartable.players.programs.advice import explained
     from wartable.players.programs.practice import Practice
 
+    check_writable(record, RECORD)
     record = record and record.absolute()  # a debugged bot changes the working folder
     options, number = settings.options(), checked_seed(seed)
     practice = Practice(
@@ -198,10 +204,7 @@ def try_out(
     told = list(explained("Your bot", played.forfeit)) if played.forfeit else []
     _say("\n".join([f"\nIts worst result was {title}.", *told]))
     if record:
-        try:
-            played.match.save(record)
-        except OSError as error:
-            raise BadInput(f"{printable(str(record))} was not written: {error.strerror}.") from None
+        write(record, dumps(played.match), RECORD)
     if played.moves:
         _watch(played, f"Your bot's worst result: {title}.", "".join(told[:1]))
     raise typer.Exit(1 if played.forfeit else 0)

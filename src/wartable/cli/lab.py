@@ -119,8 +119,10 @@ def sweep(
     For each value, this reports how often seat 0, the first player, wins.
     """
     from wartable.lab import runs
+    from wartable.lab.output import check_distinct
     from wartable.lab.variants import read_axes
 
+    check_distinct(rows.path, output.report)
     result = runs.sweep(base, read_axes(vary), target, tolerance, games, pool, rows)
     output.give(result, rows.path)
     result.raise_if_stopped()
@@ -151,7 +153,9 @@ def compare(
     interval.
     """
     from wartable.lab import runs
+    from wartable.lab.output import check_distinct
 
+    check_distinct(rows.path, output.report)
     result = runs.compare(base, [one, other], games, pool, rows)
     output.give(result, rows.path)
     result.raise_if_stopped()

@@ -56,6 +56,10 @@ class Settings:
         from_files = {kind.option for flag, kind in self.game.files.items() if flag in self.files}
         return any(name in from_files or name in self._chosen() for name in names)
 
+    def rules_paths(self) -> list[Path]:
+        """The rules file, if there is one."""
+        return [Path(self.rules.name).absolute()] if self.rules else []
+
     def _chosen(self, with_rules_file: bool = True) -> dict[str, Any]:
         chosen: dict[str, Any] = {}
         self._apply(chosen, self._preset(self.preset))

@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 MEGABYTE = 1 << 20
 
@@ -25,10 +26,7 @@ def write_atomically(path: FilePath, data: bytes) -> None:
     file = Path(path).resolve()
     draft = file.with_name(f".wartable-{os.urandom(6).hex()}.tmp")
     try:
-        # The draft starts private, because whoever opens it early can read it later.
-        with open(draft, "xb", opener=partial(os.open, mode=0o600 if old else 0o666)) as stream:
-            if old:
-                _copy_permissions(file, old, draft)
+        with open_draft(draft, file) as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
@@ -39,6 +37,16 @@ def write_atomically(path: FilePath, data: bytes) -> None:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def open_draft(draft: Path, file: Path) -> BinaryIO:
+    """Create the file that will take another's place, with that one's permissions."""
+    old = file.stat() if file.exists() else None
+    # The draft starts private, because whoever opens it early can read it later.
+    stream = open(draft, "xb", opener=partial(os.open, mode=0o600 if old else 0o666))  # noqa: SIM115
+    if old:
+        _copy_permissions(file, old, draft)
+    return stream
 
 
 def _copy_permissions(file: Path, old: os.stat_result, draft: Path) -> None:

@@ -14,7 +14,6 @@ from wartable.engine.match import Match
 from wartable.engine.names import clean_name
 from wartable.engine.seeds import checked_seed
 from wartable.lab.functions import Function, name_of
-from wartable.lab.output import check_writable
 from wartable.lab.rows import RowCollector
 from wartable.lab.variants import (
     MOST_POINTS,
@@ -149,9 +148,7 @@ def checked_games(games: int) -> int:
 
 
 def row_collector(keep_rows: bool, rows_file: FilePath | None) -> RowCollector:
-    path = None if rows_file is None else Path(rows_file)
-    check_writable(path)
-    return RowCollector(keep_rows, path)
+    return RowCollector(keep_rows, None if rows_file is None else Path(rows_file))
 
 
 def _metrics(metrics: Metrics, settings: Settings) -> dict[str, Function]:

@@ -1,13 +1,13 @@
 """What the lab's commands print and write, once their arguments are read."""
 
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from wartable.engine.errors import BadInput, quoted
+from wartable.engine.outputs import RECORD, unused_path
 from wartable.engine.saves import dumps
 from wartable.lab import runs
-from wartable.lab.output import Output, check_writable, write
+from wartable.lab.output import Output, check_distinct, check_writable, write
 from wartable.lab.rows import RowCollector
 from wartable.lab.variants import Axis, Baseline
 from wartable.lab.worker_pool import WorkerPool
@@ -22,7 +22,8 @@ def simulate(
     record: Path | None,
     which: str,
 ) -> None:
-    check_writable(record)
+    check_writable(record, RECORD)
+    check_distinct(record, rows.path, output.report)
     numbered = which.isascii() and which.isdigit() and len(which) < 12 and int(which) < games
     if not numbered and which not in ("longest", "shortest"):
         raise BadInput(f"--which is longest, shortest or 0 to {games - 1}, not {quoted(which)}.")
@@ -31,7 +32,7 @@ def simulate(
     output.give(run, rows.path)
     number = int(which) if numbered else run.summary[which]["number"]
     if record and number < run.summary["games"]:
-        write(record, dumps(run.match(number)))
+        write(record, dumps(run.match(number)), RECORD)
     run.raise_if_stopped()
 
 
@@ -46,14 +47,11 @@ def balance(
 ) -> None:
     """`aim` is the measure, its target and the tolerance."""
     from wartable.lab.balance import run
+    from wartable.lab.balance.result import RULES
 
-    out = out or _unused_path(base.settings.game.name)
-    check_writable(out)
+    out = out or unused_path(Path(f"{base.settings.game.name}-balanced.toml"))
+    check_writable(out, RULES, base.settings.rules_paths())
+    check_distinct(out, output.report)
     found = run.balance(base, axes, *aim, games, pool)
     output.give(found)
-    write(out, found.rules_file())
-
-
-def _unused_path(game: str) -> Path:
-    paths = (Path(f"{game}-balanced{f'-{n}' * (n > 1)}.toml") for n in count(1))
-    return next(path for path in paths if not path.exists())
+    write(out, found.rules_file(), RULES)

@@ -2,11 +2,10 @@
 
 import traceback
 from contextlib import suppress
-from pathlib import Path
 
 from wartable.engine.errors import Fault
-from wartable.engine.files import write_atomically
 from wartable.engine.match import Match
+from wartable.engine.outputs import RECORD, write_output
 from wartable.engine.saves import dumps
 from wartable.engine.work import completed
 
@@ -35,7 +34,7 @@ class Crash(Fault):
     def write_record(self) -> None:
         if self.record:
             with suppress(OSError):
-                write_atomically(Path(self.file_name), self.record)
+                write_output(self.file_name, self.record, RECORD)
                 self.message += f" Its record, up to the move before, is {self.file_name}."
 
     def __str__(self) -> str:

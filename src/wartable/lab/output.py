@@ -2,24 +2,43 @@
 
 import os
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wartable import extras
 from wartable.engine.errors import BadInput, printable
-from wartable.engine.files import write_atomically
+from wartable.engine.outputs import FileKind, check_replaceable, starts_with, write_output
 from wartable.lab.findings import Findings
 
 if TYPE_CHECKING:
     from wartable.lab.results import Result
 
+REPORT = FileKind(
+    "a report from Wartable",
+    starts_with(rb"(?s)<!doctype html>.{,300}content=\"default-src 'none'; img-src data:; style"),
+)
 
-def check_writable(path: Path | None) -> None:
+
+def check_writable(path: Path | None, kind: FileKind, inputs: Iterable[Path] = ()) -> None:
     """Fails before a long run starts, if its file could not be written at the end."""
-    if path and (path.is_dir() or not os.access(path.resolve().parent, os.W_OK)):
-        cause = "it is a folder" if path.is_dir() else "its folder is missing or read-only"
-        raise BadInput(f"{printable(str(path))} cannot be written: {cause}.")
+    if path is None:
+        return
+    with writing(path):
+        if path.is_dir() or not os.access(Path(os.path.realpath(path)).parent, os.W_OK):
+            cause = "it is a folder" if path.is_dir() else "its folder is missing or read-only"
+            raise BadInput(f"{printable(str(path))} cannot be written: {cause}.")
+        check_replaceable(path, kind, inputs)
+
+
+def check_distinct(*paths: Path | None) -> None:
+    """Fails if one command would write two of its outputs to one file."""
+    places = [os.path.realpath(path) for path in paths if path]
+    for place in places:
+        if places.count(place) > 1 and not Path(place).is_char_device():
+            raise BadInput(f"{printable(place)} is named for two outputs. Give each its own file.")
 
 
 def write_failure(path: Path, error: OSError) -> str:
@@ -30,11 +49,17 @@ def write_failure(path: Path, error: OSError) -> str:
     return message
 
 
-def write(path: Path, data: bytes) -> None:
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
     try:
-        write_atomically(path, data)
+        yield
     except OSError as error:
         raise BadInput(write_failure(path, error)) from None
+
+
+def write(path: Path, data: bytes, kind: FileKind) -> None:
+    with writing(path):
+        write_output(path, data, kind)
     print(f"Wrote {printable(str(path))}.", file=sys.stderr)
 
 
@@ -49,7 +74,7 @@ class Output:
             raise BadInput("Give --json or --csv, not both.")
         if self.report:
             extras.require("lab", "A report", "matplotlib")
-            check_writable(self.report)
+            check_writable(self.report, REPORT)
 
     def print(self, findings: Findings) -> None:
         form = findings.json if self.as_json else findings.csv if self.as_csv else findings.text
@@ -63,4 +88,4 @@ class Output:
             from wartable.lab.report import page
 
             plots = {plot.caption: plot.as_svg() for plot in result.plots().values()}
-            write(self.report, page(result.findings, plots, result.experiments))
+            write(self.report, page(result.findings, plots, result.experiments), REPORT)

@@ -62,6 +62,7 @@ class RowCollector:
     def __init__(self, in_memory: bool = False, path: Path | None = None) -> None:
         self.in_memory = in_memory
         self.path = path
+        self.is_cut_short = False
         self._labels: Sequence[Labels] = ()
         self._types: dict[str, type] = {}
         self._file: RowFile | None = None
@@ -87,6 +88,8 @@ class RowCollector:
 
         with open_rows(self.path, self._types) as self._file:
             yield
+            self._file.is_complete = not self.is_cut_short
+        self.path = self._file.path
 
     def add(self, parts: Mapping[int, Rows]) -> None:
         """Several experiments' rows for the same games are interleaved, game by game."""

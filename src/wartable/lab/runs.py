@@ -22,6 +22,7 @@ def simulate(
     experiment = base.varied({})
     with pool, rows.taking([experiment], [{}]), progress_bar(games) as progress:
         tally, timing = simulation.simulate(experiment, games, pool, progress, rows, keep=keep)
+        rows.is_cut_short = bool(timing.stopped)
     if timing.stopped and not tally.games:
         raise timing.stopped
     return Simulation(experiment, tally, timing, rows)
@@ -52,6 +53,7 @@ def sweep(
                 grid.points.append(SweepPoint(values, experiment, tally, timing, targets[index]))
             grid.stopped = timing.stopped
             if grid.stopped:
+                rows.is_cut_short = True
                 break
     if grid.stopped and not grid.points:
         raise grid.stopped
@@ -71,6 +73,7 @@ def compare(
     labels = [{"rules": "A"}, {"rules": "B"}]
     with pool, rows.taking(experiments, labels), progress_bar(games) as progress:
         pairs, timing = simulation.compare(one, other, games, pool, progress, rows)
+        rows.is_cut_short = bool(timing.stopped)
     if timing.stopped and not pairs.games:
         raise timing.stopped
     return Comparison(experiments, list(map(described, rule_sets)), pairs, timing, rows)

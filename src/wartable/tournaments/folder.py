@@ -20,6 +20,10 @@ from wartable.tournaments.terms import FORMAT, MOST_GAMES, Terms
 
 TERMS, JOURNAL, RECORDS = "tournament.json", "games.jsonl", "records.sqlite"
 
+_OWN_NAMES = (
+    *(JOURNAL, RECORDS, "leaderboard.html", "standings.csv", "forfeits"),
+    *("feedback", "levels", "feedback-moodle.zip", "feedback-canvas.zip"),
+)
 _NOTHING_LOST = "The games played so far are saved."
 _TABLE = "CREATE TABLE IF NOT EXISTS games (number INTEGER PRIMARY KEY, record BLOB, printed BLOB)"
 _UNREADABLE = (OSError, TypeError, UnicodeError, sqlite3.Error, zlib.error, msgspec.DecodeError)
@@ -105,7 +109,7 @@ class ResultsFolder:
 
     def claim(self, terms: Terms) -> None:
         if not (self.path / TERMS).exists():
-            for name in (JOURNAL, RECORDS):
+            for name in _OWN_NAMES:
                 if (self.path / name).exists():
                     raise BadInput(
                         f"{self.shown} already has a {name}, but no {TERMS}. Give another folder."

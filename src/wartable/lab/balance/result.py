@@ -1,10 +1,12 @@
 """What a search found, in words, figures and a rules file."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wartable.config.rules_file import write_rules
-from wartable.engine.files import FilePath, write_atomically
+from wartable.engine.files import FilePath
+from wartable.engine.outputs import FileKind, starts_with, write_output
 from wartable.lab.balance.goal import EDGE, SHARE, Goal, Measurement
 from wartable.lab.balance.search import Search
 from wartable.lab.balance.space import Point
@@ -16,6 +18,8 @@ from wartable.words import counted, listed
 
 if TYPE_CHECKING:
     from wartable.lab.figures import Plots
+
+RULES = FileKind("a rules file from balance", starts_with(rb'game = "[^"\n]+"\n'))
 
 _VERDICTS = {True: "met", None: "unsure", False: "missed"}
 
@@ -31,7 +35,8 @@ class Answer:
 
 
 class Balance(Result):
-    def __init__(self, goal: Goal, search: Search, answer: Answer) -> None:
+    def __init__(self, goal: Goal, search: Search, answer: Answer, inputs: list[Path]) -> None:
+        self._inputs = inputs
         self._goal, self._search, self._answer = goal, search, answer
         self._form = "{:.1%}" if goal.is_share else "{:,.2f}"
         seat = "least fair seat" if goal.target.is_for_every_seat else "seat 0"
@@ -50,8 +55,8 @@ class Balance(Result):
         return write_rules(experiment.name, experiment.options).encode()
 
     def save(self, path: FilePath) -> None:
-        """Write the rules found as a rules file."""
-        write_atomically(path, self.rules_file())
+        """Write the rules found as a rules file, but never over the search's own."""
+        write_output(path, self.rules_file(), RULES, self._inputs)
 
     def _values(self, point: Point) -> dict[str, Any]:
         return {one.key: one.values[n] for one, n in zip(self._search.space, point, strict=True)}

@@ -62,4 +62,4 @@ def balance(
             for one in (given, found)
         )
     answer = Answer(found, best, before, after, fresh_seed, perf_counter() - began)
-    return Balance(goal, search, answer)
+    return Balance(goal, search, answer, base.settings.rules_paths())

@@ -8,10 +8,10 @@ from rich.text import Text
 from wartable.config.cells import read_cell
 from wartable.engine.contract import View
 from wartable.engine.errors import printable
-from wartable.engine.files import write_atomically
 from wartable.engine.game import Outcome
+from wartable.engine.outputs import write_output
 from wartable.games.field.ui.narration import sabotage_warning
-from wartable.games.field.ui.outcome import OUTCOME_FILE, outcome_text, second_file
+from wartable.games.field.ui.outcome import OUTCOME, OUTCOME_FILE, outcome_text, second_file
 from wartable.terminal.dialogue import Dialogue, SetUp, Turn
 from wartable.terminal.drawing import SEAT_COLOURS, beside, grid
 from wartable.terminal.screen import Picture, menu, read_choice, read_number
@@ -145,7 +145,7 @@ def _is_device(path: Path) -> bool:
 def _write(path: Path, report: str, whose: str) -> list[str]:
     shown = printable(str(path))
     try:
-        write_atomically(path, report.encode())
+        write_output(path, report.encode(), OUTCOME)
     except OSError as error:
         return [f"{shown} could not be written: {error.strerror}.", *report.splitlines()]
     return [f"{whose} outcome is in {shown}."]

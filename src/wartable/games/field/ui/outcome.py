@@ -7,7 +7,9 @@ from pathlib import Path
 from wartable.engine.contract import View
 from wartable.engine.game import Outcome
 from wartable.engine.match import Match
+from wartable.engine.outputs import FileKind, starts_with
 
+OUTCOME = FileKind("a game's outcome", starts_with(rb"Name: .*\nTurns played: "))
 OUTCOME_FILE = Path("outcome.txt")
 
 
