@@ -149,3 +149,18 @@ def test_a_full_disk_leaves_the_earlier_rows_whole(name):
     assert f"{name} cannot be written" in ran.stderr
     assert Path(name).read_bytes() == earlier
     assert [one.name for one in Path().glob("rows*")] == [name]
+
+
+def test_an_outcome_replaces_only_an_outcome():
+    def play(name):
+        moves = ["3", "1,1", "1,2", "1,3", "2,1", "2,2", "2,3"] * 60
+        flags = ("--seed", 1, "--players", "human,classic", "--outcome", "out.txt")
+        return piped("play", "field", *flags, typed=[name, "3", *moves]).out
+
+    file = Path("out.txt")
+    play("Ann")
+    play("Bob")
+    assert file.read_text().startswith("Name: Bob")
+    file.write_text(CODE)
+    assert "Name: Ann" in play("Ann")  # shown instead
+    assert file.read_text() == CODE
