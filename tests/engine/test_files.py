@@ -32,9 +32,18 @@ def mode_of(file):
 
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o666, 0o400, 0o755], ids=oct)
 def test_a_save_keeps_the_mode(mode):
-    file = old_file(mode)
+    wartable.new("field").save(file := Path("game.json"))
+    file.chmod(mode)
     wartable.new("field", seed=7).save(file)
     assert (mode_of(file), wartable.load(file).seed) == (mode, 7)
+
+
+@pytest.mark.parametrize("text", ["def choose(): ...", '{"game": "field", "rules_version": 1}'])
+def test_a_save_never_replaces_another_kind_of_file(text):
+    Path("mine.json").write_text(text)
+    with pytest.raises(FileExistsError, match="is not a saved game"):
+        wartable.new("field").save("mine.json")
+    assert Path("mine.json").read_text() == text
 
 
 def test_a_new_file_gets_the_usual_mode():

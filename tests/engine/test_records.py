@@ -104,11 +104,12 @@ def test_a_save_that_fails_leaves_the_old_file_and_no_litter(tmp_path, monkeypat
         raise OSError("no space")
 
     file = tmp_path / "game.json"
-    file.write_text("the old game")
+    wartable.new("armies").save(file)
+    old = file.read_text()
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(OSError, match="no space"):
         wartable.new("field").save(file)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["the old game"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == [old]
 
 
 RECORD = saved()

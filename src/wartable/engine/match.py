@@ -12,10 +12,11 @@ from wartable.engine.bots import Bot, Seat, ask
 from wartable.engine.contract import Event, State, seen_by
 from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove, quoted
-from wartable.engine.files import FilePath, write_atomically
+from wartable.engine.files import FilePath
 from wartable.engine.functions import Chooser, ask_function
 from wartable.engine.game import HUMAN, Game, tell_resignation
 from wartable.engine.options import Options, plain
+from wartable.engine.outputs import RECORD, write_output
 from wartable.engine.position import Playable, Position
 from wartable.engine.record import Assist, Record
 from wartable.engine.seeds import checked_seed
@@ -290,8 +291,8 @@ class Match(Playable):
     # Records
 
     def save(self, path: FilePath) -> None:
-        """Write the record, replacing the file whole or not at all."""
-        write_atomically(path, records.encode(self.to_record()))
+        """Write the record, whole or not at all. Only another record is ever replaced."""
+        write_output(path, records.encode(self.to_record()), RECORD)
 
     def to_record(self) -> Record:
         record = Record(
