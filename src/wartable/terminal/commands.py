@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.text import Text
 
 from wartable.engine.errors import BadInput, IllegalMove, printable
+from wartable.engine.outputs import RECORD, check_replaceable
 from wartable.store.session import Session
 from wartable.store.undoing import after_undo
 from wartable.terminal.dialogue import Dialogue, Interrupted, Quit
@@ -136,6 +137,7 @@ class Commands(SetUpCommands):
         match = self._session().match
         try:
             path = Path(name).expanduser() if name else _unused_path(match.game.name)
+            check_replaceable(path, RECORD)
             if path.is_file() and not self._confirm(f"Replace {printable(str(path))}?"):
                 return
             match.save(path)
