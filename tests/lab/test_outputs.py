@@ -164,3 +164,17 @@ def test_an_outcome_replaces_only_an_outcome():
     file.write_text(CODE)
     assert "Name: Ann" in play("Ann")  # shown instead
     assert file.read_text() == CODE
+
+
+def test_a_flag_is_not_taken_as_a_files_name():
+    ran = piped("simulate", *SMALL, "--record", "--json")
+    assert "--record needs a value" in ran.err
+    assert not Path("--json").exists()
+
+
+def test_an_output_is_not_also_where_the_command_prints():
+    command = [sys.executable, "-m", "wartable", "simulate", *map(str, SMALL), "--rows", "r.csv"]
+    with Path("r.csv").open("w") as printed:
+        ran = subprocess.run(command, stdout=printed, stderr=subprocess.PIPE, text=True)
+    assert ran.returncode == 2
+    assert "r.csv already takes what this command prints" in ran.stderr

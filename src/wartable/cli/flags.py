@@ -25,19 +25,19 @@ if TYPE_CHECKING:
 
 
 class Commands(TyperGroup):
-    """Refuses a repeated flag that takes one value, where Typer would keep the last."""
+    """Refuses two slips that Typer would accept: a repeated flag, and a flag taken as a value."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
             trial = typer.Context(command, ctx, resilient_parsing=True)
-            *_, given = command.make_parser(trial).parse_args(list(rest))
+            values, _, given = command.make_parser(trial).parse_args(list(rest))
             for flag, times in Counter(given).items():
-                if (
-                    isinstance(flag, TyperOption)
-                    and times > 1
-                    and not (flag.multiple or flag.is_flag)
-                ):
+                if not isinstance(flag, TyperOption) or flag.multiple or flag.is_flag:
+                    continue
+                if str(values.get(flag.name or "")).startswith("--"):
+                    raise BadInput(f"{flag.opts[0]} needs a value before the next flag.")
+                if times > 1:
                     raise BadInput(
                         f"{flag.opts[0]} takes one value, but is given {times} times. Give it once."
                     )

@@ -16,6 +16,7 @@ from wartable.lab.findings import Findings
 if TYPE_CHECKING:
     from wartable.lab.results import Result
 
+STANDARD_OUTPUT = 1
 REPORT = FileKind(
     "a report from Wartable",
     starts_with(rb"(?s)<!doctype html>.{,300}content=\"default-src 'none'; img-src data:; style"),
@@ -30,6 +31,8 @@ def check_writable(path: Path | None, kind: FileKind, inputs: Iterable[Path] = (
         if path.is_dir() or not os.access(Path(os.path.realpath(path)).parent, os.W_OK):
             cause = "it is a folder" if path.is_dir() else "its folder is missing or read-only"
             raise BadInput(f"{printable(str(path))} cannot be written: {cause}.")
+        if path.is_file() and os.path.samestat(path.stat(), os.fstat(STANDARD_OUTPUT)):
+            raise BadInput(f"{printable(str(path))} already takes what this command prints.")
         check_replaceable(path, kind, inputs)
 
 
