@@ -31,7 +31,7 @@ class Engine:
         runner, host = BrowserRunner(shelf), own_bot.BotHost(Path("/bot"), stopwatch)
         bots = {own_bot.NAME: partial(own_bot.OwnBot, host)}
         self.service = MatchService(MatchStore(Path("/saves")), time.time, runner, runner, bots)
-        self._application = Api(self.service, routes(self.service, runner, host)).application()
+        self._application = Api(self.service, routes(runner, host)).application()
 
     def deliver(self, text: str) -> None:
         """A message with a `scope` begins a request or a socket."""

@@ -2,6 +2,7 @@
 
 import io
 import re
+from bisect import bisect_right
 from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cached_property
@@ -24,6 +25,7 @@ from wartable.players.programs.python_host.loading import BotFiles
 NAME = "mine"
 SECONDS = 3  # for a move. Python is about three times slower here than in a tournament
 MOST_PRINTED = 4_000  # characters for a move
+MOST_PRINTED_IN_A_GAME = 200_000
 
 
 class Stopwatch(Protocol):
@@ -125,7 +127,20 @@ def try_out(host: BotHost, name: str, rival: str | None, number: int) -> dict[st
         "forfeit": reason and f"Your bot {reason}.",
         "line": line and int(line[1]),
         "record": dumps(match).decode(),
-        "printed": {str(move): text for move, text in bot.printed.items()},
+        "printed": _shortened(bot.printed),
+    }
+
+
+def _shortened(printed: dict[int, str]) -> dict[str, str]:
+    """If a game's output is too long to store, each move keeps an equal share: its end."""
+
+    def total(share: int) -> int:
+        return sum(min(len(text), share) for text in printed.values())
+
+    share = bisect_right(range(1, MOST_PRINTED + 1), MOST_PRINTED_IN_A_GAME, key=total)
+    return {
+        str(move): text if len(text) <= share else f"…{text[len(text) - share :]}"
+        for move, text in printed.items()
     }
 
 

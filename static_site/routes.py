@@ -1,22 +1,19 @@
 """The addresses that the static site adds to the server's."""
 
-from functools import partial
-
 import msgspec
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from static_site import watched_games
 from static_site.own_bot import BotHost, summary_of, try_out
 from wartable.engine.advice import Odds
-from wartable.engine.saves import dumps, loads
+from wartable.engine.saves import dumps
 from wartable.service.jobs import MatchJobs
 from wartable.service.runner import JobRunner
-from wartable.service.service import MatchService
-from wartable.store.session import Session
 
 
-def routes(service: MatchService, runner: JobRunner, host: BotHost) -> list[BaseRoute]:
+def routes(runner: JobRunner, host: BotHost) -> list[BaseRoute]:
     async def save(request: Request) -> Response:
         """A server keeps an unfinished match's record secret. The site has no need to."""
         return Response(await runner.run(None, _record, request.path_params["key"]))
@@ -40,8 +37,14 @@ def routes(service: MatchService, runner: JobRunner, host: BotHost) -> list[Base
 
     async def exhibit(request: Request) -> Response:
         game = await request.json()
-        key = await service.add_public_replay(partial(_trial_session, **game))
-        return JSONResponse({"key": key})
+        return JSONResponse({"key": await runner.run(None, watched_games.add, **game)})
+
+    async def delete_exhibits(_: Request) -> Response:
+        await runner.run(None, watched_games.delete_all)
+        return JSONResponse({})
+
+    async def work(_: Request) -> Response:
+        return JSONResponse(await runner.run(None, _work))
 
     return [
         Route("/api/matches/{key}/save", save),
@@ -49,6 +52,8 @@ def routes(service: MatchService, runner: JobRunner, host: BotHost) -> list[Base
         Route("/api/bot/code", set_code, methods=["POST"]),
         Route("/api/bot/trial", trial, methods=["POST"]),
         Route("/api/bot/exhibit", exhibit, methods=["POST"]),
+        Route("/api/bot/exhibit", delete_exhibits, methods=["DELETE"]),
+        Route("/api/work", work),
     ]
 
 
@@ -63,6 +68,13 @@ def _odds(jobs: MatchJobs, key: str, revision: int, seat: int, trials: int | Non
     return session.match.rough_odds(seat, trials) if session.revision == revision else None
 
 
-def _trial_session(record: str, printed: dict[str, str], forfeit: str) -> Session:
-    notes = {"printed": printed} | ({"forfeit": forfeit} if forfeit else {})
-    return Session(loads(record), notes=notes)
+def _work(jobs: MatchJobs) -> dict[str, object]:
+    watched = watched_games.keys(jobs)
+    with jobs.store.database.transaction() as sql:
+        rows = sql.execute("SELECT key, game, updated FROM matches ORDER BY updated DESC")
+        matches = [
+            {"key": key, "game": game, "updated": updated}
+            for key, game, updated in rows
+            if key not in watched
+        ]
+    return {"matches": matches, "test_games": len(watched)}

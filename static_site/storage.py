@@ -13,6 +13,8 @@ from wartable.service.jobs import MatchJobs
 P = ParamSpec("P")
 T = TypeVar("T")
 
+MOST_FREE_PAGES = 16
+
 
 class Shelf(Protocol):
     """The browser's side, in shelf.js. It reads and writes the database's file."""
@@ -49,7 +51,10 @@ class BrowserRunner:
                     await self._shelf.fetch(path)
                 before = self._changes()
                 answer = method(self._jobs, *arguments, **keywords)
-                if self._changes() == before or await self._shelf.store(path):
+                if self._changes() == before:
+                    return answer
+                self._shrink()
+                if await self._shelf.store(path):
                     return answer
                 # The matches in memory have the move that was not stored.
                 self._jobs = MatchJobs(self._jobs.store, self._jobs.clock, self._jobs.bots.offered)
@@ -57,6 +62,13 @@ class BrowserRunner:
     def _changes(self) -> int:
         with self._database.transaction() as sql:
             return sql.total_changes
+
+    def _shrink(self) -> None:
+        """SQLite keeps the room of deleted rows, and the whole file is stored at each move."""
+        with self._database.transaction() as sql:
+            if sql.execute("PRAGMA freelist_count").fetchone()[0] > MOST_FREE_PAGES:
+                sql.commit()  # VACUUM cannot run in a transaction
+                sql.execute("VACUUM")
 
     def forget(self, home: str) -> None:
         """The cache of matches has a limit of its own."""

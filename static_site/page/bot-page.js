@@ -5,11 +5,15 @@ import { button, enable, fill, h } from "/static/dom.js";
 import { go, pageAddress } from "/static/host.js";
 import { onLeave } from "/static/lifetime.js";
 import { confirm, rulesButton, toast } from "/static/notify.js";
-import { saveCode, savedCodes } from "./bot-code.js";
+import { followCode, isUnsaved, saveCode, savedCodes } from "./bot-code.js";
 import { Trials } from "./bot-trials.js";
 import { codeEditor } from "./code-editor.js";
 import { hungBots, thinking } from "./engines.js";
 import { known } from "./known.js";
+import { workButton } from "./your-work.js";
+
+const UNSAVED =
+  "Your code is not saved, because this browser's storage is full or blocked. Press Download to keep it.";
 
 /** @type {Map<string, Trials>} the latest run of each game */
 const runs = new Map();
@@ -22,7 +26,13 @@ export async function open(main, games, name) {
   thinking.start();
   const starter = (await known).starters[name];
   const [pane, results] = [h("div", { class: "editor" }), h("div", { role: "status" })];
-  const editor = codeEditor(pane, savedCodes()[name] ?? starter, (code) => saveCode(name, code));
+  const problem = h("p", { class: "problem", role: "alert" }, isUnsaved(name) && UNSAVED);
+  const save = (/** @type {string} */ code) => {
+    saveCode(name, code);
+    fill(problem, isUnsaved(name) && UNSAVED);
+  };
+  const editor = codeEditor(pane, savedCodes()[name] ?? starter, save);
+  followCode(name, editor.follow);
   onLeave(editor.destroy);
 
   const showRun = () => {
@@ -48,7 +58,7 @@ export async function open(main, games, name) {
     showRun();
   };
   const play = async () => {
-    saveCode(name, editor.read());
+    if (!(name in savedCodes())) save(editor.read());
     hungBots.now = false;
     const players = ["human", ...Array(game.seats - 1).fill("bot:mine")];
     request("/api/matches", { game: name, players }).then(({ key }) => go(`/match/${key}`), toast);
@@ -67,6 +77,7 @@ export async function open(main, games, name) {
     button("Download", () => download("bot.py", editor.read()), { icon: "download" }),
     rulesButton(game),
     button("Start again", restart, { class: "quiet" }),
+    workButton("All your work"),
   );
   const title = h(
     "h1",
@@ -79,7 +90,15 @@ export async function open(main, games, name) {
   const panes = h("div", { class: "panes" }, pane, h("div", { class: "panel" }, results));
   fill(
     main,
-    h("div", { class: "workshop stack" }, title, tools, panes, h("p", { class: "faint" }, about)),
+    h(
+      "div",
+      { class: "workshop stack" },
+      title,
+      tools,
+      problem,
+      panes,
+      h("p", { class: "faint" }, about),
+    ),
   );
   showRun();
 }

@@ -19,6 +19,7 @@ const HIGHLIGHTS = HighlightStyle.define(
 
 /** @param {HTMLElement} parent @param {string} doc @param {(code: string) => void} onChange */
 export function codeEditor(parent, doc, onChange) {
+  let isFollowing = false;
   const extensions = [
     basicSetup,
     python(),
@@ -29,15 +30,25 @@ export function codeEditor(parent, doc, onChange) {
     oneDarkTheme,
     syntaxHighlighting(HIGHLIGHTS),
     EditorView.contentAttributes.of({ "aria-label": "Your bot's code", tabindex: "0" }),
-    EditorView.updateListener.of(({ docChanged }) => docChanged && onChange(read())),
+    EditorView.updateListener.of(
+      ({ docChanged }) => docChanged && !isFollowing && onChange(read()),
+    ),
   ];
   const view = new EditorView({ parent, doc, extensions });
   const read = () => view.state.doc.toString();
+  const write = (/** @type {string} */ insert) =>
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
   return {
     read,
+    write,
     destroy: () => view.destroy(),
-    write: (/** @type {string} */ insert) =>
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
+
+    /** Shows a change that was made elsewhere, and does not report it. @param {string} code */
+    follow(code) {
+      isFollowing = true;
+      if (code !== read()) write(code);
+      isFollowing = false;
+    },
 
     /** @param {number | null} number a line's, or null for none @param {string} message */
     blame(number, message = "") {

@@ -20,7 +20,8 @@ export class Engine {
   start() {
     if (this.#worker) return this.#worker;
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    const worker = this.#worker;
+    worker.onmessage = ({ data }) => worker === this.#worker && this.#receive(data);
     this.#worker.onerror = () => this.#receive({ failure: "its files could not be loaded" });
     return this.#worker;
   }

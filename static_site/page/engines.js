@@ -1,20 +1,30 @@
 /** Two workers. One plays; the other does slow work that changes nothing, so no move waits for it. */
 
-import { showLoading, showUnsaved } from "./banners.js";
+import { download } from "/static/api.js";
+import { toast } from "/static/notify.js";
+import { showFailure, showLoading, showUnsaved } from "./banners.js";
 import { Engine } from "./engine.js";
 import { keepOffline } from "./release.js";
 
 let isSaved = true;
 
 export const playing = new Engine((news) => {
-  if ("progress" in news || news.failure) showLoading(news.progress ?? 1);
+  if ("progress" in news) showLoading(news.progress);
+  if (news.failure) showFailure(news.failure);
   if (news.progress === 1) keepOffline();
   if ("isSaved" in news) {
     isSaved = news.isSaved;
-    showUnsaved(!isSaved, (key) => playing.fetch(`/api/matches/${key}/save`, {}));
+    showUnsaved(!isSaved, downloadMatch);
   }
   if (news.botHung) hungBots.now = true;
 });
+
+/** Whether it is finished or not. @param {string} key */
+export async function downloadMatch(key, file = "wartable.json") {
+  const answer = await playing.fetch(`/api/matches/${key}/save`, {});
+  if (answer.ok) download(file, await answer.text());
+  else toast((await answer.json()).error);
+}
 
 /** After a hang, the bot's code is held back until it is run again. */
 export const hungBots = { now: false };

@@ -6,6 +6,7 @@ import { savedCodes } from "./bot-code.js";
 import { adviser, hungBots, playing } from "./engines.js";
 import { known } from "./known.js";
 import { WorkerSocket } from "./socket.js";
+import { warnUnlessKept } from "./your-work.js";
 
 const ROOT = new URL("..", import.meta.url);
 const SLOW = /\/(review|moves)\b/;
@@ -44,6 +45,9 @@ export function go(path, replaces = false) {
 export function onNavigate(show) {
   addEventListener("hashchange", show);
   playing.start();
+  const warn = () => warnUnlessKept(currentPage().pathname.split("/")[1]);
+  addEventListener("hashchange", warn);
+  warn();
 }
 
 /** @param {string} path @param {RequestInit} settings */

@@ -38,7 +38,12 @@ addEventListener("message", (event) => {
   event.waitUntil(event.data === "Take over" ? takeOver() : offerIfNew(event.source));
 });
 
-addEventListener("fetch", (event) => {
-  const address = event.request.url.split(/[?#]/)[0].replace(/\/$/, "/index.html");
-  event.respondWith(caches.match(address).then((answer) => answer ?? fetch(event.request)));
-});
+/** @param {Request} request */
+async function answerTo(request) {
+  const kept = await caches.match(request.url.split(/[?#]/)[0].replace(/\/$/, "/index.html"));
+  if (!kept) return fetch(request);
+  // Some hosts redirect /index.html to /. Browsers refuse such an answer for a page, but take a copy.
+  return kept.redirected ? new Response(kept.body, kept) : kept;
+}
+
+addEventListener("fetch", (event) => event.respondWith(answerTo(event.request)));

@@ -12,8 +12,13 @@ export async function keepOffline() {
     const registration = await navigator.serviceWorker.register(script);
     const prefix = `wartable ${registration.scope} `; // as in offline.js
     const check = () => registration.waiting?.postMessage("Offer if new");
-    navigator.serviceWorker.onmessage = ({ source }) =>
-      showUpdate(() => source?.postMessage("Take over"));
+    const offerOnce = { once: true };
+    navigator.serviceWorker.addEventListener(
+      "message",
+      () => offer(registration, prefix),
+      offerOnce,
+    );
+    navigator.serviceWorker.startMessages();
     const watch = () => registration.installing?.addEventListener("statechange", check);
     registration.addEventListener("updatefound", watch);
     watch();
@@ -24,4 +29,17 @@ export async function keepOffline() {
   } catch {
     // Without service workers, or offline, the site works as it is.
   }
+}
+
+/** A tab that chose Later holds the lock until it closes, and so keeps its release.
+ * @param {ServiceWorkerRegistration} registration @param {string} lock */
+function offer(registration, lock) {
+  const install = () =>
+    navigator.locks.request(lock, { ifAvailable: true }, (isFree) => {
+      if (isFree) (registration.waiting ?? registration.active)?.postMessage("Take over");
+      return Boolean(isFree);
+    });
+  const putOff = () =>
+    navigator.locks.request(lock, { mode: "shared" }, () => new Promise(() => {}));
+  showUpdate(install, putOff);
 }

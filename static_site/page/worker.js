@@ -6,12 +6,21 @@ const ROOT = new URL("..", import.meta.url);
 const BYTES = 17e6; // about all that is fetched, for the progress bar
 const SIGINT = 2;
 
-/** Counts what comes, since Pyodide tells no progress of its own. */
+/** The page ends this worker when it hears. @param {unknown} error @returns {Promise<never>} */
+function fail(error) {
+  postMessage({ failure: error instanceof Error ? error.message : String(error) });
+  return new Promise(() => {});
+}
+
+/** Pyodide tells no progress, and waits for ever if its WebAssembly is missing or damaged. */
 function watchDownloads() {
   const usualFetch = fetch;
   let received = 0;
   globalThis.fetch = async (...request) => {
-    const response = await usualFetch(...request);
+    const file = String(request[0]).split("/").at(-1);
+    const lost = () => fail(`${file} could not be downloaded`);
+    const response = await usualFetch(...request).catch(lost);
+    if (!response.ok) return lost();
     const count = (/** @type {Uint8Array} */ { length }) => {
       received += length;
       postMessage({ progress: 0.7 * Math.min(received / BYTES, 1) });
@@ -19,9 +28,11 @@ function watchDownloads() {
     response
       .clone()
       .body?.pipeTo(new WritableStream({ write: count }))
-      .catch(() => {});
+      .catch(lost);
     return response;
   };
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(fail);
 }
 
 /**
@@ -70,6 +81,5 @@ async function start() {
   return engine;
 }
 
-const started = start();
-started.catch((error) => postMessage({ failure: String(error) }));
+const started = start().catch(fail);
 addEventListener("message", async ({ data }) => (await started).deliver(JSON.stringify(data)));

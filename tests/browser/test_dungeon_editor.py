@@ -95,3 +95,38 @@ def test_a_map_too_large_to_paint_is_shown_and_kept(visit):
     player.page.get_by_label("Map file").set_input_files("vast.txt")
     player.page.get_by_text("100 by 60, with 0 enemies and 5,841 piles").wait_for()
     assert downloaded(player) == drawn
+
+
+def test_a_painting_outlasts_a_resize_clear_a_reload_and_back(visit):
+    player = painting(visit().go("/").set_up("dungeon"), 3, 2)
+    page, painted = player.page, "--F\nPE-\n"
+    player.button("2,2: empty").click()
+    player.button("3,1: empty").press("f")
+    for label, length in (("Columns", 1), ("Rows", 1), ("Columns", 3), ("Rows", 2)):
+        page.get_by_label(label, exact=True).fill(str(length))
+        player.press("Tab")
+    assert downloaded(player) == painted
+    player.button("Clear").click()
+    player.button("Undo").click()
+    assert downloaded(player) == painted
+    page.reload()
+    assert downloaded(player) == painted
+    player.start().page.go_back()
+    assert downloaded(player) == painted
+    player.go("/").go("/new/dungeon").button("Bring back your last set-up").click()
+    assert player.start().frame["view"]["rows"] == ["--#", "PE#"]
+
+
+def test_a_map_file_is_judged_alone_and_a_faulty_one_can_be_removed(visit):
+    Path("good.txt").write_text("-F\nPG\n")
+    Path("bad.txt").write_text("-?\nPF\n")
+    player = painting(visit().set_up("dungeon", width=2), 3, 3)
+    problem = player.page.locator("form .problem")
+    player.page.get_by_label("Map file").set_input_files("good.txt")
+    player.button("1,1: empty").wait_for()
+    player.button("2,2: gold").click()
+    player.page.get_by_label("Map file").set_input_files("bad.txt")
+    expect(problem).to_contain_text("bad.txt")
+    player.button("Remove this file").click()
+    expect(problem).to_be_empty()
+    assert player.start().frame["view"]["rows"] == ["-F", "PE"]

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from wartable.engine.options import plain
 from wartable.store.matches import MatchStore
 
 
@@ -47,3 +48,26 @@ def test_opponents_are_offered_by_difficulty(visit, server):
     assert difficulty.locator("> option").all_text_contents() == ["Easy", "Medium", "Hard"]
     difficulty.select_option(label="Hard")
     assert started(ann, server).players == ("human", "expert")
+
+
+def test_a_composed_army_outlasts_a_reload(visit, server):
+    general = visit().set_up("armies")
+    composer = general.page.locator(".composer").first
+    composer.get_by_label("Composition").select_option("custom")
+    composer.locator(".counter input").first.fill("17")
+    general.page.reload()
+    assert composer.locator(".counter input").first.input_value() == "17"
+    assert 17 in plain(started(general, server).options)["army0"].values()
+
+
+def test_a_data_file_outlasts_a_reload_and_a_faulty_one_can_be_removed(visit, server, tmp_path):
+    (tmp_path / "bad.txt").write_text("nonsense\n")
+    ann = visit().set_up("field", size=7)
+    ann.page.get_by_label("Boosts file").set_input_files(tmp_path / "bad.txt")
+    problem = ann.page.locator("form .problem", has_text="bad.txt")
+    problem.wait_for()
+    ann.page.reload()
+    ann.button("Start").click()
+    problem.wait_for()
+    ann.button("Remove this file").click()
+    assert started(ann, server).options.size == 7

@@ -69,3 +69,16 @@ def test_no_limit_is_called_that(visit):
     field = pilot.field("aggressive_moves")
     assert (field.input_value(), field.get_attribute("placeholder")) == ("", "No limit")
     assert pilot.start().page.locator(".score dd").last.text_content() == "No limit"
+
+
+def test_types_outlast_a_reset_and_a_reload_even_while_they_are_faulty(visit):
+    pilot = visit().set_up("skywars")
+    add_type(pilot, Name="Dart", Speed=99)
+    pilot.button("Back to the usual types").click()
+    pilot.button("Undo").click()
+    pilot.page.reload()
+    pilot.page.locator(".enemy-type summary", has_text="Dart").click()
+    speed = pilot.page.locator(".enemy-type").last.get_by_label("Speed")
+    assert speed.input_value() == "99"
+    speed.fill("2")
+    assert played(pilot) == [*USUAL, "Dart"]

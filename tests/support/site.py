@@ -20,9 +20,20 @@ class _QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
+class RedirectingHandler(_QuietHandler):
+    """Sends /index.html to /, as Cloudflare Pages does."""
+
+    def do_GET(self):
+        if not self.path.endswith("/index.html"):
+            return super().do_GET()
+        self.send_response(308)
+        self.send_header("Location", self.path.removesuffix("index.html"))
+        return self.end_headers()
+
+
 class StaticHost:
-    def __init__(self, folder):
-        handler = partial(_QuietHandler, directory=folder.parent)
+    def __init__(self, folder, handler=_QuietHandler):
+        handler = partial(handler, directory=folder.parent)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
         self.address = f"http://127.0.0.1:{self._server.server_port}/{folder.name}/"
 

@@ -8,6 +8,15 @@ pytestmark = pytest.mark.site
 TALKING = 'def choose(legal):\n    print("<i>thinking</i>")\n    return legal[0]\n'
 LOOPING = "def choose(legal):\n    while True:\n        pass\n"
 DEAF = "def choose(legal):\n    return sum(range(10**12))\n"
+FLOODING = 'def choose(legal):\n    print("x" * 5000)\n    return legal[0]\n'
+FILL_STORAGE = """for (let size = 2 ** 23; size >= 1; size /= 2)
+    try { localStorage.filler = (localStorage.filler ?? "") + "x".repeat(size) } catch {}"""
+STORED_BYTES = """() => new Promise((done) => {
+    indexedDB.open(`wartable ${location.pathname}`).onsuccess = ({ target }) => {
+        const file = target.result.transaction("saves").objectStore("saves").get("file");
+        file.onsuccess = () => done(file.result.length);
+    };
+})"""
 
 
 def write(student, code):
@@ -48,6 +57,47 @@ def test_a_game_opens_with_the_bots_prints_and_a_person_can_play_it(visit):
     student.settled().page.get_by_role("button", name="2,2:").click()
     student.page.locator(".log li.seat-1").first.wait_for()
     assert student.settled().frame["outcome"] is None
+
+
+def test_code_follows_another_tab_and_full_storage_is_announced(visit):
+    student = visit(service_workers="block")
+    student.context.route(
+        "**/worker.js", lambda route: route.fulfill(content_type="text/javascript")
+    )
+    first, second = student.go("/bot/field").page, student.new_tab()
+    student.go("/bot/field", second)
+    second.get_by_label("Your bot's code").wait_for()
+    write(student, "# newer")
+    second.get_by_text("# newer").click()
+    second.keyboard.press("End")
+    second.keyboard.insert_text(" and newest")
+    first.get_by_text("# newer and newest").wait_for()
+    first.evaluate(FILL_STORAGE)
+    write(student, TALKING).page.get_by_text("Your code is not saved").wait_for()
+    assert code_of(student) == TALKING
+    first.evaluate("delete localStorage.filler")
+    write(student, LOOPING).page.get_by_text("Your code is not saved").wait_for(state="hidden")
+    first.reload()
+    assert code_of(student) == LOOPING
+
+
+def test_watched_games_take_little_room_and_can_be_deleted(visit):
+    student = write(visit().go("/bot/battleship"), FLOODING)
+    page, games = student.page, student.page.locator(".played button")
+    student.button("Run").click()
+    games.nth(5).wait_for()
+    student.button("Stop").click()
+    for number in range(6):
+        games.nth(number).click()
+        page.wait_for_url("**/replay/*")
+        page.locator(".move-list pre", has_text="…xxx").first.wait_for()
+        page.go_back()
+    assert 1_000_000 < page.evaluate(STORED_BYTES) < 1_300_000
+    student.button("All your work").click()
+    student.button("Delete 5 watched test games").click()
+    student.button("Delete").click()
+    student.button("Delete 5 watched test games").wait_for(state="detached")
+    assert page.evaluate(STORED_BYTES) < 100_000
 
 
 def test_a_fault_points_at_its_line_and_no_endless_loop_loses_the_code(visit):

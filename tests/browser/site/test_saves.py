@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.site import StaticHost
+from support.site import RedirectingHandler, StaticHost
 
 import wartable
 
@@ -57,7 +57,7 @@ def publish(site, release):
 
 
 def test_it_works_offline_and_new_releases_keep_the_saves(visit, copy):
-    with StaticHost(copy) as host:
+    with StaticHost(copy, RedirectingHandler) as host:
         pilot = calm(visit(host)).press("m").settled()
         page = pilot.page
         page.wait_for_function("() => navigator.serviceWorker.controller !== null")
@@ -73,6 +73,51 @@ def test_it_works_offline_and_new_releases_keep_the_saves(visit, copy):
     assert page.get_by_text("A new version is ready").count() == 0
     # The workers were not changed under the open tab, which can hang its next reload.
     assert page.evaluate("navigator.serviceWorker.ready.then(one => one.waiting !== null)")
+
+
+def test_a_tab_that_chose_later_is_not_reloaded_by_another(visit, copy):
+    with StaticHost(copy) as host:
+        ann = visit(host).go("/")
+        ann.page.wait_for_function("() => navigator.serviceWorker.controller !== null")
+        publish(copy, "second")
+        tab = ann.new_tab()
+        tab.goto(host.address)
+        ann.button("Later").click()
+        tab.get_by_role("button", name="Reload").click()
+        tab.get_by_text("You chose Later in another tab").wait_for()
+        assert len(tab.evaluate("caches.keys()")) == 2
+        ann.page.close()
+        while tab.evaluate("navigator.locks.query().then(locks => locks.held.length)"):
+            pass
+        tab.get_by_role("button", name="Reload").click()
+        tab.wait_for_selector("body[data-release=second]")
+
+
+def test_a_missing_or_damaged_download_is_reported(visit, copy):
+    wasm = copy / "pyodide" / "pyodide.asm.wasm"
+    start = wasm.read_bytes()[:1000]
+    wasm.unlink()
+    with StaticHost(copy) as host:
+        ann = visit(host).go("/new/field")
+        ann.page.get_by_text("pyodide.asm.wasm could not be downloaded").wait_for()
+        wasm.write_bytes(start)
+        ann.button("Try again").click()
+        ann.page.get_by_text("could not start: WebAssembly").wait_for()
+        assert ann.page.get_by_label("Loading the games").count() == 0
+
+
+def test_a_browser_that_will_not_promise_to_keep_work_lets_it_be_downloaded(visit):
+    pilot = visit()
+    pilot.context.add_init_script("navigator.storage.persist = async () => 'keep' in localStorage")
+    calm(pilot).press("m").settled().go("/")
+    pilot.button("Download your work").click()
+    with pilot.page.expect_download() as download:
+        pilot.page.get_by_role("dialog").get_by_role("button", name="Sky Wars").click()
+    assert wartable.load(download.value.path()).view(0)["moves"] == 1
+    pilot.page.evaluate("localStorage.keep = 1")
+    pilot.go("/new/field").page.reload()
+    pilot.button("Start").wait_for()
+    assert pilot.page.get_by_text("may erase").count() == 0
 
 
 def test_when_storage_is_full_the_page_says_so_and_hands_over_the_record(visit, copy):

@@ -1,6 +1,8 @@
 /** The fields of a form. */
 
-import { h, titled } from "./dom.js";
+import { button, h, titled } from "./dom.js";
+
+/** @typedef {{name: string, data: string}} Upload a file, with its bytes in base 64 */
 
 /** @param {string} label @param {HTMLElement} control @param {string} [about] */
 export function field(label, control, about) {
@@ -27,10 +29,39 @@ export function choices(legend, entries) {
   return {
     element: h("fieldset", {}, h("legend", {}, legend), h("div", { class: "fields" }, ...cards)),
     get: () => radios.find((radio) => radio.checked)?.value ?? "",
-    clear() {
-      for (const radio of radios) radio.checked = false;
+    /** With "", none is chosen. @param {string} value */
+    set(value) {
+      for (const radio of radios) radio.checked = radio.value === value;
     },
   };
+}
+
+/** An optional file, which can be taken away again. */
+export class FileField {
+  /** @type {Upload | null} */
+  file = null;
+  input = h("input", { type: "file" });
+
+  /** @param {string} label @param {() => void} onRemove */
+  constructor(label, onRemove) {
+    const remove = () => {
+      this.hold(null);
+      this.input.focus();
+      onRemove();
+    };
+    this.remove = button("Remove this file", remove, { class: "quiet", hidden: true });
+    this.element = h("div", {}, field(label, this.input, "Optional"), this.remove);
+  }
+
+  /** The input gets only the name, so choosing the same file again counts as a change.
+   * @param {Upload | null} file */
+  hold(file) {
+    this.file = file;
+    const shown = new DataTransfer();
+    if (file) shown.items.add(new File([], file.name));
+    this.input.files = shown.files;
+    this.remove.hidden = !file;
+  }
 }
 
 /** A game's option, read and written as `--set` would take it.

@@ -2,11 +2,28 @@
 
 import { fileOf, loadLook, request, upload } from "./api.js";
 import { fill, h, set, titled } from "./dom.js";
-import { choices, field, optionField } from "./fields.js";
+import { Drafts } from "./drafts.js";
+import { choices, FileField, field, optionField } from "./fields.js";
 import { fileAddress } from "./host.js";
 
 /** @import {Game, SetUpForm} from "./types.js" */
 /** @typedef {{options: Record<string, any>, typed: Record<string, string | null>}} Preview */
+/**
+ * @typedef {object} Draft All that the form holds, whether it is valid or not.
+ * @property {string} preset
+ * @property {string} origin
+ * @property {boolean} wasByLink
+ * @property {Record<string, any>} data
+ * @property {Preview["typed"]} usual
+ * @property {Record<string, string>} fields
+ * @property {Record<string, import("./fields.js").Upload | null>} files
+ * @property {unknown} editor
+ */
+
+/** A file or a preset is about to change the rest of the form. @param {EventTarget | null} target */
+function fillsForm(target) {
+  return target instanceof HTMLInputElement && ["file", "radio"].includes(target.type);
+}
 
 export class RulesForm {
   /** @type {((options: Record<string, any>) => void)[]} */
@@ -16,6 +33,14 @@ export class RulesForm {
   /** What the server would take for each field. Only changes are sent. @type {Preview["typed"]} */
   #usual = {};
   #wasByLink = false;
+  /** The options that each option makes needless. @type {Map<string, string[]>} */
+  #replaced = new Map();
+  /** @type {{read: () => unknown, show: (state: any) => void} | null} */
+  #editor = null;
+  /** Whether a fault has kept a data file from filling in the form. */
+  #isFileWaiting = false;
+  /** @type {HTMLFormElement | null} */
+  #form = null;
   /** @type {Promise<unknown>} */
   #filled = Promise.resolve();
   #own = h("div", { class: "stack", hidden: true });
@@ -35,20 +60,27 @@ export class RulesForm {
     );
     this.fields = new Map(game.options.map((option) => [option.name, optionField(option)]));
     this.labels = new Map(Object.keys(game.defaults).map((name) => [name, titled(name)]));
-    this.files = new Map(game.files.map((flag) => [flag, h("input", { type: "file" })]));
+    const refill = () => this.#fillBy(() => this.#takeDataFile());
+    this.files = new Map(
+      game.files.map((flag) => [flag, new FileField(`${titled(flag)} file`, refill)]),
+    );
+    this.drafts = new Drafts(
+      `set-up of ${game.name}`,
+      () => this.#draft(),
+      (draft) => this.#showDraft(draft),
+    );
     const where = (/** @type {boolean} */ upFront) =>
       game.options
         .filter((one) => one.up_front === upFront)
         .map((one) => this.fields.get(one.name)?.element);
-    const fileFields = [...this.files].map(([flag, input]) =>
-      field(`${titled(flag)} file`, input, "Optional"),
-    );
+    const fileFields = [...this.files.values()].map((one) => one.element);
     const folded = [
       field("Rules file", this.#rulesFile, "It fills in this form"),
       this.#seedField,
       ...where(false),
     ];
     this.elements = [
+      this.drafts.offer,
       game.presets.length > 1 && this.presets.element,
       this.#origin,
       h("div", { class: "fields" }, ...where(true), ...fileFields),
@@ -66,15 +98,23 @@ export class RulesForm {
   async attach(form) {
     this.presets.element.addEventListener("change", () => this.#fillBy(() => this.#takePreset()));
     this.#rulesFile.addEventListener("change", () => this.#fillBy(() => this.#takeRulesFile()));
-    for (const input of this.files.values())
-      input.addEventListener("change", () => this.#fillBy(() => this.#takeDataFile()));
+    for (const one of this.files.values())
+      one.input.addEventListener("change", () => this.#fillBy(() => this.#takeChosenFile(one)));
     form.addEventListener("change", () => this.#followCompany());
+    this.#form = form;
     const address = fileOf(this.game, "setup.js");
     if (address) {
       const [module] = await Promise.all([import(fileAddress(address)), loadLook(this.game)]);
       module.mount(set(this.#own, { hidden: false }), this.#handle(form));
     }
     await this.#takePreset();
+    this.drafts.begin();
+    const note = () => this.#filled.then(() => this.drafts.note());
+    form.addEventListener("change", ({ target }) => {
+      if (this.#isFileWaiting && !fillsForm(target)) this.#fillBy(() => this.#takeDataFile());
+      note();
+    });
+    form.addEventListener("input", ({ target }) => fillsForm(target) || note());
   }
 
   async read() {
@@ -93,17 +133,29 @@ export class RulesForm {
     });
   }
 
-  async #request() {
-    const changes = [...this.fields].map(([name, one]) => [name, one.get()]);
+  #request() {
+    const options = { ...this.#data };
+    const typed = [...this.fields].map(([name, one]) => [name, one.get()]);
+    const changes = Object.fromEntries(typed.filter(([name, text]) => text !== this.#usual[name]));
+    const given = Object.keys(options).filter((name) => options[name] !== undefined);
     /** @type {Record<string, object[]>} */
     const files = {};
-    for (const [flag, input] of this.files)
-      if (input.files?.[0]) files[flag] = [await upload(input.files[0])];
+    for (const [flag, { file }] of this.files) {
+      if (!file) continue;
+      files[flag] = [file];
+      given.push(this.game.file_options[flag]);
+      delete options[this.game.file_options[flag]];
+    }
+    // What will not be played must not be the cause of an error.
+    for (const name of given.flatMap((one) => this.#replaced.get(one) ?? [])) {
+      delete options[name];
+      delete changes[name];
+    }
     return {
       game: this.game.name,
       preset: this.presets.get() || null,
-      options: this.#data,
-      changes: Object.fromEntries(changes.filter(([name, value]) => value !== this.#usual[name])),
+      options,
+      changes,
       seed: this.isByLink() ? null : this.#seed.value.trim() || null,
       files,
     };
@@ -111,7 +163,36 @@ export class RulesForm {
 
   /** One filling at a time, and Start waits for it. @param {() => Promise<void>} work */
   #fillBy(work) {
-    this.#filled = this.#filled.then(work).then(() => this.complain(null), this.complain);
+    this.#filled = this.#filled
+      .then(work)
+      .then(() => this.complain(null), this.complain)
+      .then(() => this.drafts.note());
+  }
+
+  /** @returns {Draft} */
+  #draft() {
+    return {
+      preset: this.presets.get(),
+      origin: this.#origin.hidden ? "" : (this.#origin.textContent ?? ""),
+      wasByLink: this.#wasByLink,
+      data: this.#data,
+      usual: this.#usual,
+      fields: Object.fromEntries([...this.fields].map(([name, one]) => [name, one.get()])),
+      files: Object.fromEntries([...this.files].map(([flag, one]) => [flag, one.file])),
+      editor: this.#editor?.read(),
+    };
+  }
+
+  /** @param {Draft} draft */
+  #showDraft(draft) {
+    this.presets.set(draft.preset);
+    fill(this.#origin, draft.origin).hidden = !draft.origin;
+    [this.#data, this.#usual, this.#wasByLink] = [draft.data, draft.usual, draft.wasByLink];
+    for (const [name, one] of this.fields) one.set(draft.fields[name] ?? one.get());
+    for (const [flag, one] of this.files) one.hold(draft.files[flag]);
+    this.#editor?.show(draft.editor);
+    this.#isFileWaiting = false;
+    for (const type of ["input", "change"]) this.#form?.dispatchEvent(new Event(type));
   }
 
   /** What the player changed stays, unless the preset sets it. */
@@ -141,13 +222,26 @@ export class RulesForm {
     const names = Object.keys(this.#data).map((name) => this.labels.get(name)?.toLowerCase());
     const changes = names.length > 0 ? `It changes: ${names.join(", ")}.` : "It changes nothing.";
     set(fill(this.#origin, `Filled in from ${file.name}. ${changes}`), { hidden: false });
-    this.presets.clear();
+    this.presets.set("");
     this.#fillFields(preview, true);
     await this.#takeDataFile();
   }
 
+  /** @param {FileField} one */
+  async #takeChosenFile(one) {
+    const [chosen] = one.input.files ?? [];
+    one.hold(one.file); // it stays if the player cancelled, or if the new one cannot be read
+    if (chosen) one.hold(await upload(chosen));
+    await this.#takeDataFile();
+  }
+
   async #takeDataFile() {
-    const { options } = await request("/api/preview", { ...(await this.#request()), seed: null });
+    const held = [...this.files].filter(([, one]) => one.file);
+    this.#isFileWaiting = held.length > 0;
+    const { options } = await request("/api/preview", { ...this.#request(), seed: null });
+    this.#isFileWaiting = false;
+    for (const [flag] of held)
+      this.#data = { ...this.#data, [this.game.file_options[flag]]: undefined };
     for (const listener of this.fillListeners) listener(options);
   }
 
@@ -160,9 +254,9 @@ export class RulesForm {
 
   #followCompany() {
     const isByLink = this.isByLink();
+    this.#seedField.hidden = isByLink;
     if (isByLink === this.#wasByLink) return;
     this.#wasByLink = isByLink;
-    this.#seedField.hidden = isByLink;
     for (const [name, value] of Object.entries(this.game.by_link))
       this.fields.get(name)?.set(isByLink ? value : (this.#usual[name] ?? ""));
   }
@@ -175,11 +269,16 @@ export class RulesForm {
       set: (name, value) => this.fields.get(name)?.set(value),
       setData: (name, value) => {
         this.#data = { ...this.#data, [name]: value };
-        for (const [flag, input] of this.files)
-          if (this.game.file_options[flag] === name) input.value = "";
+        for (const [flag, one] of this.files)
+          if (this.game.file_options[flag] === name && one.file) one.hold(null);
+        this.#isFileWaiting = false;
         form.dispatchEvent(new Event("input"));
       },
       show: (name, isShown) => this.fields.get(name)?.element.toggleAttribute("hidden", !isShown),
+      replaces: (name, others) => this.#replaced.set(name, others),
+      keep: (read, show) => {
+        this.#editor = { read, show };
+      },
       label: (name, label) => this.labels.set(name, label),
       onChange: (listener) => form.addEventListener("change", listener),
       onFill: (listener) => this.fillListeners.push(listener),

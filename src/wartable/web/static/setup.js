@@ -39,6 +39,7 @@ export async function open(main, games, name) {
     { class: "row" },
     h("button", { class: "primary start" }, "Start"),
     button("Save rules", saveRules, { icon: "download", class: "quiet" }),
+    rules.drafts.undoButton,
   );
   const parts = [
     people.element,

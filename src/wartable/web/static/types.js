@@ -95,6 +95,10 @@
  * @property {(name: string, value: unknown) => void} setData sets an option that has no field,
  *   as JSON holds it; undefined gives it back to the preset. It drops a file chosen for that option
  * @property {(name: string, isShown: boolean) => void} show shows or hides an option's usual field
+ * @property {(name: string, others: string[]) => void} replaces while this option is given, by
+ *   `setData` or a file, the others are left out
+ * @property {(read: () => unknown, show: (state: any) => void) => void} keep how to read the editor's
+ *   state as JSON data, and show it again after Undo, Back or a reload
  * @property {(name: string, label: string) => void} label what errors call an option
  * @property {(listener: () => void) => void} onChange the player has changed something
  * @property {(listener: (options: Record<string, any>) => void) => void} onFill the form was filled

@@ -6,6 +6,7 @@ import { emblem, SEATS, sum } from "./parts.js";
 
 /** @import {SetUpForm} from "/static/types.js" */
 /** @import {UnitType} from "./parts.js" */
+/** @typedef {{how: string, size: string, counts: string[]}} Choice one army, as it is typed */
 
 const FIRST_COUNT = 3;
 
@@ -25,12 +26,33 @@ export function mount(root, form) {
   form.onChange(() => {
     for (const army of armies) army.describe();
   });
+  /** @type {UnitType[]} */
+  let types = [];
   form.onFill((options) => {
-    for (const army of armies) army.take(options);
-    const names = options.types.map((/** @type {UnitType} */ { name }) => titled(name));
-    fill(typesNote, `These rules have their own table of unit types: ${names.join(", ")}.`);
-    typesNote.hidden = JSON.stringify(options.types) === JSON.stringify(form.game.defaults.types);
+    const chosen = SEATS.map((seat) => choiceIn(options, seat));
+    show({ types: options.types, chosen });
   });
+  form.keep(() => ({ types, chosen: armies.map((army) => army.read()) }), show);
+
+  /** @param {{types: UnitType[], chosen: Choice[]}} state */
+  function show(state) {
+    types = state.types;
+    for (const seat of SEATS) armies[seat].show(types, state.chosen[seat]);
+    const names = types.map(({ name }) => titled(name));
+    fill(typesNote, `These rules have their own table of unit types: ${names.join(", ")}.`);
+    typesNote.hidden = JSON.stringify(types) === JSON.stringify(form.game.defaults.types);
+  }
+}
+
+/** @param {Record<string, any>} options @param {number} seat @returns {Choice} */
+function choiceIn(options, seat) {
+  const army = options[`army${seat}`] && new Map(Object.entries(options[`army${seat}`]));
+  const count = (/** @type {UnitType} */ { name }) => (army ? (army.get(name) ?? 0) : FIRST_COUNT);
+  return {
+    how: army ? "custom" : "sized",
+    size: String(options.units[seat]),
+    counts: options.types.map(count).map(String),
+  };
 }
 
 /** @param {SetUpForm} form @param {number} seat */
@@ -67,17 +89,21 @@ function composer(form, seat) {
       describe();
     },
 
-    /** @param {Record<string, any>} options */
-    take(options) {
-      /** @type {UnitType[]} */
-      const types = options.types;
-      const army = options[`army${seat}`] && new Map(Object.entries(options[`army${seat}`]));
-      how.value = army ? "custom" : "sized";
-      size.value = options.units[seat];
-      counters = types.map(({ name }) => {
-        const value = army ? (army.get(name) ?? 0) : FIRST_COUNT;
-        return { name, input: h("input", { type: "number", min: 0, value }) };
-      });
+    /** @returns {Choice} */
+    read: () => ({
+      how: how.value,
+      size: size.value,
+      counts: counters.map(({ input }) => input.value),
+    }),
+
+    /** @param {UnitType[]} types @param {Choice} chosen */
+    show(types, chosen) {
+      how.value = chosen.how;
+      size.value = chosen.size;
+      counters = types.map(({ name }, kind) => ({
+        name,
+        input: h("input", { type: "number", min: 0, value: chosen.counts[kind] }),
+      }));
       const rows = types.map((type, kind) => {
         const name = h("span", { class: "label" }, titled(type.name));
         return h("label", { class: "counter" }, emblem(type), name, counters[kind].input);

@@ -16,6 +16,7 @@ const BLANK = Array.from({ length: 10 }, (_, row) => (row === 4 ? "-----F----" :
 /** @param {HTMLElement} root @param {SetUpForm} form */
 export function mount(root, form) {
   let rows = BLANK;
+  let uncut = BLANK; // what a smaller size has cut off comes back with a larger one
   const source = choices("Map", [
     ["generated", "A new map each game", "Made from the numbers above"],
     ["own", "Paint your own", "Or edit a map from a file"],
@@ -34,9 +35,11 @@ export function mount(root, form) {
   const save = button("Download map", () => download("map.txt", asFile(rows)), {
     icon: "download",
   });
-  const clear = button("Clear", () => change(rows.map((row) => "-".repeat(row.length))), {
-    icon: "bin",
-  });
+  const wipe = () => {
+    uncut = rows.map((row) => "-".repeat(row.length));
+    change(uncut);
+  };
+  const clear = button("Clear", wipe, { icon: "bin" });
   const actions = h("div", { class: "row" }, save, clear);
   const editor = h(
     "div",
@@ -77,13 +80,24 @@ export function mount(root, form) {
   sizeFields.addEventListener("change", () => {
     const [width, height] = sizes.map(({ valueAsNumber }) => Math.round(valueAsNumber));
     const within = (/** @type {number} */ length) => Math.max(1, Math.min(length, MOST_PAINTED));
-    change(resized(rows, within(width || rows[0].length), within(height || rows.length)));
+    uncut = laidOver(rows, uncut);
+    change(resized(uncut, within(width || rows[0].length), within(height || rows.length)));
   });
   form.onFill(({ map }) => {
     (map.length > 0 ? own : generated).checked = true;
-    if (map.length > 0) rows = map.map((/** @type {string} */ row) => row.replace("P", "-"));
+    const given = map.map((/** @type {string} */ row) => row.replace("P", "-"));
+    if (given.length > 0 && given.join() !== rows.join()) [rows, uncut] = [given, given];
     draw();
   });
+  form.replaces("map", GENERATED);
+  form.keep(
+    () => ({ rows, uncut, source: source.get() }),
+    (state) => {
+      ({ rows, uncut } = state);
+      source.set(state.source);
+      draw();
+    },
+  );
 }
 
 function sizeInput() {
@@ -95,6 +109,15 @@ function sizeInput() {
 function resized(rows, width, height) {
   const kept = [...Array(height).fill(""), ...rows].slice(-height);
   return kept.map((row) => row.padEnd(width, "-").slice(0, width));
+}
+
+/** Both maps, joined at the bottom left. @param {string[]} upper @param {string[]} lower */
+function laidOver(upper, lower) {
+  const height = Math.max(upper.length, lower.length);
+  return Array.from({ length: height }, (_, row) => {
+    const shown = upper[row - height + upper.length] ?? "";
+    return shown + (lower[row - height + lower.length] ?? "").slice(shown.length);
+  });
 }
 
 /** @param {string[]} rows */

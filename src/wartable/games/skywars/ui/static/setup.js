@@ -72,6 +72,7 @@ export function mount(root, form) {
   const parts = h("div", { class: "stack" }, list, h("div", { class: "row" }, add, reset), tip);
   root.append(h("fieldset", {}, h("legend", {}, "Enemies"), parts));
   form.onFill((options) => load(options.enemies));
+  form.keep(() => cards.map((card) => card.read()), load);
 
   /** @param {Entry} entry */
   function cardFor(entry) {
