@@ -24,11 +24,20 @@ set -e
 make() {{ command make --directory {shlex.quote(str(ROOT))} --dry-run "$@"; }}
 pip() {{ :; }}
 dask() {{ :; }}
+two_games() {{
+  local kept=()
+  while (($#)); do
+    if [ "$1" = --games ]; then shift; else kept+=("$1"); fi
+    shift
+  done
+  {shlex.quote(sys.executable)} -m wartable "${{kept[@]}}" --games 2
+}}
 wartable() {{
   case "$*" in
     serve* | *--cluster* | *docker*) set -- "$@" --help ;;
-    balance*) set -- "$@" --games 2 ;;
-    simulate* | sweep* | compare* | tournament*) set -- "$@" $SHORTEN ;;
+    balance*) two_games "$@"; return ;;
+    simulate* | sweep* | compare* | tournament*)
+      [ -z "$SHORTEN" ] || {{ two_games "$@"; return; }} ;;
   esac
   {shlex.quote(sys.executable)} -m wartable "$@"
 }}
@@ -76,7 +85,7 @@ def test_shell_examples_run(page):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-        env=os.environ | plug_in | {"SHORTEN": "" if outputs else "--games 2"},
+        env=os.environ | plug_in | {"SHORTEN": "" if outputs else "yes"},
         timeout=600,
     )
     assert ran.returncode == 0, ran.stdout

@@ -3,7 +3,7 @@
 import re
 from importlib import import_module
 from pathlib import Path
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import pytest
 
@@ -38,7 +38,9 @@ def test_the_public_names(module):
 
 
 def test_the_servers_addresses():
-    routes = Api(Mock(), [*site.routes(Mock(), Mock()), *asset_routes(())]).application().routes
+    routes = (
+        Api(Mock(), [*site.routes(MagicMock(), Mock()), *asset_routes(())]).application().routes
+    )
     served = {
         (method, route.path)
         for route in routes

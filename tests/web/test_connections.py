@@ -57,6 +57,7 @@ def test_a_socket_that_answers_no_ping_is_dropped_and_a_quiet_one_is_not(call, h
     with line_to(hasty) as dead:
         dead.sendall(
             f"GET /api/matches/{key}/socket HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+            f"Cookie: {ann.headers['Cookie']}\r\n"
             "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
             "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode()
         )
