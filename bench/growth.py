@@ -27,10 +27,10 @@ import wartable
 from wartable.cli import main as command
 from wartable.engine.match import Match
 from wartable.engine.saves import loads
+from wartable.play.session import Session
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Command, NewMatch
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session
 
 Work = Callable[[], object]
 

@@ -14,7 +14,7 @@ from rounds import Gauge, rate, unpinned
 import wartable
 from wartable.config.settings import Settings
 from wartable.engine.registry import find_game
-from wartable.lab.experiment import Experiment
+from wartable.runs.experiment import Experiment
 
 CHUNK = 500  # games in a call
 SIMULATE_SECONDS = 2  # for one worker: a much shorter job is over before a second one helps

@@ -16,11 +16,11 @@ from wartable.engine.game import OUTSIDE
 from wartable.engine.match import Match
 from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps
-from wartable.lab.intervals import mean_interval, mean_of, wilson
-from wartable.players.loop import play_game
-from wartable.players.player import Forfeit, LocalPlayer, Player
-from wartable.players.programs.python_host.bot import PythonBot
-from wartable.players.programs.python_host.loading import BotFiles
+from wartable.play.controllers import Controller, Forfeit, LocalController
+from wartable.play.loop import play_game
+from wartable.programs.python_host.bot import PythonBot
+from wartable.programs.python_host.loading import BotFiles
+from wartable.runs.intervals import mean_interval, mean_of, wilson
 
 NAME = "mine"
 SECONDS = 3  # for a move. Python is about three times slower here than in a tournament
@@ -51,7 +51,7 @@ class BotHost:
         return PythonBot(BotFiles(str(self.file), "", ""))
 
 
-class OwnBot(Player):
+class OwnBot(Controller):
     def __init__(self, host: BotHost) -> None:
         self._host = host
         self._asked_at = -1
@@ -115,7 +115,8 @@ def try_out(host: BotHost, name: str, rival: str | None, number: int) -> dict[st
     match = Match(game, options, number // seats, names, players)
     bot = OwnBot(host)
     played = play_game(
-        match, {seat: bot if seat == own else LocalPlayer(one) for seat, one in enumerate(players)}
+        match,
+        {seat: bot if seat == own else LocalController(one) for seat, one in enumerate(players)},
     )
     reason = played.forfeit.reason if played.forfeit else ""
     line = re.search(r" at line (\d+) ", reason)

@@ -9,22 +9,22 @@ from pathlib import Path
 
 import msgspec
 
+from wartable.classroom.starter import starter_text
 from wartable.config import text
 from wartable.engine.game import HUMAN, Game
 from wartable.engine.match import Match
 from wartable.engine.parts import find_path
 from wartable.engine.registry import all_games
-from wartable.players.programs.starter import starter_text
+from wartable.play.session import Session
 from wartable.service.catalogue import describe
 from wartable.service.messages import NewMatch
 from wartable.service.new_match import preview
 from wartable.service.page import page_of
-from wartable.store.session import Session
 
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compared with its source
 # Not anyio, which reads its own source.
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
-UNUSED = {"static", "idna", "bin", "cli", "rl", "tournaments"}  # folders
+UNUSED = {"static", "idna", "bin", "cli", "rl", "tournaments", "feedback"}  # folders
 UNUSED_KINDS = (".pyi", ".c", ".h")
 
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from wartable.engine.saves import loads
+from wartable.play.session import Session
 from wartable.service.jobs import MatchJobs
-from wartable.store.session import Session
 
 MOST_KEPT = 5
 

@@ -13,7 +13,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import wartable
 from wartable.engine.game import HUMAN
-from wartable.store.session import COMPUTER
+from wartable.play.session import COMPUTER
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 # A game's seed, how many moves the experts make before the picture, and any options.

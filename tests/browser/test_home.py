@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from support.server import Server
 
 import wartable
+from wartable.play.session import Session, with_people
 from wartable.service.listing import UNFINISHED_PAGE_LENGTH
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session, with_people
 from wartable.web.owner import Owner
 
 

@@ -11,8 +11,8 @@ from support.plugin import search_path
 from support.server import Server
 from support.twins import armies, battleship, check_alike, for_all_twins
 
+from wartable.play.session import Session
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session
 
 pytestmark = pytest.mark.skipif("WARTABLE_SITE" in os.environ, reason="it uses the page's socket")
 

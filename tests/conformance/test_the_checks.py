@@ -15,8 +15,8 @@ from wartable.plugin import about
 from wartable.testing import (
     Nonconformance,
     Trial,
-    advice,
     agents,
+    analysts,
     check_game,
     matches,
     secrecy,
@@ -61,7 +61,7 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
         ("clock", matches.undo_and_redo_are_exact),
         ("clock", matches.records_are_exact),
         ("stuck bot", matches.bots_play_legally),
-        ("near guess", advice.advice_shows_no_secret_and_changes_nothing),
+        ("near guess", analysts.advice_shows_no_secret_and_changes_nothing),
     ],
 )
 def test_a_planted_fault_is_caught(fault, check):

@@ -15,7 +15,7 @@ from wartable.engine.playout import is_compiled
 from wartable.engine.saves import dumps, loads
 from wartable.engine.work import completed
 from wartable.games.armies.rules import MOST_FUTILE_WORK
-from wartable.lab.experiment import Experiment
+from wartable.runs.experiment import Experiment
 from wartable.terminal import saved
 
 STILL = [{"name": "Mine", "speed": 0, "strength": 0}]

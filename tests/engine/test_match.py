@@ -11,7 +11,7 @@ from wartable import BadInput, IllegalMove, Match
 from wartable.engine.bots import Bot
 from wartable.engine.dice import PLAY, Seed
 from wartable.engine.errors import UnknownMove
-from wartable.engine.game import BotSpec
+from wartable.engine.game import Player
 from wartable.engine.playout import CAPPED, play_games
 from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps, loads
@@ -175,7 +175,7 @@ class Meddler(Bot):
 @pytest.mark.parametrize("name", GAMES)
 def test_bots_and_the_global_generator_change_no_roll(name, monkeypatch):
     quiet, meddled = (wartable.new(name, seed=1, **GAMES[name]) for _ in range(2))
-    monkeypatch.setitem(find_game(name).bots, "meddler", BotSpec("", Meddler))
+    monkeypatch.setitem(find_game(name).bots, "meddler", Player("", Meddler))
     while quiet.outcome is None:
         move = meddled.bot_move("meddler")
         assert quiet.play(move) == meddled.play(move)

@@ -7,7 +7,7 @@ import wartable
 from wartable import IllegalMove
 from wartable.engine.saves import dumps, loads
 from wartable.engine.steps import Move, Reroll, Resignation
-from wartable.store.session import Session
+from wartable.play.session import Session
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ from support import damage
 from support.application import check_error
 
 from wartable import BadInput
-from wartable.players.programs import archives, classroom
-from wartable.players.programs.archives import BadSubmission, Member, Usage
-from wartable.players.programs.program import Limits
+from wartable.programs.program import Limits
+from wartable.submissions import archives, roster
+from wartable.submissions.archives import BadSubmission, Member, Usage
 
 BOT = b"def choose(view, legal):\n    return legal[-1]\n"
 # https://learn.microsoft.com/windows/win32/fileio/naming-a-file
@@ -62,8 +62,8 @@ def test_any_zip_is_a_class_or_is_refused(files, splice, is_windows):
         path = Path(folder, "class.zip")
         path.write_bytes(splice(zipped(files)))
         try:
-            classroom.is_class(path)
-            programs = classroom.read_class(path, Limits())
+            roster.is_class(path)
+            programs = roster.read_class(path, Limits())
         except BadInput as error:
             check_error(str(error))
             assert re.match(rf"{re.escape(str(path))} (must|has|is neither)", str(error))  # noqa: PT017

@@ -14,13 +14,13 @@ from wartable.config.text import decode
 from wartable.engine.names import clean_name
 from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps, loads
-from wartable.players.player import Forfeit
-from wartable.players.programs.discovery import Limits, Program
-from wartable.players.programs.protocol import BotClient
+from wartable.play.controllers import Forfeit
+from wartable.play.session import Session, with_people
+from wartable.programs.protocol import BotClient
 from wartable.service.commands import carry_out
 from wartable.service.messages import Command, Join, NewMatch, parse
 from wartable.service.new_match import from_form
-from wartable.store.session import Session, with_people
+from wartable.submissions.discovery import Limits, Program
 
 
 def data_file(game, flag, **changes):

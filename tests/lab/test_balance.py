@@ -13,7 +13,7 @@ from wartable.lab.balance.goal import Measurement
 from wartable.lab.balance.search import Search
 from wartable.lab.balance.space import dimensions
 from wartable.lab.target import Target
-from wartable.lab.variants import read_axes
+from wartable.runs.variants import read_axes
 
 SMALL = ("field", "--set", "size=3", "--set", "hearts=1", "--seed", 1)
 

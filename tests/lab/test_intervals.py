@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from wartable.config.settings import Settings
 from wartable.engine.playout import is_compiled
 from wartable.engine.registry import find_game
-from wartable.lab import intervals
-from wartable.lab.experiment import Experiment
 from wartable.lab.simulation import _pairs, _tally
+from wartable.runs import intervals
+from wartable.runs.experiment import Experiment
 
 RUNS = 2_000 if is_compiled() else 60
 SLACK = 0.01 + 3 * (0.95 * 0.05 / RUNS) ** 0.5

@@ -14,7 +14,9 @@ from support.lab import found, timeless
 
 import wartable
 from wartable.engine.playout import is_compiled
-from wartable.lab import cluster, runs, worker_pool
+from wartable.lab import runs
+from wartable.runs import cluster
+from wartable.runs import pool as worker_pool
 
 GAMES = 3_000 if is_compiled() else 60
 ENDLESS = ("simulate", "skywars", "--games", 10**9, "--seed", 1, "--json")

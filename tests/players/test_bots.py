@@ -13,10 +13,10 @@ from support.commands import piped, press_ctrl_c, running, wait_until
 from support.lab import found
 
 import wartable
+from wartable.classroom.check import YOUR_BOT, play_in_turn
 from wartable.engine.registry import find_game
-from wartable.players.programs.check import YOUR_BOT, play_in_turn
-from wartable.players.programs.discovery import Limits, named
-from wartable.players.programs.player import ProgramPlayer
+from wartable.programs.player import ProgramController
+from wartable.submissions.discovery import Limits, named
 
 SMALL = ("battleship", "--set", "size=4", "--set", "fleet=3,2")
 HELLO = "import sys, time\ninput()\nprint('{\"protocol\": 1}', flush=True)\n"
@@ -122,7 +122,7 @@ def test_a_crash_between_games_is_shown_with_the_game_that_it_loses():
     program, game = named("late", "late.py", Limits(20, 20)), find_game("battleship")
 
     def forfeit_in_game(number):
-        player = ProgramPlayer(program, number)
+        player = ProgramController(program, number)
         return play_in_turn(player, YOUR_BOT, "random", game, game.options(), 1, number)[1].forfeit
 
     assert forfeit_in_game(0) is None

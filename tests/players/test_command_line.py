@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.commands import piped
 
-from wartable.players.programs import command_line
+from wartable.programs import command_line
 
 PATH = r"C:\My Bots\m.pt"
 

@@ -7,11 +7,11 @@ import pytest
 import wartable
 from wartable import BadInput, IllegalMove
 from wartable.engine.saves import dumps
-from wartable.players.loop import play_game
-from wartable.players.player import LocalPlayer
-from wartable.players.programs.discovery import Limits, gather
-from wartable.players.programs.player import ProgramPlayer
-from wartable.players.programs.pool import CLIENTS
+from wartable.play.controllers import LocalController
+from wartable.play.loop import play_game
+from wartable.programs.player import ProgramController
+from wartable.programs.pool import CLIENTS
+from wartable.submissions.discovery import Limits, gather
 
 
 def small_sea():
@@ -23,7 +23,9 @@ def test_a_function_is_told_what_the_same_code_is_told_as_a_program(bot, tmp_pat
     heading = f"LOG = open({str(tmp_path / 'told')!r}, 'a', 1)"
     file = bot("last", body, heading)
     program = gather([f"last={file}"], [], Limits())["last"]
-    as_program = play_game(small_sea(), {0: LocalPlayer("hunter"), 1: ProgramPlayer(program)})
+    as_program = play_game(
+        small_sea(), {0: LocalController("hunter"), 1: ProgramController(program)}
+    )
     CLIENTS.clear()
     told = (tmp_path / "told").read_text()
     (tmp_path / "told").unlink()
@@ -31,7 +33,7 @@ def test_a_function_is_told_what_the_same_code_is_told_as_a_program(bot, tmp_pat
     module = {}
     exec(file.read_text(), module)
     with module["LOG"]:
-        players = {0: LocalPlayer("hunter"), 1: LocalPlayer(module["choose"])}
+        players = {0: LocalController("hunter"), 1: LocalController(module["choose"])}
         as_function = play_game(small_sea(), players)
     assert dumps(as_function.match) == dumps(as_program.match)
     assert (tmp_path / "told").read_text() == told != ""
@@ -48,8 +50,8 @@ def test_a_policy_is_told_the_same_observations_as_a_function_and_as_a_file(tmp_
     exec(file.read_text(), module)
     program = gather([f"policy={file}"], [], Limits())["policy"]
     played = [
-        dumps(play_game(small_sea(), {0: LocalPlayer("hunter"), 1: player}).match)
-        for player in (ProgramPlayer(program), LocalPlayer(module["choose"]))
+        dumps(play_game(small_sea(), {0: LocalController("hunter"), 1: player}).match)
+        for player in (ProgramController(program), LocalController(module["choose"]))
     ]
     CLIENTS.clear()
     assert played[0] == played[1]

@@ -11,12 +11,12 @@ from support.commands import piped
 from support.lab import found
 
 import wartable
-from wartable.players.loop import play_game
-from wartable.players.player import SimulatedPlayer
-from wartable.players.programs.discovery import Limits, gather, named
-from wartable.players.programs.player import ProgramPlayer
-from wartable.players.programs.pool import CLIENTS
-from wartable.players.programs.python_host.calling import OFFERED, Unusable, find_choose
+from wartable.play.controllers import SimulatedController
+from wartable.play.loop import play_game
+from wartable.programs.player import ProgramController
+from wartable.programs.pool import CLIENTS
+from wartable.programs.python_host.calling import OFFERED, Unusable, find_choose
+from wartable.submissions.discovery import Limits, gather, named
 
 SMALL = ("battleship", "--set", "size=4", "--set", "fleet=3,2")
 KNOWN = {name: name.upper() for name in OFFERED}
@@ -50,8 +50,8 @@ def write(name, source):
 def play(program, seed=1):
     """The game, and what the bot printed in it."""
     match = wartable.new("battleship", seed=seed, size=4, fleet=(3, 2))
-    player = ProgramPlayer(program)
-    played = play_game(match, {0: player, 1: SimulatedPlayer("random")})
+    player = ProgramController(program)
+    played = play_game(match, {0: player, 1: SimulatedController("random")})
     assert played.forfeit is None, (played.forfeit.reason, played.forfeit.stderr)
     return match.to_record().actions, player.printed
 

@@ -15,9 +15,10 @@ from support.commands import piped
 from support.lab import found
 
 from wartable import BadInput
-from wartable.players.programs import archives, exports, java
-from wartable.players.programs.archives import BadSubmission, Member, Usage
-from wartable.players.programs.discovery import Limits, gather, named
+from wartable.programs import java
+from wartable.submissions import archives, exports
+from wartable.submissions.archives import BadSubmission, Member, Usage
+from wartable.submissions.discovery import Limits, gather, named
 
 SMALL = ("battleship", "--set", "size=4", "--set", "fleet=3,2", "--games", 2)
 BOT = "def choose(view, legal):\n    return legal[-1]\n"

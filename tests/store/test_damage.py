@@ -10,10 +10,10 @@ from support.commands import piped
 from support.service import run, service_in
 
 import wartable
+from wartable.play.session import Session, with_people
 from wartable.service.visitors import Visitor
 from wartable.store.database import FILE_NAME
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session, with_people
 
 ANN = Visitor("ann", is_local=True)
 JUNK = ["'{'", "'[7]'", "'null'", "x'ff00'", "CAST(x'ff' AS TEXT)"]

@@ -18,11 +18,11 @@ from support.service import exchange, run, service_in
 from websockets.exceptions import ConnectionClosed
 
 import wartable
+from wartable.play.session import Session
 from wartable.service.messages import NewMatch
 from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session
 
 ADVICE = "check that the data folder can be written and that its disk has room"
 CALM = ("play", "skywars", "--preset", "standard", "--set", "spawn_chance=0")

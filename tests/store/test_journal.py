@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 import wartable
+from wartable.play.session import Session
 from wartable.store import journal
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session
 
 
 def pragma(store, name):

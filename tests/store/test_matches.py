@@ -9,9 +9,9 @@ from wartable import IllegalMove, Match
 from wartable.config.settings import Settings
 from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps
+from wartable.play.session import Session
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore, MovedOn
-from wartable.store.session import Session
 
 
 @pytest.fixture

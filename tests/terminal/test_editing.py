@@ -15,8 +15,8 @@ from rich.text import Text
 from support.commands import wait_until
 
 import wartable
+from wartable.play.session import Session, with_people
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session, with_people
 from wartable.terminal.app import App
 from wartable.terminal.live import LiveScreen
 from wartable.terminal.screen import Question

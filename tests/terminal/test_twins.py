@@ -8,8 +8,8 @@ from support.commands import piped
 from support.twins import armies, check_alike, for_all_twins
 
 import wartable
+from wartable.play.session import Session
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session
 from wartable.terminal.dialogue import Quit, dialogue_for
 from wartable.terminal.live import LiveScreen
 from wartable.terminal.play import PlayLoop

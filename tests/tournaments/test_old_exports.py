@@ -7,7 +7,7 @@ import pytest
 from support.commands import piped
 from support.lab import SMALL_TOURNAMENT as SMALL
 
-from wartable.players.programs import released
+from wartable.submissions import released
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "tournament-format-1"
 RESUME = (*SMALL, "--bots", "class", "--players", "hunter", "--games", 2, "--out", "out", "--json")

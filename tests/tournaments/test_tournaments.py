@@ -11,7 +11,7 @@ from support.lab import SMALL_TOURNAMENT as SMALL
 from support.lab import found, timeless
 
 import wartable
-from wartable.lab.worker_pool import WorkerPool
+from wartable.runs.pool import WorkerPool
 from wartable.tournaments.results import SavedTournament
 
 SAMPLES = Path(__file__).parents[1] / "samples"

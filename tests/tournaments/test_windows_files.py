@@ -22,7 +22,9 @@ def count_bots(*_, **__):
             pass
     print(count)
 
-from wartable.players.programs import discovery, janitor, player
+from wartable.submissions import discovery
+from wartable.programs import janitor
+from wartable.programs import player
 janitor.own_prefix()  # as the command does, before it reads any bot
 remove = shutil.rmtree
 shutil.rmtree = lambda *given, **named: (count_bots(), remove(*given, **named))

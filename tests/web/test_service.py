@@ -9,12 +9,12 @@ from support.commands import not_under_wine
 from support.service import Clock, exchange, run, service_in
 
 import wartable
+from wartable.play.session import Session
 from wartable.service import limits
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import NewMatch, Reason, Refused
 from wartable.service.visitors import Visitor
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session
 
 ANN = Visitor("ann", is_local=False)
 

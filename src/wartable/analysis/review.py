@@ -15,7 +15,7 @@ from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import BadInput
 from wartable.engine.match import Match
 from wartable.engine.steps import Move, Reroll, Step
-from wartable.engine.work import Progress, Work, completed
+from wartable.engine.work import PartialResult, Work, completed
 
 MAX_MOVES = 20_000  # a turn of several actions counts once
 MAX_SECONDS = 600  # of processor time
@@ -106,7 +106,7 @@ def reviewing(match: Match) -> Work[Review]:
             stories[move] = analyst.story(turn.events, match.tell)
         spent = process_time() - began
         _check_pace(spent, done, turns)
-        yield Progress.of(done / turns, found.standings)
+        yield PartialResult.of(done / turns, found.standings)
         began = process_time() - spent  # other work may have had the processor meanwhile
     found.turning_points = _turning_points(standings, stories, LEAST_SWING * (match.seats > 1))
     found.alternatives = _costliest(found.alternatives, match.seats)

@@ -14,10 +14,10 @@ from wartable.engine.registry import all_games, find_game
 from wartable.engine.seeds import checked_seed
 
 if TYPE_CHECKING:
-    from wartable.lab.variants import Baseline
-    from wartable.lab.worker_pool import WorkerPool
-    from wartable.players.loop import FinishedGame
-    from wartable.players.programs.program import Limits, Program
+    from wartable.play.loop import FinishedGame
+    from wartable.programs.program import Limits, Program
+    from wartable.runs.pool import WorkerPool
+    from wartable.runs.variants import Baseline
 
 NAME_COLUMN = 40  # at most, in a class's check
 
@@ -75,8 +75,8 @@ def tournament(
     Every bot plays every other. Add built-in bots with --players, and other bots with --bot
     or --bots.
     """
-    from wartable.lab.output import Output
-    from wartable.tournaments.command import run
+    from wartable.cli.tournament import run
+    from wartable.runs.output import Output
 
     run(base, games, pool, Output(as_json, as_csv, None), out, feedback, hide_names)
 
@@ -101,7 +101,7 @@ def new(
     ] = None,
 ) -> None:
     """Create a working bot, for you to improve."""
-    from wartable.players.programs.starter import write_starter
+    from wartable.classroom.starter import write_starter
 
     by_file = (one for one in all_games() if file and one.name == file.stem.lower())
     chosen = find_game(game) if game else next(by_file, None)
@@ -132,21 +132,22 @@ def check(
     The bot plays against `random`, and any error is explained. If you give the bots of a whole
     class, each one gets a line.
     """
-    from wartable.players.programs import check, classroom
+    from wartable.classroom import check
+    from wartable.submissions import roster
 
     terms = (settings.game, settings.options(), checked_seed(seed), games)
     if (command is None) == (not folders):
         raise BadInput(
             "Give either one bot or --bots FOLDER, as in: wartable bot check GAME bot.py"
         )
-    if command is not None and not classroom.is_class(Path(command)):
+    if command is not None and not roster.is_class(Path(command)):
         checked = check.check(_one_bot("The bot", command, limits, debug), *terms)
         _say(checked.report())
         raise typer.Exit(1 if checked.forfeit else 0)
     if debug:
         raise BadInput("--debug works with one bot at a time. Give that bot's file or folder.")
     classes = folders or [Path(command or "")]
-    programs, faults = [one for path in classes for one in classroom.read_class(path, limits)], 0
+    programs, faults = [one for path in classes for one in roster.read_class(path, limits)], 0
     width = min(max(len(check.label(program)) for program in programs), NAME_COLUMN)
     for program in programs:
         checked = check.check(program, *terms)
@@ -185,11 +186,11 @@ def try_out(
 
     The bot plays against the easy, medium and hard built-in bots.
     """
+    from wartable.classroom.practice import Practice
     from wartable.engine.outputs import RECORD
     from wartable.engine.saves import dumps
-    from wartable.lab.output import check_writable, write
-    from wartable.players.programs.advice import explained
-    from wartable.players.programs.practice import Practice
+    from wartable.programs.explanations import explained
+    from wartable.runs.output import check_writable, write
 
     check_writable(record, RECORD)
     record = record and record.absolute()  # a debugged bot changes the working folder
@@ -211,12 +212,12 @@ def try_out(
 
 
 def _one_bot(name: str, command: str, limits: "Limits", debug: bool) -> "Program":
-    from wartable.players.programs.discovery import named
+    from wartable.submissions.discovery import named
 
     program = named(name, command, limits)
     if not debug:
         return program
-    from wartable.players.programs.debugging import debugged
+    from wartable.programs.debugging import debugged
 
     return debugged(program)
 

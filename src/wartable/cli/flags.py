@@ -17,11 +17,11 @@ from wartable.config.settings import Settings
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.registry import all_games, find_game
 from wartable.engine.seeds import checked_seed
-from wartable.players.programs.discovery import Limits, Program, gather
+from wartable.submissions.discovery import Limits, Program, gather
 
 if TYPE_CHECKING:
-    from wartable.lab.variants import Baseline
-    from wartable.lab.worker_pool import WorkerPool
+    from wartable.runs.pool import WorkerPool
+    from wartable.runs.variants import Baseline
 
 
 class Commands(TyperGroup):
@@ -201,7 +201,7 @@ def settings(
     map_: MapPath = None,
     layouts: LayoutPaths = None,
 ) -> Settings:
-    from wartable.lab.variants import key_and_value
+    from wartable.runs.variants import key_and_value
 
     chosen = Settings(find_game(game), preset, text.read(rules) if rules else None, folder=Folder())
     seen: dict[str, str] = {}
@@ -269,7 +269,7 @@ def programs(
     folders: BotsPaths = None,
 ) -> dict[str, Program]:
     if commands or folders:
-        from wartable.players.programs import janitor
+        from wartable.programs import janitor
 
         janitor.own_prefix()  # before any worker starts, so that this process clears up after all
     return gather(commands or (), folders or (), limits)
@@ -279,13 +279,13 @@ def programs(
 def base(
     settings: Settings, programs: dict[str, Program], players: Players = None, seed: SeedText = None
 ) -> "Baseline":
-    from wartable.lab.variants import Baseline, player_list
+    from wartable.runs.variants import Baseline, player_list
 
     named = [player for some in players or () for player in player_list(some)]
     return Baseline(settings, named, checked_seed(seed), seed is not None, programs)
 
 
 def pool(workers: Workers = None, cluster: Cluster = None) -> "WorkerPool":
-    from wartable.lab.worker_pool import WorkerPool
+    from wartable.runs.pool import WorkerPool
 
     return WorkerPool(workers, cluster)

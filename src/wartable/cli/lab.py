@@ -9,10 +9,10 @@ from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
 
 if TYPE_CHECKING:
-    from wartable.lab.output import Output
     from wartable.lab.rows import RowCollector
-    from wartable.lab.variants import Baseline
-    from wartable.lab.worker_pool import WorkerPool
+    from wartable.runs.output import Output
+    from wartable.runs.pool import WorkerPool
+    from wartable.runs.variants import Baseline
 
 ReportPath = Annotated[
     Path | None,
@@ -27,7 +27,7 @@ ReportPath = Annotated[
 def _output(
     as_json: flags.AsJson = False, as_csv: flags.AsCsv = False, report: ReportPath = None
 ) -> "Output":
-    from wartable.lab.output import Output
+    from wartable.runs.output import Output
 
     return Output(as_json, as_csv, report)
 
@@ -119,8 +119,8 @@ def sweep(
     For each value, this reports how often seat 0, the first player, wins.
     """
     from wartable.lab import runs
-    from wartable.lab.output import check_distinct
-    from wartable.lab.variants import read_axes
+    from wartable.runs.output import check_distinct
+    from wartable.runs.variants import read_axes
 
     check_distinct(rows.path, output.report)
     result = runs.sweep(base, read_axes(vary), target, tolerance, games, pool, rows)
@@ -153,7 +153,7 @@ def compare(
     interval.
     """
     from wartable.lab import runs
-    from wartable.lab.output import check_distinct
+    from wartable.runs.output import check_distinct
 
     check_distinct(rows.path, output.report)
     result = runs.compare(base, [one, other], games, pool, rows)
@@ -216,6 +216,6 @@ def balance(
     --measure and --target. This command needs the lab extra.
     """
     from wartable.lab import commands
-    from wartable.lab.variants import read_axes
+    from wartable.runs.variants import read_axes
 
     commands.balance(base, read_axes(vary), (measure, target, tolerance), games, pool, output, out)

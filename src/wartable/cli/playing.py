@@ -15,12 +15,12 @@ from wartable.cli.flags import app, with_flags
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.playout import is_compiled
 from wartable.engine.registry import find_game
-from wartable.players.programs.discovery import Program, as_recorded
 from wartable.store.matches import MatchStore
+from wartable.submissions.discovery import Program, as_recorded
 
 if TYPE_CHECKING:
     from wartable.engine.match import Match
-    from wartable.lab.variants import Baseline
+    from wartable.runs.variants import Baseline
     from wartable.terminal.replay import Commentary
 
 RecordPath = Annotated[
@@ -227,11 +227,11 @@ def serve(
     Visitors can also play against any bot that you add with --bot or --bots.
     Press Ctrl-C to stop the server.
     """
-    from wartable.players.programs.player import ProgramPlayer
+    from wartable.programs.player import ProgramController
     from wartable.web.server import run
 
     bots = {
-        name: partial(ProgramPlayer, program)
+        name: partial(ProgramController, program)
         for name, program in programs.items()
         if not program.problem
     }

@@ -70,7 +70,7 @@ class Preset:
 
 
 @dataclass(frozen=True)
-class BotSpec:
+class Player:
     """A built-in bot, as its game lists it."""
 
     summary: str
@@ -104,7 +104,7 @@ class Game:
     oldest_rules_version: int | None = None  # the oldest that `rules` can still play
     metrics: tuple[str, ...] = ()
     presets: Mapping[str, Preset] = field(default_factory=dict)
-    bots: Mapping[str, BotSpec] = field(default_factory=dict)  # the usual opponent first
+    bots: Mapping[str, Player] = field(default_factory=dict)  # the usual opponent first
     files: Mapping[str, FileOption] = field(default_factory=dict)  # by flag
     seat_names: tuple[str, ...] = tuple(f"Player {seat + 1}" for seat in range(MOST_SEATS))
     name_length: tuple[int, int] = (1, 20)
@@ -124,11 +124,11 @@ class Game:
             object.__setattr__(self, "package", getattr(module, "__package__", None) or "")
 
     @property
-    def players(self) -> dict[str, BotSpec]:
-        expert = self.bots.get("expert") or BotSpec(
+    def players(self) -> dict[str, Player]:
+        expert = self.bots.get("expert") or Player(
             "searches by playing games out", resolve_name(parts.GENERIC_EXPERT)
         )
-        return {**self.bots, "expert": expert, "random": BotSpec("any legal move", RandomBot)}
+        return {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
 
     @property
     def levels(self) -> dict[str, str]:

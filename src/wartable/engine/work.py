@@ -8,20 +8,20 @@ T = TypeVar("T")
 Work = Generator[float, None, T]  # yields the share that is done, and returns the result
 
 
-class Progress(float):
+class PartialResult(float):
     """A share that is done, with what has been found so far."""
 
     so_far: object = None
 
     @staticmethod
-    def of(share: float, so_far: object) -> "Progress":
-        progress = Progress(share)
+    def of(share: float, so_far: object) -> "PartialResult":
+        progress = PartialResult(share)
         progress.so_far = so_far
         return progress
 
 
 def found_so_far(share: float) -> object:
-    return share.so_far if isinstance(share, Progress) else None
+    return share.so_far if isinstance(share, PartialResult) else None
 
 
 def completed(work: Work[T]) -> T:
@@ -39,7 +39,7 @@ def as_part(work: Work[T], start: float, end: float) -> Work[T]:
     try:
         while True:
             share = next(work)
-            yield Progress.of(start + share * (end - start), found_so_far(share))
+            yield PartialResult.of(start + share * (end - start), found_so_far(share))
     except StopIteration as stop:
         result: T = stop.value
         return result

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wartable.config.settings import settings_of
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.files import FilePath
 from wartable.lab import runs
-from wartable.lab.arguments import Arguments, Metrics, Players, Vary, checked_games, row_collector
 from wartable.lab.results import Comparison, Result, Simulation, SweepResult
+from wartable.lab.rows import RowCollector
+from wartable.runs.arguments import Arguments, Metrics, Players, Vary, checked_games
 
 if TYPE_CHECKING:
     from wartable.lab.balance.result import Balance
@@ -39,7 +41,7 @@ def simulate(
     the game's options, as for `wartable.new`.
     """
     given = Arguments(settings_of(game, preset, rules, **options), players, seed, metrics)
-    pool, rows = given.pool(workers, cluster), row_collector(keep_rows, rows_file)
+    pool, rows = given.pool(workers, cluster), _row_collector(keep_rows, rows_file)
     return _unless_stopped(runs.simulate(given.base, checked_games(games), pool, rows))
 
 
@@ -67,7 +69,7 @@ def sweep(
     """
     given = Arguments(settings_of(game, preset, rules, **options), players, seed, metrics)
     axes = given.axes(vary)
-    pool, rows = given.pool(workers, cluster), row_collector(keep_rows, rows_file)
+    pool, rows = given.pool(workers, cluster), _row_collector(keep_rows, rows_file)
     return _unless_stopped(
         runs.sweep(given.base, axes, target, tolerance, checked_games(games), pool, rows)
     )
@@ -93,7 +95,7 @@ def compare(
     """Play two rule sets on the same seeds. Each is a dict of changes, a preset or a rules file."""
     given = Arguments(settings_of(game, preset, rules, **options), players, seed, metrics)
     rule_sets = [_rule_set(given, one) for one in (a, b)]
-    pool, rows = given.pool(workers, cluster), row_collector(keep_rows, rows_file)
+    pool, rows = given.pool(workers, cluster), _row_collector(keep_rows, rows_file)
     return _unless_stopped(runs.compare(given.base, rule_sets, checked_games(games), pool, rows))
 
 
@@ -138,3 +140,7 @@ def _unless_stopped(result: R) -> R:
     """Raises Ctrl-C again, so that the caller's code does not continue with too few games."""
     result.raise_if_stopped()
     return result
+
+
+def _row_collector(keep_rows: bool, rows_file: FilePath | None) -> RowCollector:
+    return RowCollector(keep_rows, None if rows_file is None else Path(rows_file))

@@ -7,10 +7,10 @@ from wartable.engine.errors import BadInput, quoted
 from wartable.engine.outputs import RECORD, unused_path
 from wartable.engine.saves import dumps
 from wartable.lab import runs
-from wartable.lab.output import Output, check_distinct, check_writable, write
 from wartable.lab.rows import RowCollector
-from wartable.lab.variants import Axis, Baseline
-from wartable.lab.worker_pool import WorkerPool
+from wartable.runs.output import Output, check_distinct, check_writable, write
+from wartable.runs.pool import WorkerPool
+from wartable.runs.variants import Axis, Baseline
 
 
 def simulate(

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.ticker import PercentFormatter
 
-from wartable.lab.figures import Plot, Plots
-from wartable.lab.intervals import Interval, mean_interval, mean_of
 from wartable.lab.sweep import Sweep, SweepPoint
-from wartable.lab.variants import Axis, as_number
+from wartable.runs.figures import Plot, Plots
+from wartable.runs.intervals import Interval, mean_interval, mean_of
+from wartable.runs.variants import Axis, as_number
 
 COLOURS = ("#1f5a8c", "#a53226", "#84570b", "#2b6a3a", "#6b4a9c", "#2a7f86")
 MARKERS = "osD^vP"

@@ -9,17 +9,17 @@ from wartable import extras
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.match import Match
 from wartable.lab import summary
-from wartable.lab.experiment import Experiment
-from wartable.lab.findings import Findings
 from wartable.lab.rows import RowCollector, load_pandas
 from wartable.lab.simulation import PairedTallies, Tally, Timing
 from wartable.lab.sweep import Sweep
-from wartable.lab.variants import checked_whole, label_of
+from wartable.runs.experiment import Experiment
+from wartable.runs.findings import Findings
+from wartable.runs.variants import checked_whole, label_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wartable.lab.figures import Plots
+    from wartable.runs.figures import Plots
 
 
 class Result:
@@ -61,7 +61,7 @@ class Result:
         return self.findings.text().rstrip()
 
     def _repr_html_(self) -> str:
-        from wartable.lab.report import fragment
+        from wartable.runs.report import fragment
 
         plots = list(self.plots().values()) if find_spec("matplotlib") else []
         return fragment(self.findings, plots[:1])

@@ -12,9 +12,9 @@ from wartable import extras
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.files import open_draft
 from wartable.engine.outputs import FileKind, holds_data, starts_with, unused_path
-from wartable.lab.findings import escape_formula
-from wartable.lab.output import check_writable, writing
 from wartable.lab.rows import Columns
+from wartable.runs.findings import escape_formula
+from wartable.runs.output import check_writable, writing
 
 ROWS_IN_GROUP = 100_000  # a Parquet file of many small groups is large and slow to read
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from wartable import extras
 from wartable.engine.errors import BadInput
 from wartable.engine.playout import CAPPED, Results
-from wartable.lab.experiment import Experiment, Steps
+from wartable.runs.experiment import Experiment, Steps
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 
 from wartable.engine.errors import BadInput
 from wartable.lab import simulation
-from wartable.lab.progress import progress_bar
 from wartable.lab.results import Comparison, Simulation, SweepResult
 from wartable.lab.rows import RowCollector
 from wartable.lab.sweep import Sweep, SweepPoint, experiments_of, labels_of
 from wartable.lab.target import Target
-from wartable.lab.variants import Axis, Baseline, described
-from wartable.lab.worker_pool import WorkerPool
+from wartable.runs.pool import WorkerPool
+from wartable.runs.progress import progress_bar
+from wartable.runs.variants import Axis, Baseline, described
 
 
 def simulate(

@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeVar
 from wartable.engine.contract import NOBODY
 from wartable.engine.interrupts import uninterrupted
 from wartable.engine.playout import CAPPED, Results
-from wartable.lab.cluster import WorkersLost
-from wartable.lab.crash import Crash
-from wartable.lab.experiment import Experiment, Steps
-from wartable.lab.progress import Progress
 from wartable.lab.rows import RowCollector, Rows
-from wartable.lab.worker_pool import WorkerPool
+from wartable.runs.cluster import WorkersLost
+from wartable.runs.crash import Crash
+from wartable.runs.experiment import Experiment, Steps
+from wartable.runs.pool import WorkerPool
+from wartable.runs.progress import Progress
 
 T = TypeVar("T", "Tally", "PairedTallies")
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from wartable.engine.contract import NOBODY
 from wartable.engine.playout import CAPPED, is_compiled
-from wartable.lab import intervals
-from wartable.lab.experiment import Experiment
-from wartable.lab.findings import Findings, TextTable, interval_columns, interval_text
-from wartable.lab.intervals import Interval, mean_interval, mean_of, wilson
 from wartable.lab.simulation import PairedTallies, Tally, Timing, endings
 from wartable.lab.sweep import Sweep, SweepPoint
+from wartable.runs import intervals
+from wartable.runs.experiment import Experiment
+from wartable.runs.findings import Findings, TextTable, interval_columns, interval_text
+from wartable.runs.intervals import Interval, mean_interval, mean_of, wilson
 from wartable.words import counted
 
 PERCENTS = {"min": 0, "5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95, "max": 100}

@@ -6,12 +6,12 @@ from itertools import pairwise, product
 from math import prod
 
 from wartable.engine.errors import BadInput
-from wartable.lab.experiment import Experiment
-from wartable.lab.intervals import Interval, wilson
 from wartable.lab.rows import Labels
 from wartable.lab.simulation import Tally, Timing
 from wartable.lab.target import Target
-from wartable.lab.variants import MOST_POINTS, Axis, Baseline, as_number
+from wartable.runs.experiment import Experiment
+from wartable.runs.intervals import Interval, wilson
+from wartable.runs.variants import MOST_POINTS, Axis, Baseline, as_number
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from wartable.engine.errors import BadInput, quoted
-from wartable.lab.intervals import Interval
+from wartable.runs.intervals import Interval
 
 
 @dataclass(frozen=True)

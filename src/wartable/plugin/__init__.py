@@ -4,7 +4,7 @@ from wartable.engine.bots import Bot, Seat
 from wartable.engine.contract import NOBODY, Event, Rules, View
 from wartable.engine.dice import Dice, Seed
 from wartable.engine.errors import BadInput
-from wartable.engine.game import BotSpec, Game, Outcome, Preset
+from wartable.engine.game import Game, Outcome, Player, Preset
 from wartable.engine.options import Options, Table, about
 from wartable.plugin.board import Board
 from wartable.plugin.deck import Deck, Pile
@@ -35,5 +35,3 @@ __all__ = [
     "View",
     "about",
 ]
-
-Player = BotSpec

@@ -1,9 +1,9 @@
 """The commands that change a match, and when a seat may give them."""
 
 from wartable.engine.errors import IllegalMove
+from wartable.play.session import Session
 from wartable.service.messages import Command
 from wartable.service.page import page_of
-from wartable.store.session import Session
 
 
 def carry_out(session: Session, command: Command, seat: int) -> None:

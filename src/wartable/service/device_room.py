@@ -4,6 +4,7 @@ from copy import copy
 
 from wartable.engine.contract import MOST_SEATS
 from wartable.engine.errors import IllegalMove
+from wartable.play.undoing import gains_by_undo
 from wartable.service import limits
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Command
@@ -11,7 +12,6 @@ from wartable.service.room import Room
 from wartable.service.runner import JobRunner
 from wartable.service.snapshots import Snapshot
 from wartable.service.visitors import Connection
-from wartable.store.undoing import gains_by_undo
 
 
 class DeviceRoom(Room):

@@ -7,10 +7,10 @@ import msgspec
 
 from wartable.engine.contract import Event
 from wartable.engine.match import Match
+from wartable.play.session import Session
 from wartable.service import limits, secret_turns
 from wartable.service.commands import can_take_back, may_move_now
 from wartable.service.page import page_of
-from wartable.store.session import Session
 
 
 def position(

@@ -10,7 +10,8 @@ from wartable.engine.errors import BadInput, IllegalMove, printable
 from wartable.engine.match import Match
 from wartable.engine.saves import dumps
 from wartable.engine.work import Work
-from wartable.players.loop import take_turns
+from wartable.play.loop import take_turns
+from wartable.play.session import Session
 from wartable.service import limits, listing, new_match, replays, secret_turns
 from wartable.service.cache import Cache
 from wartable.service.commands import carry_out, check_turn, may_move_now
@@ -30,7 +31,6 @@ from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
 from wartable.store.seating import Seating
-from wartable.store.session import Session
 
 
 class Stale(IllegalMove):
@@ -107,7 +107,7 @@ class MatchJobs:
 
     def let_bots_move(self, session: Session) -> None:
         """Play the bots' moves, up to the first one that a spectator can see."""
-        for forfeit in take_turns(session, self.bots.players_of(session)):
+        for forfeit in take_turns(session, self.bots.controllers_of(session)):
             if forfeit:
                 session.notes["forfeit"] = printable(f"It {forfeit.reason}.")
             if session.match.events(None):

@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from wartable.engine.errors import BadRecord
 from wartable.engine.work import Work, as_part
+from wartable.play.session import Session
 from wartable.service import new_match, replays
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Upload
 from wartable.service.visitors import Visitor
-from wartable.store.session import Session
 
 LOADING_SHARE = 0.05  # of a review's progress
 

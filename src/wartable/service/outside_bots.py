@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.game import HUMAN, OUTSIDE
-from wartable.players.player import LocalPlayer, Player
-from wartable.store.session import Session
+from wartable.play.controllers import Controller, LocalController
+from wartable.play.session import Session
 
 MOST_PLAYING = 32
 
-Offered = Mapping[str, Callable[[], Player]]  # for each name, a function that makes its player
+Offered = Mapping[str, Callable[[], Controller]]  # for each name, a function that makes its player
 
 
 class OutsideBots:
@@ -17,13 +17,13 @@ class OutsideBots:
 
     def __init__(self, offered: Offered) -> None:
         self.offered = offered
-        self._playing: dict[tuple[str, int], Player] = {}  # the one last used comes last
+        self._playing: dict[tuple[str, int], Controller] = {}  # the one last used comes last
 
-    def players_of(self, session: Session) -> dict[int, Player]:
+    def controllers_of(self, session: Session) -> dict[int, Controller]:
         return {
             seat: self._outside(session.key, seat, name)
             if name.startswith(OUTSIDE)
-            else LocalPlayer(name)
+            else LocalController(name)
             for seat, name in enumerate(session.match.players)
             if name != HUMAN
         }
@@ -32,7 +32,7 @@ class OutsideBots:
         for place in [place for place in self._playing if place[0] == key]:
             self._playing.pop(place).stop()
 
-    def _outside(self, key: str, seat: int, recorded: str) -> Player:
+    def _outside(self, key: str, seat: int, recorded: str) -> Controller:
         name = recorded.removeprefix(OUTSIDE)
         if name not in self.offered:
             raise BadInput(

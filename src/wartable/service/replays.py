@@ -12,9 +12,9 @@ from wartable.engine.errors import printable
 from wartable.engine.match import Match
 from wartable.engine.steps import Move, Reroll
 from wartable.engine.work import Work
+from wartable.play.session import Session
 from wartable.service import frames, limits
 from wartable.service.messages import Reason, Refused
-from wartable.store.session import Session
 
 MOST_LINES = 12  # for one turn, in the list of moves
 LOG_LENGTHS = (4, 16, 64, 256, limits.LOG_EVENTS)

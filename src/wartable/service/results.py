@@ -8,9 +8,9 @@ from wartable.config.options import changed
 from wartable.engine.game import HUMAN, OUTSIDE, Game
 from wartable.engine.match import Match
 from wartable.engine.options import plain
+from wartable.play.session import Session
 from wartable.service.page import page_of
 from wartable.store.matches import Result
-from wartable.store.session import Session
 from wartable.words import counted
 
 MOST_CHANGES = 3  # named in a match's line on the home page

@@ -11,7 +11,7 @@ from wartable.engine.errors import IllegalMove
 from wartable.engine.match import Match
 from wartable.engine.position import Playable, Position
 from wartable.engine.steps import Move
-from wartable.store.session import Session
+from wartable.play.session import Session
 
 
 def prepared(session: Session, seat: int | None) -> list[str]:

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 from wartable.engine.errors import BadInput
+from wartable.play.session import Session
 from wartable.service import limits, link_jobs, long_jobs, seats
 from wartable.service.background import Background, Semaphores
 from wartable.service.device_room import DeviceRoom
@@ -19,7 +20,6 @@ from wartable.service.visitors import Connection, Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
 from wartable.store.seating import Seating
-from wartable.store.session import Session
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from wartable.play.session import Session
 from wartable.service import frames, secret_turns
-from wartable.store.session import Session
 
 
 @dataclass(frozen=True)

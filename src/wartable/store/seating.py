@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from wartable.store.session import Session
+from wartable.play.session import Session
 
 
 class UndoRequest(msgspec.Struct):

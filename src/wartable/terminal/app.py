@@ -13,10 +13,10 @@ from wartable.config.settings import Settings
 from wartable.engine.errors import printable
 from wartable.engine.match import Match
 from wartable.engine.registry import all_games
-from wartable.players.programs.discovery import Program
+from wartable.play.session import Session
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session
+from wartable.submissions.discovery import Program
 from wartable.terminal.commands import SetUpCommands, quit_only
 from wartable.terminal.dialogue import Dialogue, Quit, SetUp, dialogue_for
 from wartable.terminal.live import LiveScreen

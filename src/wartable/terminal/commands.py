@@ -7,8 +7,8 @@ from rich.text import Text
 
 from wartable.engine.errors import BadInput, IllegalMove, printable
 from wartable.engine.outputs import RECORD, check_replaceable
-from wartable.store.session import Session
-from wartable.store.undoing import after_undo
+from wartable.play.session import Session
+from wartable.play.undoing import after_undo
 from wartable.terminal.dialogue import Dialogue, Interrupted, Quit
 from wartable.terminal.screen import read_number
 from wartable.words import listed

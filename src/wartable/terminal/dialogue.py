@@ -12,7 +12,7 @@ from wartable.engine.contract import View
 from wartable.engine.errors import IllegalMove
 from wartable.engine.game import HUMAN, Game, Outcome
 from wartable.engine.match import Match
-from wartable.store.session import Session, person_name, usual_names
+from wartable.play.session import Session, person_name, usual_names
 from wartable.terminal.plain import PlainPicture
 from wartable.terminal.plain_moves import MoveQuestion
 from wartable.terminal.screen import Picture, Screen, menu, read_choice

@@ -1,6 +1,6 @@
 """What is said at the end of a match, in play, in a replay and in a review."""
 
-from wartable.store.session import Session
+from wartable.play.session import Session
 from wartable.terminal.dialogue import Dialogue
 
 

@@ -9,12 +9,12 @@ from wartable.engine.contract import Event
 from wartable.engine.errors import BadInput, IllegalMove, printable
 from wartable.engine.game import OUTSIDE, Outcome
 from wartable.engine.match import Match
-from wartable.players.loop import take_turns
-from wartable.players.player import LocalPlayer, Player, players_of
-from wartable.players.programs.discovery import Program
+from wartable.play.controllers import Controller, LocalController, controllers_of
+from wartable.play.loop import take_turns
+from wartable.play.session import Session
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore, MovedOn
-from wartable.store.session import Session
+from wartable.submissions.discovery import Program
 from wartable.terminal.commands import REMINDER, Commands
 from wartable.terminal.dialogue import Dialogue, Interrupted, Turn
 from wartable.terminal.ending import ending
@@ -215,15 +215,15 @@ class PlayLoop:
         self.screen.ask(prompt, read_nothing, blank=True)
 
 
-def _players(match: Match, programs: Mapping[str, Program]) -> Mapping[int, Player]:
-    def player(recorded: str) -> Player:
+def _players(match: Match, programs: Mapping[str, Program]) -> Mapping[int, Controller]:
+    def player(recorded: str) -> Controller:
         if not recorded.startswith(OUTSIDE) or match.outcome:
-            return LocalPlayer(recorded)
-        from wartable.players.programs.player import ProgramPlayer
+            return LocalController(recorded)
+        from wartable.programs.player import ProgramController
 
         if (name := recorded.removeprefix(OUTSIDE)) not in programs:
             advice = f"The bot {name} plays in this game. To run it, add --bot {name}=COMMAND."
             raise BadInput(printable(advice))
-        return ProgramPlayer(programs[name])
+        return ProgramController(programs[name])
 
-    return players_of(match, player)
+    return controllers_of(match, player)

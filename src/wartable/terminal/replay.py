@@ -7,7 +7,7 @@ from rich.text import Text
 
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.match import Match
-from wartable.store.session import Session
+from wartable.play.session import Session
 from wartable.terminal.dialogue import Dialogue
 from wartable.terminal.ending import ending
 from wartable.terminal.screen import Question, read_number

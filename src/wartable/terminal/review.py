@@ -6,7 +6,7 @@ from rich.text import Text
 from wartable.analysis.review import review
 from wartable.analysis.review_text import sections
 from wartable.engine.match import Match
-from wartable.store.session import Session
+from wartable.play.session import Session
 from wartable.terminal.ending import verdict
 from wartable.terminal.output import open_console
 

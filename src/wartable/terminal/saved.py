@@ -9,8 +9,8 @@ from pathlib import Path
 from wartable.api import load
 from wartable.engine.errors import BadInput, BadRecord, printable
 from wartable.engine.match import Match
+from wartable.play.session import Session, with_people
 from wartable.store.matches import MatchStore
-from wartable.store.session import Session, with_people
 
 MOST_TRIED = 20  # saved games, in search of one that opens
 PATIENCE = 3  # seconds of loading, before the wait is explained

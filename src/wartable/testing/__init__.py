@@ -14,7 +14,7 @@ from collections.abc import Callable
 from wartable.config.settings import Settings
 from wartable.engine.game import Game
 from wartable.engine.options import check_types
-from wartable.testing import advice, agents, matches, peeking, secrecy, states
+from wartable.testing import agents, analysts, matches, peeking, secrecy, states
 from wartable.testing.trial import SEED, STEPS, Nonconformance, Trial
 
 __all__ = ["CHECKS", "Nonconformance", "Trial", "check_game"]
@@ -38,8 +38,8 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     matches.undo_and_redo_are_exact,
     matches.records_are_exact,
     matches.bots_play_legally,
-    advice.advice_shows_no_secret_and_changes_nothing,
-    advice.a_match_can_be_reviewed,
+    analysts.advice_shows_no_secret_and_changes_nothing,
+    analysts.a_match_can_be_reviewed,
 )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.dice import Seed
 from wartable.engine.errors import IllegalMove
-from wartable.engine.game import BotSpec
+from wartable.engine.game import Player
 from wartable.engine.match import Match
 from wartable.engine.playout import play_out
 from wartable.engine.saves import dumps, loading
@@ -37,7 +37,7 @@ def illegal_bots_are_refused(trial: Trial) -> None:
         refused = _refuses(partial(play_out, state, bots, Seed.of(trial.seed), 1))
         trial.require(refused, 0, f"a bot played the illegal action {action}")
         trial.require(trial.snapshot(state) == before, 0, "a refusal changed the game")
-        game = replace(trial.game, bots={"fixed": BotSpec("", partial(_FixedBot, action))})
+        game = replace(trial.game, bots={"fixed": Player("", partial(_FixedBot, action))})
         refused = _refuses(partial(Match(game, trial.options, trial.seed).bot_move, "fixed"))
         trial.require(refused, 0, f"a bot proposed the illegal action {action}")
 

@@ -8,11 +8,11 @@ from wartable.config.settings import settings_of
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.saves import loads
-from wartable.lab.arguments import Arguments, Players, checked_games
-from wartable.lab.progress import progress_bar
 from wartable.lab.results import Result
 from wartable.lab.rows import load_pandas
-from wartable.lab.variants import checked_whole
+from wartable.runs.arguments import Arguments, Players, checked_games
+from wartable.runs.progress import progress_bar
+from wartable.runs.variants import checked_whole
 from wartable.tournaments.game_result import Chunk, GameResult
 from wartable.tournaments.results import load_game
 from wartable.tournaments.tournament import Tournament
@@ -20,7 +20,7 @@ from wartable.tournaments.tournament import Tournament
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wartable.lab.figures import Plots
+    from wartable.runs.figures import Plots
 
 
 def tournament(
@@ -79,8 +79,8 @@ class Ranking(Result):
         return loads(zlib.decompress(self._kept[number][1]))
 
     def _plots(self) -> "Plots":
-        from wartable.lab.figures import Plots
         from wartable.lab.plots import estimates
+        from wartable.runs.figures import Plots
 
         measure, rows = self._measure, []
         for row in self.summary["standings"]:

@@ -14,10 +14,10 @@ from wartable.engine.game import OUTSIDE
 from wartable.engine.match import Match
 from wartable.engine.names import gist
 from wartable.engine.saves import dumps
-from wartable.lab.functions import Function
-from wartable.players.programs.advice import explained
-from wartable.players.programs.pool import CLIENTS
-from wartable.players.programs.program import Program
+from wartable.programs.explanations import explained
+from wartable.programs.pool import CLIENTS
+from wartable.programs.program import Program
+from wartable.runs.functions import Function
 from wartable.tournaments.game_result import Chunk, GameLog, GameResult
 from wartable.tournaments.terms import Terms
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from wartable.engine.errors import printable
-from wartable.players.programs.archives import Member
-from wartable.players.programs.exports import by_student
+from wartable.submissions.archives import Member
+from wartable.submissions.exports import by_student
 from wartable.tournaments.terms import Terms
 
 # Python indents the code further than its place. A group of errors has bars in the margin.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import log, sqrt
 from statistics import fmean
 
-from wartable.lab.intervals import Interval, Z
+from wartable.runs.intervals import Interval, Z
 
 MIDDLE = 1500
 ELO = 400 / log(10)  # points for a unit of log-odds

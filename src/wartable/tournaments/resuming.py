@@ -8,10 +8,10 @@ from wartable.config.option_text import as_typed
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.options import plain
 from wartable.engine.seeds import checked_seed
-from wartable.lab.variants import Baseline
-from wartable.players.programs import released, sources, submission
-from wartable.players.programs.archives import is_zip, readable
-from wartable.players.programs.program import Program
+from wartable.programs.program import Program
+from wartable.runs.variants import Baseline
+from wartable.submissions import released, sources, submission
+from wartable.submissions.archives import is_zip, readable
 from wartable.tournaments.terms import Terms
 from wartable.words import listed
 

@@ -9,9 +9,9 @@ from starlette.routing import BaseRoute, Route
 
 from wartable.engine.errors import BadInput, printable, unknown
 from wartable.engine.game import OUTSIDE
+from wartable.play.session import Session
 from wartable.service.messages import parse
 from wartable.service.service import MatchService
-from wartable.store.session import Session
 from wartable.tournaments.folder import ResultsFolder
 from wartable.tournaments.game_result import GameResult
 from wartable.tournaments.games import with_player_names

@@ -5,10 +5,10 @@ from math import ceil, comb
 
 from wartable.engine.dice import Dice
 
-Table = tuple[str, ...]
+Lineup = tuple[str, ...]
 
 
-def tables_of(names: list[str], seats: int, dice: Dice) -> list[Table]:
+def tables_of(names: list[str], seats: int, dice: Dice) -> list[Lineup]:
     """Every possible table, or a sample in which an entrant has about one table per rival."""
     if len(names) < seats:
         return [tuple(islice(cycle(names), seats))]
@@ -18,13 +18,13 @@ def tables_of(names: list[str], seats: int, dice: Dice) -> list[Table]:
     return [table for _ in range(rounds) for table in _neighbours(names, seats, dice)]
 
 
-def tables_for(newcomer: str, names: list[str], seats: int, dice: Dice) -> list[Table]:
+def tables_for(newcomer: str, names: list[str], seats: int, dice: Dice) -> list[Lineup]:
     if len(names) < seats:
         return tables_of([*names, newcomer], seats, dice)
     return [(*others, newcomer) for others in _neighbours(names, seats - 1, dice)]
 
 
-def _neighbours(names: list[str], count: int, dice: Dice) -> list[Table]:
+def _neighbours(names: list[str], count: int, dice: Dice) -> list[Lineup]:
     """Every `count` neighbours in a shuffled ring, so that everyone is in equally many tables."""
     ring = list(names)
     dice.shuffle(ring)

@@ -11,8 +11,8 @@ from wartable.engine.game import Game
 from wartable.engine.options import build
 from wartable.engine.registry import find_game
 from wartable.engine.seeds import checked_seed
-from wartable.lab.experiment import Experiment
-from wartable.players.programs.program import Student
+from wartable.programs.program import Student
+from wartable.runs.experiment import Experiment
 from wartable.tournaments.tables import tables_for, tables_of
 
 FORMAT = 2

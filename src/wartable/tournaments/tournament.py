@@ -11,10 +11,10 @@ import msgspec
 
 from wartable.engine.errors import BadInput
 from wartable.engine.options import plain
-from wartable.lab.experiment import Experiment
-from wartable.lab.progress import Progress
-from wartable.lab.variants import Baseline
-from wartable.lab.worker_pool import WorkerPool
+from wartable.runs.experiment import Experiment
+from wartable.runs.pool import WorkerPool
+from wartable.runs.progress import Progress
+from wartable.runs.variants import Baseline
 from wartable.tournaments.folder import ResultsFolder
 from wartable.tournaments.game_result import Chunk, GameResult
 from wartable.tournaments.games import PendingGames
@@ -71,7 +71,7 @@ class Tournament:
     def write_standings(self, by_command: bool = True) -> None:
         """Write the leaderboard and the CSV, if there is a folder."""
         if self.folder:
-            from wartable.lab.report import page
+            from wartable.runs.report import page
 
             findings, options = self.standings.findings(), {"Options": self.terms.experiment}
             self.folder.write("leaderboard.html", page(findings, {}, options, by_command))

@@ -6,7 +6,7 @@ from itertools import count
 from wartable.engine.bots import Bot
 from wartable.engine.contract import Rules, State
 from wartable.engine.dice import PLAY, SET_UP
-from wartable.engine.game import BotSpec, Game
+from wartable.engine.game import Game, Player
 from wartable.engine.options import Options
 
 NUMBERS = 30
@@ -88,7 +88,7 @@ def riddle(fault=""):
         options=RiddleOptions,
         rules=RiddleRules,
         narrate=lambda event, names: "" if fault == "mute" else f"You say {event['number']}.",
-        bots={"counter": BotSpec("counts up", partial(Counter, fault == "stuck bot"))},
+        bots={"counter": Player("counts up", partial(Counter, fault == "stuck bot"))},
     )
 
 

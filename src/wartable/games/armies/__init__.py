@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from wartable.engine.game import BotSpec, Game
+from wartable.engine.game import Game, Player
 from wartable.games.armies.ai.bots import Strategist
 from wartable.games.armies.ai.expert import Expert
 from wartable.games.armies.options import ArmiesOptions
@@ -24,10 +24,10 @@ GAME = Game(
     verdict=verdict,
     metrics=("rounds",),
     bots={
-        name: BotSpec(SUMMARIES[strategy], partial(Strategist, strategy))
+        name: Player(SUMMARIES[strategy], partial(Strategist, strategy))
         for strategy, name in enumerate(STRATEGIES)
     }
-    | {"expert": BotSpec("drafts a strong army, and tries out each strategy", Expert)},
+    | {"expert": Player("drafts a strong army, and tries out each strategy", Expert)},
     seat_names=("Blue army", "Red army"),
     menu_place=2,
     shared_action="clash",

@@ -1,6 +1,6 @@
 """Battleship: sink the hidden fleet first."""
 
-from wartable.engine.game import BotSpec, FileOption, Game, Preset
+from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.games.battleship.ai.bots import Hunter
 from wartable.games.battleship.ai.expert import Expert
 from wartable.games.battleship.options import BattleshipOptions
@@ -27,8 +27,8 @@ GAME = Game(
         ),
     },
     bots={
-        "hunter": BotSpec("random until a hit, then follows the line", Hunter),
-        "expert": BotSpec("fires where the ships afloat can lie in the most ways", Expert),
+        "hunter": Player("random until a hit, then follows the line", Hunter),
+        "expert": Player("fires where the ships afloat can lie in the most ways", Expert),
     },
     files={"layout": FileOption("layouts", read_layout, per_seat=True)},
     distinct_names=True,

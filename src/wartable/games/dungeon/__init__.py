@@ -1,6 +1,6 @@
 """Dungeon: one player crosses a foggy map, for gold."""
 
-from wartable.engine.game import BotSpec, FileOption, Game, Preset
+from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.games.dungeon.ai.expert import Expert
 from wartable.games.dungeon.options import DungeonOptions
 from wartable.games.dungeon.reader import read_map
@@ -19,7 +19,7 @@ GAME = Game(
     narrate=narrate,
     verdict=verdict,
     metrics=("gold", "kills", "piles_left"),
-    bots={"expert": BotSpec("takes the free gold, then fights while it is worth it", Expert)},
+    bots={"expert": Player("takes the free gold, then fights while it is worth it", Expert)},
     presets={
         "standard": Preset("a few enemies, and fog that closes behind you"),
         "vault": Preset(

@@ -1,6 +1,6 @@
 """Field: two sides fight for a path across a grid."""
 
-from wartable.engine.game import BotSpec, FileOption, Game
+from wartable.engine.game import FileOption, Game, Player
 from wartable.games.field.ai.bots import Classic
 from wartable.games.field.ai.expert import Expert
 from wartable.games.field.options import FieldOptions
@@ -18,10 +18,10 @@ GAME = Game(
     narrate=narrate,
     metrics=("turns",),
     bots={
-        "classic": BotSpec(
+        "classic": Player(
             "breaks your path, strikes when it can, and otherwise plays at random", Classic
         ),
-        "expert": BotSpec("weighs every promising move by its winning chance", Expert),
+        "expert": Player("weighs every promising move by its winning chance", Expert),
     },
     files={"boosts": FileOption("boosts", read_boosts, usual_name="boosts.txt")},
     name_length=(3, 12),

@@ -1,6 +1,6 @@
 """Sky Wars: a master ship drifts through a sky that fills with enemies."""
 
-from wartable.engine.game import BotSpec, Game, Preset
+from wartable.engine.game import Game, Player, Preset
 from wartable.games.skywars.ai.bots import Aggressive, Passive
 from wartable.games.skywars.ai.expert import Expert
 from wartable.games.skywars.options import SkyWarsOptions
@@ -25,9 +25,9 @@ GAME = Game(
         ),
     },
     bots={
-        "passive": BotSpec("always passive", Passive),
-        "aggressive": BotSpec("aggressive whenever that is allowed", Aggressive),
-        "expert": BotSpec("picks the move with the longest expected life", Expert),
+        "passive": Player("always passive", Passive),
+        "aggressive": Player("aggressive whenever that is allowed", Aggressive),
+        "expert": Player("picks the move with the longest expected life", Expert),
     },
     seat_names=("Pilot",),
     menu_place=5,

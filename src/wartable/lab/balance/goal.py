@@ -6,12 +6,12 @@ from math import inf
 from wartable.engine.dice import MAX_SEED
 from wartable.engine.errors import BadInput, unknown
 from wartable.engine.playout import CAPPED
-from wartable.lab.experiment import Experiment
-from wartable.lab.intervals import Interval, mean_interval, mean_of, wilson
-from wartable.lab.progress import Progress
 from wartable.lab.simulation import Tally, simulate
 from wartable.lab.target import Target, checked_number
-from wartable.lab.worker_pool import WorkerPool
+from wartable.runs.experiment import Experiment
+from wartable.runs.intervals import Interval, mean_interval, mean_of, wilson
+from wartable.runs.pool import WorkerPool
+from wartable.runs.progress import Progress
 
 SHARE, EDGE = "share", "edge"
 SHARE_TOLERANCE = 2  # points

@@ -10,14 +10,14 @@ from wartable.engine.outputs import FileKind, starts_with, write_output
 from wartable.lab.balance.goal import EDGE, SHARE, Goal, Measurement
 from wartable.lab.balance.search import Search
 from wartable.lab.balance.space import Point
-from wartable.lab.experiment import Experiment
-from wartable.lab.findings import Findings, TextTable, interval_columns, interval_text
 from wartable.lab.results import Result
-from wartable.lab.variants import label_of
+from wartable.runs.experiment import Experiment
+from wartable.runs.findings import Findings, TextTable, interval_columns, interval_text
+from wartable.runs.variants import label_of
 from wartable.words import counted, listed
 
 if TYPE_CHECKING:
-    from wartable.lab.figures import Plots
+    from wartable.runs.figures import Plots
 
 RULES = FileKind("a rules file from balance", starts_with(rb'game = "[^"\n]+"\n'))
 

@@ -11,10 +11,10 @@ from wartable.lab.balance.goal import Goal, Measurement
 from wartable.lab.balance.result import Answer, Balance
 from wartable.lab.balance.search import Search
 from wartable.lab.balance.space import Point, dimensions
-from wartable.lab.experiment import Experiment
-from wartable.lab.progress import progress_bar
-from wartable.lab.variants import Axis, Baseline
-from wartable.lab.worker_pool import WorkerPool
+from wartable.runs.experiment import Experiment
+from wartable.runs.pool import WorkerPool
+from wartable.runs.progress import progress_bar
+from wartable.runs.variants import Axis, Baseline
 
 
 def balance(

@@ -10,7 +10,7 @@ from typing import Any
 from wartable.config.options import read_change
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.options import Options, plain
-from wartable.lab.variants import RANGE, Axis, as_number, is_not_an_option, label_of
+from wartable.runs.variants import RANGE, Axis, as_number, is_not_an_option, label_of
 
 MOST_OPTIONS = 8
 MOST_STEPS = 1_000  # in a range that is given without its step

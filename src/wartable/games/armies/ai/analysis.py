@@ -25,7 +25,7 @@ from wartable.games.armies.ai.rivals import Side, Sides, assumption
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import BATTLE, CLASH, DRAFT, ENLIST, ArmiesRules, War
 from wartable.games.armies.ui.narration import army_in_words
-from wartable.lab.intervals import wilson
+from wartable.runs.intervals import wilson
 from wartable.words import listed
 
 MOST_REPLAYS, REPLAYED_UNITS = 40, 4_000  # limits on replaying a clash to see how it usually goes

@@ -9,7 +9,7 @@ from wartable.games.armies.options import MAX_UNITS, ArmiesOptions
 from wartable.games.armies.orders import STRATEGIES, SUMMARIES
 from wartable.games.armies.ui.drawing import Detail, army_picture, side_picture
 from wartable.games.armies.ui.narration import READABLE_UNITS, side_names, type_title
-from wartable.store.session import person_name
+from wartable.play.session import person_name
 from wartable.terminal.dialogue import Dialogue, SetUp, Turn
 from wartable.terminal.drawing import beside
 from wartable.terminal.screen import Picture, menu, read_choice, read_number

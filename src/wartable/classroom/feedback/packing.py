@@ -1,0 +1,94 @@
+"""Writes every student's feedback into the results folder, and zips it for their platform."""
+
+import io
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from wartable.classroom.feedback.levels import level_folder, levels_of
+from wartable.classroom.feedback.pages import PAGE, Level, PageData, feedback_files
+from wartable.programs.program import Student
+from wartable.runs.pool import WorkerPool
+from wartable.runs.progress import Progress
+from wartable.tournaments.folder import file_stem
+from wartable.tournaments.results import SavedTournament
+
+FEEDBACK = "feedback"
+
+_RECORD = re.compile(r"(loss|forfeit)-\d\.json")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
+
+
+def write_feedback(
+    out: Path, hide_names: bool, pool: WorkerPool, progress: Progress
+) -> dict[str, Path]:
+    """Returns each platform's zip. The tournament and its `level_tournaments` must be finished."""
+    results = SavedTournament(out)
+    folder, students = results.folder, results.terms.students
+    names = sorted(results.terms.bots)
+    levels = list(_levels(results))
+    stems = Counter(_folder_name(name).casefold() for name in names)
+    packs: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
+    entries = (_entry(results, levels, name, hide_names) for name in names)
+    for name, files in zip(names, pool.each(feedback_files, entries), strict=True):
+        own = f"{FEEDBACK}/{_folder_name(name)}"
+        if stems[_folder_name(name).casefold()] > 1:
+            own += f".{results.terms.players.index(name)}"
+        for old in (out / own).glob("*.json"):  # an old record may show a name that is now hidden
+            if _RECORD.fullmatch(old.name):
+                folder.remove(f"{own}/{old.name}")
+        for file, data in files.items():
+            folder.write(f"{own}/{file}", data)
+        if student := students.get(name):
+            packs[student.platform] |= packed(student, files)
+        progress(1)
+    for platform, files in packs.items():
+        folder.write(f"{FEEDBACK}-{platform}.zip", _zipped(files))
+    return {platform: out / f"{FEEDBACK}-{platform}.zip" for platform in packs}
+
+
+def packed(student: Student, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A student's files, named so that their platform can tell whose they are."""
+    if student.platform == "moodle":  # it reads the participant's number from the folder's name
+        return {f"{student.source}/{name}": data for name, data in files.items()}
+    # Canvas needs the ids of the student and of one of their uploads, and renames our file after
+    # that upload. So it gets only the page, which holds the records too.
+    numbers = re.match(rf".*?_{re.escape(student.id)}_\d+_", student.source)
+    return {numbers[0] + PAGE if numbers else student.source: files[PAGE]}
+
+
+def _folder_name(name: str) -> str:
+    """The same on every system, since a results folder may be copied to Windows."""
+    stem = file_stem(name)
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
+
+
+def _levels(results: SavedTournament) -> Iterator[Level]:
+    """Each level, with all its games."""
+    terms, out = results.terms, results.folder.path
+    for level, player in levels_of(terms).items():
+        place = level_folder(out, terms, player)
+        kept = results if place == out else SavedTournament(place)
+        yield Level(level, player, kept.folder, kept.games_of(player))
+
+
+def _entry(results: SavedTournament, levels: list[Level], name: str, hide_names: bool) -> PageData:
+    rows = {row["name"]: row for row in results.standings()}
+    ranks = {other: row["rank"] for other, row in rows.items()}
+    own = [
+        replace(one, games=[game for game in one.games if {*game.players} <= {name, one.player}])
+        for one in levels
+    ]
+    games = results.games_of(name)
+    return PageData(results.terms, results.folder, rows[name], ranks, games, own, hide_names)
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(name.encode("utf-8", "replace").decode(), data)
+    return buffer.getvalue()

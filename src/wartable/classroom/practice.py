@@ -1,0 +1,92 @@
+"""Plays a bot against each built-in level, and finds its worst game."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wartable.classroom.check import YOUR_BOT, play_in_turn
+from wartable.engine.game import Game
+from wartable.engine.options import Options
+from wartable.play.controllers import SimulatedController
+from wartable.play.loop import FinishedGame
+from wartable.programs.player import ProgramController
+from wartable.programs.program import Program
+from wartable.words import counted
+
+
+@dataclass(frozen=True)
+class PracticeGame:
+    title: str
+    seat: int
+    played: FinishedGame
+    level: int = 0  # from the easiest
+
+    @property
+    def has_won(self) -> bool:
+        return self.played.outcome.winner == self.seat
+
+    @property
+    def has_lost(self) -> bool:
+        return self.played.outcome.winner not in (None, self.seat)
+
+    def merit(self) -> tuple[int, ...]:
+        """Lower is worse: a forfeit, then a loss to an easier level, by more, or sooner."""
+        scores = self.played.scores
+        lead = scores.pop(self.seat) - max(scores, default=0)
+        if self.played.forfeit:
+            return (-2,)
+        if not scores:
+            return 0, lead
+        level = -self.level if self.has_won else self.level
+        return self.has_won - self.has_lost, level, lead, self.played.moves
+
+
+class Practice:
+    """Every level gets the same seeds. The first forfeit ends it."""
+
+    def __init__(self, program: Program, game: Game, options: Options, seed: int) -> None:
+        self._program = program
+        self._game = game
+        self._terms = (game, options, seed)
+        self._is_alone = game.rules_for(options).seats == 1
+        self.worst: PracticeGame | None = None
+
+    def play(self, games: int) -> Iterator[str]:
+        """A line of results as each level is finished."""
+        lines = self._alone(games) if self._is_alone else self._against_levels(games)
+        for line in lines:
+            if self.worst and self.worst.played.forfeit:
+                return
+            yield line
+
+    def _against_levels(self, games: int) -> Iterator[str]:
+        for place, (level, rival) in enumerate(self._game.levels.items()):
+            results = [(one.has_won, one.has_lost) for one in self._series(games, rival, place)]
+            won, lost = map(sum, zip(*results, strict=True))
+            drew = f", drew {games - won - lost}" if won + lost < games else ""
+            yield f"Against {f'{level} ({rival}):':22}won {won}{drew} and lost {lost}"
+
+    def _alone(self, games: int) -> Iterator[str]:
+        total = sum(one.played.scores[0] for one in self._series(games, "", 0))
+        yield f"Mean scores over the same {counted(games, 'game')}:"
+        yield _row("your bot", total / games)
+        for level, name in self._game.levels.items():
+            total = sum(
+                play_in_turn(SimulatedController(name), name, "", *self._terms, number)[1].scores[0]
+                for number in range(games)
+            )
+            yield _row(f"{level} ({name})", total / games)
+
+    def _series(self, games: int, rival: str, level: int) -> Iterator[PracticeGame]:
+        for number in range(games):
+            player = ProgramController(self._program, number)
+            seat, played = play_in_turn(player, YOUR_BOT, rival, *self._terms, number)
+            title = f"game {number + 1}" + (f" against {rival}" if rival else "")
+            one = PracticeGame(title, seat, played, level)
+            self.worst = min(self.worst or one, one, key=PracticeGame.merit)
+            yield one
+            if played.forfeit:
+                return
+
+
+def _row(who: str, score: float) -> str:
+    return f"  {who:22}{score:10,.1f}"

@@ -1,0 +1,94 @@
+"""What `tournament` prints and writes, once its arguments are read."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from wartable.engine.errors import BadInput, printable
+from wartable.runs.output import Output
+from wartable.runs.pool import WorkerPool
+from wartable.runs.progress import progress_bar
+from wartable.runs.variants import Baseline
+from wartable.tournaments.resuming import some_of
+from wartable.tournaments.tournament import Tournament
+
+_UPLOADS = {
+    "moodle": 'In Moodle, choose "Upload multiple feedback files in a zip" and give it {}.',
+    "canvas": 'In Canvas, choose "Re-Upload Submissions" and give it {}.',
+}
+
+
+def run(
+    base: Baseline,
+    games: int,
+    pool: WorkerPool,
+    output: Output,
+    out: Path | None,
+    feedback: bool = False,
+    hide_names: bool = False,
+) -> None:
+    if hide_names and not feedback:
+        raise BadInput("--hide-names is for the feedback pages, so give --feedback too.")
+    if feedback and not (out and base.programs):
+        raise BadInput("--feedback needs outside bots to write about, and --out DIR to write in.")
+    tournament = Tournament(base, games, out)
+    _announce(tournament, games)
+    with pool:
+        with suppress(KeyboardInterrupt), progress_bar(tournament.terms.total) as progress:
+            progress(tournament.standings.played)
+            tournament.play(pool, progress)
+        if tournament.standings.played:
+            _report(tournament, output)
+        if tournament.games_left:
+            if tournament.folder:
+                _say("To play the remaining games, run the same command again.")
+            raise KeyboardInterrupt
+        if feedback and out:
+            _give_feedback(tournament, out, hide_names, pool)
+
+
+def _announce(tournament: Tournament, games_asked: int) -> None:
+    terms, played = tournament.terms, tournament.standings.played
+    if terms.games != games_asked:
+        each = "table" if terms.seats > 2 else "pairing"
+        _say(f"Playing {terms.games} games a {each}, so that seats are even.")
+    if tournament.entered_by_file:
+        _say(
+            f"This tournament began with each file of {some_of(tournament.entered_by_file)} as a "
+            "separate bot, and continues that way. "
+            "For one bot for each student, give another folder to --out."
+        )
+    if tournament.joined:
+        _say(f"Adding the games of {some_of(tournament.joined)}.")
+    if tournament.changed:
+        _say(f"The code of {some_of(tournament.changed)} has changed. Playing those games again.")
+    if played:
+        _say(f"Resuming after {played:,} of {terms.total:,} games.")
+
+
+def _report(tournament: Tournament, output: Output) -> None:
+    output.print(tournament.standings.findings())
+    tournament.write_standings()
+    if folder := tournament.folder:
+        _say(f"The leaderboard, the CSV and every game's record are in {folder.shown}.")
+
+
+def _give_feedback(tournament: Tournament, out: Path, hide_names: bool, pool: WorkerPool) -> None:
+    from wartable.classroom.feedback.levels import level_tournaments
+    from wartable.classroom.feedback.packing import FEEDBACK, write_feedback
+
+    levels = list(level_tournaments(tournament, out))
+    with progress_bar(
+        sum(one.games_left for one in levels), "games against the levels"
+    ) as progress:
+        for one in levels:
+            one.play(pool, progress)
+    with progress_bar(len(tournament.terms.bots), "feedback pages") as progress:
+        zips = write_feedback(out, hide_names, pool, progress)
+    _say(f"Each bot's feedback is in {printable(str(out / FEEDBACK))}.")
+    for platform, path in zips.items():
+        _say(_UPLOADS[platform].format(printable(str(path))))
+
+
+def _say(words: str) -> None:
+    print(words, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Many games at once: the experiment, its workers and its report."""

@@ -1,0 +1,1 @@
+"""Finds the bots in what people hand in: files, folders, zips and a platform's export."""

@@ -1,0 +1,74 @@
+"""Turns what a user names, a command, a file, a folder or a zip, into programs to run."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wartable.engine.errors import BadInput, printable, quoted
+from wartable.engine.game import HUMAN, OUTSIDE
+from wartable.engine.names import clean_name
+from wartable.programs.program import Limits, Program
+
+__all__ = ["Limits", "Program", "as_recorded", "gather", "named"]
+
+
+def gather(commands: Sequence[str], folders: Sequence[Path], limits: Limits) -> dict[str, Program]:
+    """The bots of `--bot` and `--bots`, by name."""
+    programs = []
+    for folder in folders:
+        from wartable.submissions.roster import read_class
+
+        programs += _with_uploads(read_class(folder, limits), folder)
+    programs += [named(*command.partition("=")[::2], limits) for command in commands]
+    names = Counter(program.name.casefold() for program in programs)
+    if twice := [name for name, count in names.items() if count > 1 or name == HUMAN]:
+        raise BadInput(f"The name {quoted(twice[0])} is taken. Give each bot its own.")
+    return {program.name: program for program in programs}
+
+
+def as_recorded(players: Sequence[str], programs: Mapping[str, Program]) -> list[str]:
+    """A record names an outside bot, but never its command, so opening one runs nothing."""
+    return [OUTSIDE + player if player in programs else player for player in players]
+
+
+def named(name: str, command: str, limits: Limits) -> Program:
+    """A command is split into words as a shell would, but no shell ever sees it."""
+    from wartable.programs import command_line
+    from wartable.submissions import sources, submission
+
+    if os.path.exists(command):  # noqa: PTH110 (it never raises)
+        return submission.of_path(_checked(name), Path(command), limits)
+    try:
+        words = command_line.split(command)
+    except ValueError as error:
+        raise BadInput(f"The command {quoted(command)} cannot be read: {error}.") from None
+    if len(words) == 1 and Path(words[0]).suffix in (".zip", *sources.LANGUAGES):
+        raise BadInput(f"{printable(words[0])}: there is no such file.")
+    if not words:
+        raise BadInput("Give a bot as NAME=COMMAND or NAME=FILE, such as mine=bot.py.")
+    return submission.of_command(_checked(name), words, limits)
+
+
+def _with_uploads(programs: list[Program], folder: Path) -> list[Program]:
+    """A tournament of format 1 named its bots after these paths, so resuming one needs them."""
+    from wartable.submissions.archives import Member, readable
+    from wartable.submissions.exports import by_student
+
+    if not (folder.is_dir() and any(one.student for one in programs)):
+        return programs
+    uploads = defaultdict(list)
+    for path in sorted(folder.resolve().iterdir()):
+        for student in by_student([Member((readable(path.name),))]):
+            uploads[student.id or student.name].append(path)
+    return [
+        replace(one, uploads=tuple(uploads[one.student.id or one.student.name]))
+        if one.student
+        else one
+        for one in programs
+    ]
+
+
+def _checked(name: str) -> str:
+    return clean_name(printable(name), (1, 100))

@@ -1,0 +1,157 @@
+"""One student's files: which use which, and which one is the bot."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from wartable.engine.errors import printable
+from wartable.submissions.archives import BadSubmission, is_clutter, readable
+from wartable.submissions.sources import (
+    JAVA,
+    JAVASCRIPT,
+    LANGUAGES,
+    PYTHON,
+    is_runnable,
+    language,
+    read_source,
+)
+
+MOST_LISTED = 4  # files in one message
+MOST_SEARCHED = 5000
+
+_TEST = re.compile(r"[Tt]ests?([^a-z].*)?|.*(_tests?|\.test|\.spec|Tests?)|conftest|setup")
+
+
+def files_in(root: Path) -> list[Path]:
+    """The author's own files, nearest first. Links to folders are not followed."""
+    found: list[Path] = []
+    for folder, inner, names in os.walk(root):
+        inner[:] = sorted(one for one in inner if not is_clutter(one) and one != "node_modules")
+        found += [Path(folder, name) for name in sorted(names) if not is_clutter(name)]
+        if len(found) > MOST_SEARCHED:
+            break
+    return sorted(found, key=lambda file: len(file.parts))
+
+
+class Project:
+    """With no `root`, a file has no helpers, because the files beside it are classmates'."""
+
+    def __init__(self, root: Path | None, files: Sequence[Path]) -> None:
+        self.root = root
+        self.files = files
+        self.sources = [file for file in files if is_runnable(file)]
+        self.read = cache(read_source)
+        self.uses = cache(self._uses)
+
+    def entry(self) -> Path:
+        """The file that a person would run. Raises BadSubmission if that is unclear."""
+        found = self.candidates()
+        preferences: list[Callable[[Path], bool]] = [
+            lambda file: not any(file in self.uses(one) for one in found if self.reads_stdin(one)),
+            lambda file: file.stem.lower() in ("bot", "main"),
+            lambda file: not any(file in self.uses(one) for one in found),
+            lambda file: len(file.parts) == min(len(one.parts) for one in found),
+            lambda file: self.reads_stdin(file) or language(file) == PYTHON,
+            lambda file: not self.read(file).only_in_class,
+            lambda file: file.stem.lower() == "bot",
+            lambda file: file.stem.lower() in ("bot", "main") and language(file) == PYTHON,
+        ]
+        for is_preferred in preferences:
+            found = list(filter(is_preferred, found)) or found
+        if len(found) > 1:
+            raise BadSubmission(
+                f"has several files that could be the bot: {self._listed(found)}. "
+                "Keep the right one, and remove the others"
+            )
+        if found:
+            return found[0]
+        if self.sources:
+            raise BadSubmission(
+                f"has nothing to run: no choose or main is defined in {self._listed(self.sources)}"
+            )
+        held = f"it holds {self._listed(self.files)}, but" if self.files else "it holds"
+        raise BadSubmission(f"has nothing to run: {held} no .py, .js or .java file")
+
+    def candidates(self) -> list[Path]:
+        """The files that could be the bot. The tests go from the surest to the weakest."""
+        kinds: list[Callable[[Path], bool]] = [
+            lambda file: file.name.lower() == "run" and file.parent == self.sources[0].parent,
+            lambda file: self.is_bot(file) and not self.is_test(file),
+            self.is_bot,
+            lambda file: file.stem.lower() in ("run", "bot", "main"),
+            self.reads_stdin,
+            lambda _: len(self.sources) == 1,
+        ]
+        return next((found for kind in kinds if (found := list(filter(kind, self.sources)))), [])
+
+    def reads_stdin(self, file: Path) -> bool:
+        """Whether it reads the messages itself, or through a helper with no main guard."""
+        source = self.read(file)
+        if source.reads_stdin or language(file) == JAVA:
+            return source.reads_stdin
+        if source.defines_entry and language(file) == PYTHON:
+            return False
+        helpers = [self.read(one) for one in self.uses(file)]
+        return any(one.speaks_protocol and not one.has_main_guard for one in helpers)
+
+    def with_helpers(self, file: Path) -> list[Path]:
+        found = [file]
+        for one in found:  # the loop also visits the files that it appends
+            declared = {name for own in found for name in self.read(own).types}
+            for helper in self.uses(one):
+                if helper not in found and not declared & {*self.read(helper).types}:
+                    found.append(helper)
+                    declared |= {*self.read(helper).types}
+        return found
+
+    def shown(self, file: Path) -> str:
+        return printable(readable(file.relative_to(self.root or file.parent).as_posix()))
+
+    def is_bot(self, file: Path) -> bool:
+        source = self.read(file)
+        is_program = self.reads_stdin(file) and (source.speaks_protocol or not source.reads_stdin)
+        return source.defines_entry or is_program
+
+    def is_test(self, file: Path) -> bool:
+        return any(map(_TEST.fullmatch, Path(self.shown(file)).with_suffix("").parts))
+
+    def _listed(self, files: Sequence[Path]) -> str:
+        more = f" and {len(files) - MOST_LISTED:,} more" if len(files) > MOST_LISTED else ""
+        return ", ".join(map(self.shown, files[:MOST_LISTED])) + more
+
+    def _uses(self, file: Path) -> list[Path]:
+        if self.root is None:
+            return []
+        finders = {PYTHON: self._modules, JAVASCRIPT: self._scripts, JAVA: self._types}
+        places = finders[kind](file) if (kind := language(file)) else ()
+        # isfile never raises, and a name from a source can be too long for a path.
+        found = [one for one in places if os.path.isfile(one) and os.access(one, os.R_OK)]  # noqa: PTH113
+        return [one for one in dict.fromkeys(found) if one != file]
+
+    def _modules(self, file: Path) -> Iterator[Path]:
+        folders = [one for one in file.parents if self.root and one.is_relative_to(self.root)]
+        for module in sorted(self.read(file).mentions):
+            for place in folders:
+                for part in module.split("."):
+                    place /= part
+                    yield from (place.with_name(f"{part}.py"), place / "__init__.py")
+
+    def _scripts(self, file: Path) -> Iterator[Path]:
+        for path in sorted(self.read(file).mentions):
+            for ending in ("", ".js", "/index.js"):
+                place = Path(os.path.normpath(file.parent / (path + ending)))
+                if LANGUAGES.get(place.suffix) == JAVASCRIPT:
+                    yield place
+
+    def _types(self, file: Path) -> Iterator[Path]:
+        """If two files declare one type, as a backup would, the nearer file is used."""
+        source = self.read(file)
+        wanted = source.mentions - {*source.types}
+        others = [one for one in self.sources if language(one) == JAVA]
+        others.sort(key=lambda one: -len(os.path.commonpath([one.parent, file.parent])))
+        for other in sorted(others, key=lambda one: one.parent != file.parent):
+            if declared := wanted & {*self.read(other).types}:
+                wanted -= declared
+                yield other
