@@ -9,7 +9,7 @@ from support.lab import found
 
 import wartable
 from wartable import extras
-from wartable.runs.findings import Findings
+from wartable.runs.report import Findings
 
 SMALL = ("field", "--set", "size=3", "--set", "hearts=1", "--seed", 1)
 

@@ -76,7 +76,7 @@ def tournament(
     or --bots.
     """
     from wartable.cli.tournament import run
-    from wartable.runs.output import Output
+    from wartable.runs.report import Output
 
     run(base, games, pool, Output(as_json, as_csv, None), out, feedback, hide_names)
 
@@ -190,7 +190,7 @@ def try_out(
     from wartable.engine.outputs import RECORD
     from wartable.engine.saves import dumps
     from wartable.programs.explanations import explained
-    from wartable.runs.output import check_writable, write
+    from wartable.runs.report import check_writable, write
 
     check_writable(record, RECORD)
     record = record and record.absolute()  # a debugged bot changes the working folder

@@ -10,8 +10,8 @@ from wartable.cli.flags import app, with_flags
 
 if TYPE_CHECKING:
     from wartable.lab.rows import RowCollector
-    from wartable.runs.output import Output
     from wartable.runs.pool import WorkerPool
+    from wartable.runs.report import Output
     from wartable.runs.variants import Baseline
 
 ReportPath = Annotated[
@@ -27,7 +27,7 @@ ReportPath = Annotated[
 def _output(
     as_json: flags.AsJson = False, as_csv: flags.AsCsv = False, report: ReportPath = None
 ) -> "Output":
-    from wartable.runs.output import Output
+    from wartable.runs.report import Output
 
     return Output(as_json, as_csv, report)
 
@@ -119,7 +119,7 @@ def sweep(
     For each value, this reports how often seat 0, the first player, wins.
     """
     from wartable.lab import runs
-    from wartable.runs.output import check_distinct
+    from wartable.runs.report import check_distinct
     from wartable.runs.variants import read_axes
 
     check_distinct(rows.path, output.report)
@@ -153,7 +153,7 @@ def compare(
     interval.
     """
     from wartable.lab import runs
-    from wartable.runs.output import check_distinct
+    from wartable.runs.report import check_distinct
 
     check_distinct(rows.path, output.report)
     result = runs.compare(base, [one, other], games, pool, rows)

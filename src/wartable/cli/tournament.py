@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from wartable.engine.errors import BadInput, printable
-from wartable.runs.output import Output
-from wartable.runs.pool import WorkerPool
-from wartable.runs.progress import progress_bar
+from wartable.runs.pool import WorkerPool, progress_bar
+from wartable.runs.report import Output
 from wartable.runs.variants import Baseline
 from wartable.tournaments.resuming import some_of
 from wartable.tournaments.tournament import Tournament

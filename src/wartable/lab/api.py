@@ -9,9 +9,10 @@ from wartable.config.settings import settings_of
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.files import FilePath
 from wartable.lab import runs
-from wartable.lab.results import Comparison, Result, Simulation, SweepResult
+from wartable.lab.results import Comparison, Simulation, SweepResult
 from wartable.lab.rows import RowCollector
 from wartable.runs.arguments import Arguments, Metrics, Players, Vary, checked_games
+from wartable.runs.report import Result
 
 if TYPE_CHECKING:
     from wartable.lab.balance.result import Balance

@@ -8,8 +8,8 @@ from wartable.engine.outputs import RECORD, unused_path
 from wartable.engine.saves import dumps
 from wartable.lab import runs
 from wartable.lab.rows import RowCollector
-from wartable.runs.output import Output, check_distinct, check_writable, write
 from wartable.runs.pool import WorkerPool
+from wartable.runs.report import Output, check_distinct, check_writable, write
 from wartable.runs.variants import Axis, Baseline
 
 

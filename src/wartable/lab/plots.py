@@ -8,35 +8,11 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.ticker import PercentFormatter
 
 from wartable.lab.sweep import Sweep, SweepPoint
-from wartable.runs.figures import Plot, Plots
+from wartable.runs.figures import COLOURS, Plot, Plots, estimates
 from wartable.runs.intervals import Interval, mean_interval, mean_of
 from wartable.runs.variants import Axis, as_number
 
-COLOURS = ("#1f5a8c", "#a53226", "#84570b", "#2b6a3a", "#6b4a9c", "#2a7f86")
 MARKERS = "osD^vP"
-
-
-def estimates(
-    caption: str,
-    rows: Sequence[tuple[str, float, Interval]],
-    label: str,
-    line: float | None,
-    percent: bool,
-) -> Plot:
-    """A dot and its interval for each row, beside any line for reference."""
-
-    def draw(axes: Axes) -> None:
-        for place, (_, value, interval) in enumerate(rows):
-            axes.plot(interval, [place, place], color=COLOURS[0], linewidth=2)
-            axes.plot(value, place, "o", color=COLOURS[0])
-        if line is not None:
-            axes.axvline(line, color="grey", linestyle="--", linewidth=1)
-        axes.set_yticks(range(len(rows)), [name for name, _, _ in rows])
-        axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label)
-        if percent:
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
-
-    return Plot.drawn(f"{caption}, with 95% intervals", draw, 1 + 0.3 * len(rows))
 
 
 def histograms(name: str, runs: dict[str, dict[str, Any]]) -> Plot:

@@ -1,70 +1,21 @@
 """The results of runs, which the commands print and the Python functions return."""
 
-import json
-from functools import cached_property
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from wartable import extras
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.match import Match
 from wartable.lab import summary
-from wartable.lab.rows import RowCollector, load_pandas
+from wartable.lab.rows import RowCollector
 from wartable.lab.simulation import PairedTallies, Tally, Timing
 from wartable.lab.sweep import Sweep
 from wartable.runs.experiment import Experiment
-from wartable.runs.findings import Findings
+from wartable.runs.report import Result
 from wartable.runs.variants import checked_whole, label_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from wartable.runs.figures import Plots
-
-
-class Result:
-    """docs/notebooks.md lists the public members. The others serve the commands."""
-
-    def __init__(
-        self,
-        findings: Findings,
-        experiments: dict[str, Experiment],  # the rules that a report lists, by heading
-        stopped: BaseException | None = None,  # what cut the run short
-    ) -> None:
-        self.findings = findings
-        self.experiments = experiments
-        self.stopped = stopped
-
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """What the command prints with `--json`."""
-        data: dict[str, Any] = json.loads(self.findings.json())
-        return data
-
-    def table(self) -> "pd.DataFrame":
-        """What the command prints with `--csv`."""
-        return load_pandas().DataFrame(self.findings.rows)
-
-    def plots(self) -> "Plots":
-        """Matplotlib figures, by the name of what each one measures."""
-        extras.require("lab", "A plot", "matplotlib")
-        return self._plots()
-
-    def raise_if_stopped(self) -> None:
-        if self.stopped:
-            raise self.stopped
-
-    def _plots(self) -> "Plots":
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return self.findings.text().rstrip()
-
-    def _repr_html_(self) -> str:
-        from wartable.runs.report import fragment
-
-        plots = list(self.plots().values()) if find_spec("matplotlib") else []
-        return fragment(self.findings, plots[:1])
 
 
 class ResultWithRows(Result):

@@ -13,8 +13,7 @@ from wartable.engine.errors import BadInput, printable
 from wartable.engine.files import open_draft
 from wartable.engine.outputs import FileKind, holds_data, starts_with, unused_path
 from wartable.lab.rows import Columns
-from wartable.runs.findings import escape_formula
-from wartable.runs.output import check_writable, writing
+from wartable.runs.report import check_writable, escape_formula, writing
 
 ROWS_IN_GROUP = 100_000  # a Parquet file of many small groups is large and slow to read
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wartable import extras
 from wartable.engine.errors import BadInput
 from wartable.engine.playout import CAPPED, Results
 from wartable.runs.experiment import Experiment, Steps
+from wartable.runs.report import load_pandas
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -118,10 +118,3 @@ class RowCollector:
         frame = pandas.concat(map(pandas.DataFrame, self._tables), ignore_index=True)
         frame["winner"] = frame["winner"].where(frame["winner"] >= 0)
         return frame[list(self._types)]
-
-
-def load_pandas() -> Any:
-    extras.require("lab", "A table for pandas", "pandas")
-    import pandas as pd
-
-    return pd

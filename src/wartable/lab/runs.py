@@ -11,8 +11,7 @@ from wartable.lab.results import Comparison, Simulation, SweepResult
 from wartable.lab.rows import RowCollector
 from wartable.lab.sweep import Sweep, SweepPoint, experiments_of, labels_of
 from wartable.lab.target import Target
-from wartable.runs.pool import WorkerPool
-from wartable.runs.progress import progress_bar
+from wartable.runs.pool import WorkerPool, progress_bar
 from wartable.runs.variants import Axis, Baseline, described
 
 

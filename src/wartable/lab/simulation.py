@@ -13,10 +13,8 @@ from wartable.engine.interrupts import uninterrupted
 from wartable.engine.playout import CAPPED, Results
 from wartable.lab.rows import RowCollector, Rows
 from wartable.runs.cluster import WorkersLost
-from wartable.runs.crash import Crash
-from wartable.runs.experiment import Experiment, Steps
-from wartable.runs.pool import WorkerPool
-from wartable.runs.progress import Progress
+from wartable.runs.experiment import Crash, Experiment, Steps
+from wartable.runs.pool import Progress, WorkerPool
 
 T = TypeVar("T", "Tally", "PairedTallies")
 

@@ -9,8 +9,8 @@ from wartable.lab.simulation import PairedTallies, Tally, Timing, endings
 from wartable.lab.sweep import Sweep, SweepPoint
 from wartable.runs import intervals
 from wartable.runs.experiment import Experiment
-from wartable.runs.findings import Findings, TextTable, interval_columns, interval_text
 from wartable.runs.intervals import Interval, mean_interval, mean_of, wilson
+from wartable.runs.report import Findings, TextTable, interval_columns, interval_text
 from wartable.words import counted
 
 PERCENTS = {"min": 0, "5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95, "max": 100}

@@ -1,11 +1,26 @@
 """The rules, players and seed of a run. With its number, they decide each game."""
 
+import os
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache
+from types import ModuleType
+from typing import Any
+from wartable.engine.errors import BadInput, quoted
+import traceback
+from contextlib import suppress
+from wartable.engine.errors import Fault
+from wartable.engine.match import Match
+from wartable.engine.outputs import RECORD, write_output
+from wartable.engine.saves import dumps
+from wartable.engine.work import completed
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from math import isfinite
 from typing import Any
-
 from wartable.config.settings import Settings
 from wartable.engine.contract import NOBODY, Rules
 from wartable.engine.dice import BOTS, Seed
@@ -24,11 +39,139 @@ from wartable.play.controllers import (
 )
 from wartable.play.loop import FinishedGame, play_game
 from wartable.programs.program import Program
-from wartable.runs.crash import Crash
-from wartable.runs.functions import Function, seeded_generators
 from wartable.submissions.discovery import as_recorded
 
 Steps = tuple[str, ...]  # one game's steps, as a record holds them
+
+
+class Function:
+    """It pickles even if it is a closure, a lambda or from a notebook's cell."""
+
+    def __init__(self, name: str, function: Callable[..., Any] | None, packed: bytes = b"") -> None:
+        self.name = name
+        self._function = function
+        self._received = packed
+        self._key = os.urandom(8)  # so that a worker never reuses an earlier run's copy
+
+    @property
+    def call(self) -> Callable[..., Any]:
+        """A worker unpacks it here, inside the job, so that a failure reaches the caller."""
+        if self._function is None:
+            self._function = _unpack(self.name, self._key, self._received)
+        return self._function
+
+    @cached_property
+    def packed(self) -> bytes:
+        return self._received or _pack(self.name, self.call)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self.name, None, self.packed), {"_key": self._key}
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    inner = _without_partial(function)
+    return str(getattr(inner, "__name__", type(inner).__name__)).strip("<>")
+
+
+def _without_partial(function: Callable[..., Any]) -> Callable[..., Any]:
+    return function if hasattr(function, "__name__") else getattr(function, "func", function)
+
+
+def _pack(name: str, function: Callable[..., Any]) -> bytes:
+    import cloudpickle
+
+    # A worker may not be able to import the caller's own file, so send its code too.
+    module = sys.modules.get(getattr(_without_partial(function), "__module__", ""))
+    if (
+        module
+        and _is_users_module(module)
+        and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
+    ):
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            with suppress(Exception):
+                return bytes(cloudpickle.dumps(function))
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(function))
+    except Exception as error:  # an object's own pickling can fail in any way
+        raise BadInput(
+            f"The function {quoted(name)} cannot be sent to workers: {error}. "
+            "Leave out workers and cluster to run it here."
+        ) from error
+
+
+def _is_users_module(module: ModuleType) -> bool:
+    file, package = getattr(module, "__file__", None) or "", module.__name__.partition(".")[0]
+    return "-packages" not in file and package not in ("wartable", *sys.stdlib_module_names)
+
+
+@lru_cache(maxsize=64)
+def _unpack(name: str, key: bytes, packed: bytes) -> Callable[..., Any]:
+    import cloudpickle
+
+    try:
+        function: Callable[..., Any] = cloudpickle.loads(packed)
+    except (ImportError, AttributeError) as error:
+        raise BadInput(
+            f"A worker cannot load the function {quoted(name)}: {error}. "
+            "Install what it uses on every worker."
+        ) from error
+    return function
+
+
+@contextmanager
+def seeded_generators(seed: int) -> Iterator[None]:
+    """Seeds `random` and NumPy's global generator, and then puts the caller's states back."""
+    import numpy as np
+
+    states = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+class Crash(Fault):
+    """It holds only text and bytes, so that it can come back from a worker."""
+
+    def __init__(self, message: str, file_name: str, record: bytes) -> None:
+        super().__init__(message, file_name, record)
+        self.message = message
+        self.file_name = file_name
+        self.record = record
+
+    @staticmethod
+    def of(error: Exception, game: str, number: int, seed: int, match: Match | None) -> "Crash":
+        message, record = f"Game {number} from seed {seed} crashed", b""
+        if match is not None:
+            steps = [step.text for step in match.steps]
+            if failed := steps[match.step_count :]:
+                message += f" on move {match.move_count + 1}, '{failed[0]}'"
+            with suppress(Exception):  # the rules may crash in this too
+                record = _record(match, steps[: match.step_count])
+        trace = "".join(traceback.format_exception(error, chain=False))
+        return Crash(f"{trace}{message}.", f"{game}-crash-{number}.json", record)
+
+    def write_record(self) -> None:
+        if self.record:
+            with suppress(OSError):
+                write_output(self.file_name, self.record, RECORD)
+                self.message += f" Its record, up to the move before, is {self.file_name}."
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def _record(crashed: Match, steps: list[str]) -> bytes:
+    """The crashed match stopped in mid-move, so the steps are replayed in a new one."""
+    match = Match(crashed.game, crashed.options, crashed.seed, crashed.names, crashed.players)
+    completed(match.restoring(steps, len(steps)))
+    return dumps(match)
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,18 @@
 import base64
 import html
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from wartable.runs.intervals import Interval
 
 WIDTH = 6.4  # inches, which a notebook shows at 90 pixels each
+COLOURS = ("#1f5a8c", "#a53226", "#84570b", "#2b6a3a", "#6b4a9c", "#2a7f86")
 STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -54,3 +58,26 @@ class Plot(Figure):
 class Plots(dict[str, Plot]):
     def _repr_html_(self) -> str:
         return "".join(plot._repr_html_() for plot in self.values())
+
+
+def estimates(
+    caption: str,
+    rows: Sequence[tuple[str, float, Interval]],
+    label: str,
+    line: float | None,
+    percent: bool,
+) -> Plot:
+    """A dot and its interval for each row, beside any line for reference."""
+
+    def draw(axes: Axes) -> None:
+        for place, (_, value, interval) in enumerate(rows):
+            axes.plot(interval, [place, place], color=COLOURS[0], linewidth=2)
+            axes.plot(value, place, "o", color=COLOURS[0])
+        if line is not None:
+            axes.axvline(line, color="grey", linestyle="--", linewidth=1)
+        axes.set_yticks(range(len(rows)), [name for name, _, _ in rows])
+        axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label)
+        if percent:
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+    return Plot.drawn(f"{caption}, with 95% intervals", draw, 1 + 0.3 * len(rows))

@@ -20,16 +20,21 @@ from typing import Any, Self, TypeVar
 
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.interrupts import handling_interrupts
+from wartable.engine.playout import is_compiled
 from wartable.runs.cluster import Cluster, WorkersLost
 
 T = TypeVar("T")
-
 LOCAL_SECONDS = 0.05  # of work in one chunk
 CLUSTER_SECONDS = 0.4
 GROUP_SECONDS = 5
 MOST_IN_CHUNK = 200_000
 MOST_ON_WINDOWS = 61  # workers: Python can wait for no more there
 WORTH_WORKERS = 1.0  # seconds of work, below which starting processes gains little
+Progress = Callable[[int], object]  # called with the number of games just finished
+SLOW = (
+    "Wartable is running interpreted, and so far more slowly, as it was installed without a C "
+    "compiler. Install one, then install Wartable again. The results are the same."
+)
 
 
 def cores() -> int:
@@ -211,3 +216,26 @@ def _init_worker(everyone: threading.Barrier) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
     everyone.wait()
+
+
+@contextmanager
+def progress_bar(games: int | None, unit: str = "games") -> Iterator[Progress]:
+    if unit == "games" and not is_compiled():
+        print(SLOW, file=sys.stderr)
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    done = "{task.completed:,} " + "of {task.total:,} " * (games is not None) + unit
+    with progress.Progress(
+        done,
+        progress.BarColumn(),
+        progress.TimeElapsedColumn() if games is None else progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+    ) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda more: bar.update(task, advance=more, refresh=True)

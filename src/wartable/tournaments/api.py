@@ -8,10 +8,9 @@ from wartable.config.settings import settings_of
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.saves import loads
-from wartable.lab.results import Result
-from wartable.lab.rows import load_pandas
 from wartable.runs.arguments import Arguments, Players, checked_games
-from wartable.runs.progress import progress_bar
+from wartable.runs.pool import progress_bar
+from wartable.runs.report import Result, load_pandas
 from wartable.runs.variants import checked_whole
 from wartable.tournaments.game_result import Chunk, GameResult
 from wartable.tournaments.results import load_game
@@ -79,8 +78,7 @@ class Ranking(Result):
         return loads(zlib.decompress(self._kept[number][1]))
 
     def _plots(self) -> "Plots":
-        from wartable.lab.plots import estimates
-        from wartable.runs.figures import Plots
+        from wartable.runs.figures import Plots, estimates
 
         measure, rows = self._measure, []
         for row in self.summary["standings"]:

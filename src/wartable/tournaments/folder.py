@@ -14,7 +14,7 @@ from wartable.config import text
 from wartable.engine.errors import BadInput, Fault, printable
 from wartable.engine.files import write_atomically
 from wartable.engine.record import MAX_RECORD_BYTES
-from wartable.runs.output import write_failure
+from wartable.runs.report import write_failure
 from wartable.tournaments.game_result import Chunk, GameLog, GameResult
 from wartable.tournaments.terms import FORMAT, MOST_GAMES, Terms
 

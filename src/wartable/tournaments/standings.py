@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wartable.runs.findings import Findings, TextTable, interval_text
 from wartable.runs.intervals import Interval, mean_interval, mean_of
+from wartable.runs.report import Findings, TextTable, interval_text
 from wartable.tournaments.faults import by_fault, tell_fault
 from wartable.tournaments.game_result import GameResult
 from wartable.tournaments.ratings import rate, rate_placings

@@ -12,8 +12,7 @@ import msgspec
 from wartable.engine.errors import BadInput
 from wartable.engine.options import plain
 from wartable.runs.experiment import Experiment
-from wartable.runs.pool import WorkerPool
-from wartable.runs.progress import Progress
+from wartable.runs.pool import Progress, WorkerPool
 from wartable.runs.variants import Baseline
 from wartable.tournaments.folder import ResultsFolder
 from wartable.tournaments.game_result import Chunk, GameResult

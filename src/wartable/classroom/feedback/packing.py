@@ -11,8 +11,7 @@ from pathlib import Path
 from wartable.classroom.feedback.levels import level_folder, levels_of
 from wartable.classroom.feedback.pages import PAGE, Level, PageData, feedback_files
 from wartable.programs.program import Student
-from wartable.runs.pool import WorkerPool
-from wartable.runs.progress import Progress
+from wartable.runs.pool import Progress, WorkerPool
 from wartable.tournaments.folder import file_stem
 from wartable.tournaments.results import SavedTournament
 

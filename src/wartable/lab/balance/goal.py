@@ -10,8 +10,7 @@ from wartable.lab.simulation import Tally, simulate
 from wartable.lab.target import Target, checked_number
 from wartable.runs.experiment import Experiment
 from wartable.runs.intervals import Interval, mean_interval, mean_of, wilson
-from wartable.runs.pool import WorkerPool
-from wartable.runs.progress import Progress
+from wartable.runs.pool import Progress, WorkerPool
 
 SHARE, EDGE = "share", "edge"
 SHARE_TOLERANCE = 2  # points

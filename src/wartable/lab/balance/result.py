@@ -10,9 +10,8 @@ from wartable.engine.outputs import FileKind, starts_with, write_output
 from wartable.lab.balance.goal import EDGE, SHARE, Goal, Measurement
 from wartable.lab.balance.search import Search
 from wartable.lab.balance.space import Point
-from wartable.lab.results import Result
 from wartable.runs.experiment import Experiment
-from wartable.runs.findings import Findings, TextTable, interval_columns, interval_text
+from wartable.runs.report import Findings, Result, TextTable, interval_columns, interval_text
 from wartable.runs.variants import label_of
 from wartable.words import counted, listed
 

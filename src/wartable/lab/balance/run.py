@@ -12,8 +12,7 @@ from wartable.lab.balance.result import Answer, Balance
 from wartable.lab.balance.search import Search
 from wartable.lab.balance.space import Point, dimensions
 from wartable.runs.experiment import Experiment
-from wartable.runs.pool import WorkerPool
-from wartable.runs.progress import progress_bar
+from wartable.runs.pool import WorkerPool, progress_bar
 from wartable.runs.variants import Axis, Baseline
 
 
