@@ -27,15 +27,18 @@ __all__ = [
 
 # These load when they are first used, so that playing one match never waits for them.
 _LAZY = {
-    "balance": "wartable.lab.api",
-    "compare": "wartable.lab.api",
-    "simulate": "wartable.lab.api",
-    "sweep": "wartable.lab.api",
+    "balance": "wartable.lab.balance",
+    "compare": "wartable.lab.compare",
+    "simulate": "wartable.lab.simulate",
+    "sweep": "wartable.lab.sweep",
     "tournament": "wartable.tournaments.api",
 }
 
 if TYPE_CHECKING:
-    from wartable.lab.api import balance, compare, simulate, sweep
+    from wartable.lab.balance import balance
+    from wartable.lab.compare import compare
+    from wartable.lab.simulate import simulate
+    from wartable.lab.sweep import sweep
     from wartable.tournaments.api import tournament
 else:
 

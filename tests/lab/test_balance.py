@@ -9,10 +9,8 @@ from support.lab import found
 
 import wartable
 from wartable.engine.playout import is_compiled
-from wartable.lab.balance.goal import Measurement
-from wartable.lab.balance.search import Search
-from wartable.lab.balance.space import dimensions
-from wartable.lab.target import Target
+from wartable.lab.fairness import Target
+from wartable.lab.search import Measurement, Search, dimensions
 from wartable.runs.variants import read_axes
 
 SMALL = ("field", "--set", "size=3", "--set", "hearts=1", "--seed", 1)

@@ -14,7 +14,7 @@ from support.lab import found, timeless
 
 import wartable
 from wartable.engine.playout import is_compiled
-from wartable.lab import runs
+from wartable.lab import simulate
 from wartable.runs import cluster
 from wartable.runs import pool as worker_pool
 
@@ -169,7 +169,9 @@ def test_a_cluster_that_loses_every_worker_says_so_and_gives_the_games_so_far(mo
         running("distributed.cli.dask_worker", address, *local, "--no-nanny") as worker,
     ):
         assert any("Registered to" in line for line in worker.stderr)
-        monkeypatch.setattr(runs, "progress_bar", lambda _: nullcontext(lambda _: worker.kill()))
+        monkeypatch.setattr(
+            simulate, "progress_bar", lambda _: nullcontext(lambda _: worker.kill())
+        )
         ran = piped(*ENDLESS, "--cluster", address)
     assert (ran.status, timeless(ran.out)["interrupted"]) == (1, True)
     assert "no workers left" in ran.err

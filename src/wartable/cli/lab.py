@@ -7,6 +7,8 @@ import typer
 
 from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
+from wartable.engine.errors import BadInput, quoted
+from wartable.engine.outputs import RECORD, unused_path
 
 if TYPE_CHECKING:
     from wartable.lab.rows import RowCollector
@@ -77,9 +79,22 @@ def simulate(
     Without --players, every player is the `random` bot. Without --seed, a new seed is chosen
     and printed.
     """
-    from wartable.lab import commands
+    from wartable.engine.saves import dumps
+    from wartable.lab.simulate import run_simulation
+    from wartable.runs.report import check_distinct, check_writable, write
 
-    commands.simulate(base, games, pool, output, rows, record, which)
+    check_writable(record, RECORD)
+    check_distinct(record, rows.path, output.report)
+    numbered = which.isascii() and which.isdigit() and len(which) < 12 and int(which) < games
+    if not numbered and which not in ("longest", "shortest"):
+        raise BadInput(f"--which is longest, shortest or 0 to {games - 1}, not {quoted(which)}.")
+    keep = None if record is None else int(which) if numbered else which
+    run = run_simulation(base, games, pool, rows, keep)
+    output.give(run, rows.path)
+    number = int(which) if numbered else run.summary[which]["number"]
+    if record and number < run.summary["games"]:
+        write(record, dumps(run.match(number)), RECORD)
+    run.raise_if_stopped()
 
 
 @app.command()
@@ -118,12 +133,12 @@ def sweep(
 
     For each value, this reports how often seat 0, the first player, wins.
     """
-    from wartable.lab import runs
+    from wartable.lab.sweep import run_sweep
     from wartable.runs.report import check_distinct
     from wartable.runs.variants import read_axes
 
     check_distinct(rows.path, output.report)
-    result = runs.sweep(base, read_axes(vary), target, tolerance, games, pool, rows)
+    result = run_sweep(base, read_axes(vary), target, tolerance, games, pool, rows)
     output.give(result, rows.path)
     result.raise_if_stopped()
 
@@ -152,11 +167,11 @@ def compare(
     Each set plays --games games, with the same seeds. Each difference has a 95% confidence
     interval.
     """
-    from wartable.lab import runs
+    from wartable.lab.compare import run_comparison
     from wartable.runs.report import check_distinct
 
     check_distinct(rows.path, output.report)
-    result = runs.compare(base, [one, other], games, pool, rows)
+    result = run_comparison(base, [one, other], games, pool, rows)
     output.give(result, rows.path)
     result.raise_if_stopped()
 
@@ -215,7 +230,14 @@ def balance(
     The search prefers the smallest change. To aim for something other than equal chances, use
     --measure and --target. This command needs the lab extra.
     """
-    from wartable.lab import commands
+    from wartable.lab.balance import RULES, run_search
+    from wartable.runs.report import check_distinct, check_writable, write
     from wartable.runs.variants import read_axes
 
-    commands.balance(base, read_axes(vary), (measure, target, tolerance), games, pool, output, out)
+    axes = read_axes(vary)
+    out = out or unused_path(Path(f"{base.settings.game.name}-balanced.toml"))
+    check_writable(out, RULES, base.settings.rules_paths())
+    check_distinct(out, output.report)
+    found = run_search(base, axes, measure, target, tolerance, games, pool)
+    output.give(found)
+    write(out, found.rules_file(), RULES)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.ticker import PercentFormatter
 
-from wartable.lab.sweep import Sweep, SweepPoint
+from wartable.lab.fairness import Sweep, SweepPoint
 from wartable.runs.figures import COLOURS, Plot, Plots, estimates
 from wartable.runs.intervals import Interval, mean_interval, mean_of
 from wartable.runs.variants import Axis, as_number

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from operator import sub
 from time import perf_counter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from wartable.engine.contract import NOBODY
 from wartable.engine.interrupts import uninterrupted
@@ -16,7 +15,11 @@ from wartable.runs.cluster import WorkersLost
 from wartable.runs.experiment import Crash, Experiment, Steps
 from wartable.runs.pool import Progress, WorkerPool
 
-T = TypeVar("T", "Tally", "PairedTallies")
+T = TypeVar("T", bound="Summable")
+
+
+class Summable(Protocol):
+    def plus(self, later: Self) -> Self: ...
 
 
 class KeptSteps(NamedTuple):
@@ -72,30 +75,13 @@ class Tally:
             self.games + later.games,
             self.steps + later.steps,
             self.winners + later.winners,
-            _added(self.metrics, later.metrics),
+            added_counts(self.metrics, later.metrics),
             later.longest if later.longest[0] > self.longest[0] else self.longest,
             min(self.shortest, later.shortest),
             self.forfeits + later.forfeits,
             self.first_forfeit or later.first_forfeit,
             min(filter(None, (self.kept, later.kept)), default=None),
         )
-
-
-@dataclass
-class PairedTallies:
-    """Two experiments' tallies on shared seeds, and counts of their differences game by game."""
-
-    one: Tally = field(default_factory=Tally)
-    other: Tally = field(default_factory=Tally)
-    differences: dict[str, Counter[int]] = field(default_factory=dict)
-
-    @property
-    def games(self) -> int:
-        return self.one.games
-
-    def plus(self, later: "PairedTallies") -> "PairedTallies":
-        differences = _added(self.differences, later.differences)
-        return PairedTallies(self.one.plus(later.one), self.other.plus(later.other), differences)
 
 
 @dataclass(frozen=True)
@@ -120,7 +106,7 @@ def columns(experiment: Experiment, results: Results) -> dict[str, list[int]]:
     return found | ({"score": results.scores} if len(experiment.players) == 1 else {})
 
 
-def simulate(
+def tally_games(
     experiment: Experiment,
     games: int,
     pool: WorkerPool,
@@ -139,30 +125,14 @@ def simulate(
             rows.add({index: chunk.rows})
         progress(chunk.games)
 
-    job = partial(_tally, experiment, keep=keep, with_rows=bool(rows and rows.wants_rows))
-    return _gather(Tally(), pool, job, games, take)
+    job = partial(tally_chunk, experiment, keep=keep, with_rows=bool(rows and rows.wants_rows))
+    return gather(Tally(), pool, job, games, take)
 
 
-def compare(
-    one: Experiment,
-    other: Experiment,
-    games: int,
-    pool: WorkerPool,
-    progress: Progress,
-    rows: RowCollector,
-) -> tuple[PairedTallies, Timing]:
-    def take(chunk: PairedTallies) -> None:
-        if chunk.one.rows and chunk.other.rows:
-            rows.add({0: chunk.one.rows, 1: chunk.other.rows})
-        progress(chunk.games)
-
-    job = partial(_pairs, one, other, with_rows=rows.wants_rows)
-    return _gather(PairedTallies(), pool, job, games, take)
-
-
-def _gather(
+def gather(
     total: T, pool: WorkerPool, job: Callable[[int, int], T], games: int, take: Callable[[T], None]
 ) -> tuple[T, Timing]:
+    """Adds up the chunks. If the run is stopped, the total holds the games finished so far."""
     began = perf_counter() - pool.start_up_seconds
     stopped: BaseException | None = None
     try:
@@ -178,7 +148,7 @@ def _gather(
     return total, Timing(perf_counter() - pool.start_up_seconds - began, stopped)
 
 
-def _play(
+def play_chunk(
     experiment: Experiment, first: int, end: int, keep: int | str | None, with_rows: bool
 ) -> tuple[Results, Tally]:
     steps: list[Steps] = []
@@ -194,34 +164,19 @@ def _play(
     return results, tally
 
 
-def _tally(
+def tally_chunk(
     experiment: Experiment,
     first: int,
     end: int,
     keep: int | str | None = None,
     with_rows: bool = False,
 ) -> Tally:
-    return _play(experiment, first, end, keep, with_rows)[1]
+    return play_chunk(experiment, first, end, keep, with_rows)[1]
 
 
-def _pairs(
-    one: Experiment, other: Experiment, first: int, end: int, with_rows: bool = False
-) -> PairedTallies:
-    both = [_play(experiment, first, end, None, with_rows) for experiment in (one, other)]
-    results, tallies = zip(*both, strict=True)
-    before, after = (
-        {
-            name: [winner == code for winner in played.winners]
-            for name, code in endings(len(experiment.players)).items()
-        }
-        | columns(experiment, played)
-        for experiment, played in zip((one, other), results, strict=True)
-    )
-    differences = {name: Counter(map(sub, after[name], before[name])) for name in before}
-    return PairedTallies(tallies[0], tallies[1], differences)
-
-
-def _added(one: dict[str, Counter[int]], other: dict[str, Counter[int]]) -> dict[str, Counter[int]]:
+def added_counts(
+    one: dict[str, Counter[int]], other: dict[str, Counter[int]]
+) -> dict[str, Counter[int]]:
     sums = {name: one.get(name, Counter()).copy() for name in other}
     for name, counts in other.items():
         sums[name].update(counts)

@@ -1,1 +1,0 @@
-"""Searches for the smallest change of the rules that meets a target."""
