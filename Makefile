@@ -10,7 +10,7 @@ NEEDS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.to
 EXAMPLE_GAMES := $(patsubst %/pyproject.toml,%,$(wildcard examples/*/pyproject.toml))
 PLUGIN := .venv/plugin-$(firstword $(shell find $(EXAMPLE_GAMES) -type f ! -name '*.pyc' -exec cksum {} + | sort | cksum))
 
-.PHONY: play serve test quick test-windows test-browsers test-lowest lint lint-page bench bench-growth
+.PHONY: play serve test quick calibrate test-windows test-browsers test-lowest lint lint-page bench bench-growth
 .PHONY: bench-serve bench-site docs pictures site test-site install clean
 
 play: install
@@ -24,6 +24,9 @@ test: install $(TESTED) $(PLUGIN)
 
 quick: install $(TESTED) $(PLUGIN)
 	$(PYTEST) -m "not slow" $(ARGS)
+
+calibrate: install $(TESTED)
+	$(PYTEST) tests/games --calibrate $(ARGS)
 
 test-windows: install .venv/extra-test $(PLUGIN)
 	tools/windows/python -m pytest $(ALL_CORES) --ignore tests/browser $(ARGS)

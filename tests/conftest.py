@@ -23,34 +23,17 @@ NOT_OURS = "the real data files are absent"
 
 # What `make quick` leaves out, by how a test's id starts. A test may also mark itself `slow`.
 SLOW = (
-    "browser/",
     "config/test_readers.py::test_a_damaged_file",
-    "conformance/",
-    "docs/test_examples.py",
     "engine/test_advice.py",
     "engine/test_leaks.py",
     "engine/test_limits.py",
     "engine/test_search.py::test_the_example",
-    "games/test_armies_advice.py",
-    "games/test_armies_expert.py",
-    "games/test_battleship_advice.py",
-    "games/test_dungeon_review.py",
-    "games/test_field_advice.py",
-    "games/test_figures.py",
-    "games/test_levels.py",
-    "games/test_skywars_advice.py",
     "lab/test_commands.py::test_a_report",
     "lab/test_balance.py",
     "lab/test_intervals.py",
     "lab/test_notebook.py::test_the_example",
     "lab/test_worker_pool.py",
     "players/",
-    "plugin/test_blackout.py",
-    "plugin/test_breakthrough.py",
-    "plugin/test_example.py",
-    "plugin/test_expert.py",
-    "plugin/test_many_seats.py",
-    "plugin/test_new_game.py",
     "rl/test_gymnasium.py::test_an_episode",
     "rl/test_vector.py",
     "samples/test_released.py::test_a_seed",
@@ -64,12 +47,6 @@ SLOW = (
 )
 # These stay in, so that it still touches every layer.
 QUICK = (
-    "browser/test_skywars.py::test_switching_mode",
-    "conformance/test_registered_games.py::test_conformance[armies standard",
-    "conformance/test_registered_games.py::test_conformance[battleship standard",
-    "conformance/test_registered_games.py::test_conformance[dungeon standard",
-    "conformance/test_registered_games.py::test_conformance[field standard",
-    "conformance/test_registered_games.py::test_conformance[skywars standard",
     "tournaments/test_tournaments.py::test_twins",
     "web/test_links.py",
 )
@@ -100,6 +77,13 @@ def pytest_configure(config):
 
 def pytest_addoption(parser):
     parser.addoption("--scale", type=int, default=1, help="multiplies the kills and typed lines")
+    parser.addoption("--calibrate", action="store_true", help="runs calibrations at full length")
+
+
+@pytest.fixture
+def calibrating(request):
+    """True under `make calibrate`. Otherwise a long calibration takes its quick form."""
+    return request.config.getoption("--calibrate")
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from support.server import Server
 from support.site import SiteVisitor, StaticHost
 
 SITE = os.environ.get("WARTABLE_SITE")  # `make test-site` sets it to the built site
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The shell is Chromium without its windows, which are dear to build for each visitor.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 FEATURES_OFF = (
     # Each visitor's window would build these, at more cost than the page under test.
     "SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
@@ -24,6 +25,11 @@ FLAGS = ("--disable-quic", "--disable-gpu", f"--disable-features={','.join(FEATU
 
 expect.set_options(timeout=90_000 if SITE else 20_000)
 collect_ignore = [] if SITE else ["site"]
+
+
+def pytest_itemcollected(item):
+    if not item.name.startswith("test_switching_mode"):  # so that `make quick` opens one page
+        item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")
@@ -48,13 +54,16 @@ def visit(browser, server):
     """Makes a visitor with a browser profile of their own. No page may log an error."""
     visitors = []
 
-    def arrive(site=server, **settings):
+    def arrive(site=server, *, fake_clock=False, **settings):
         settings = {
             "reduced_motion": "reduce",
             "viewport": {"width": 1280, "height": 800},
         } | settings
         kind = SiteVisitor if SITE else Visitor
-        visitors.append(kind(browser.new_context(base_url=site.address, **settings)))
+        context = browser.new_context(base_url=site.address, **settings)
+        if fake_clock:
+            context.clock.install()
+        visitors.append(kind(context))
         return visitors[-1]
 
     yield arrive

@@ -110,7 +110,7 @@ def test_attackers_charge_and_come_back(visit):
 
 
 def test_a_custom_army_is_shown_with_its_orders_losses_and_chart(visit):
-    general = visit(reduced_motion="no-preference").set_up("armies", seed=2)
+    general = visit(reduced_motion="no-preference", fake_clock=True).set_up("armies", seed=2)
     army(general, "Blue army").get_by_label("Composition").select_option("Custom")
     army(general, "Blue army").get_by_label("Spearmen").fill("7")
     press(draw_up(general, "Defensive"), "List the units")
@@ -124,7 +124,7 @@ def test_a_custom_army_is_shown_with_its_orders_losses_and_chart(visit):
     # A slow machine can miss any one clash as it goes by.
     general.page.get_by_role("heading", name=re.compile(r"Clash ([3-9]|\d\d)")).wait_for()
     fought = press(general.pause(), "Pause").frame["view"]["round"]
-    general.page.wait_for_timeout(1000)
+    general.let_pass(seconds=3)
     assert len(chart(general)) == fought + 1
     assert len(chart(press(general, "Undo"))) == general.frame["view"]["round"] + 1 <= fought
 
@@ -171,10 +171,10 @@ def test_play_hurries_the_quiet_clashes_unless_it_is_slow(visit):
 
 
 def test_play_stops_behind_the_rules(visit):
-    general = draw_up(visit().set_up("armies", seed=1), "Mixed")
+    general = draw_up(visit(fake_clock=True).set_up("armies", seed=1), "Mixed")
     general.page.get_by_label("Speed").select_option("Fast")
     fought = press(general, "Play", "Rules").frame["view"]["round"]
-    general.page.wait_for_timeout(900)
+    general.let_pass(seconds=3)
     assert (general.frame["view"]["round"], general.frame["outcome"]) == (fought, None)
 
 
@@ -215,8 +215,8 @@ def test_a_forecast_comes_only_when_it_is_asked_for(visit):
     assert assumes.evaluate("line => line.scrollHeight <= line.clientHeight + 1")
     general.check_accessible()
 
-    general = press(draw_up(visit().set_up("armies", seed=1), "Mixed"), "Next clash")
-    general.page.wait_for_timeout(400)
+    general = visit(fake_clock=True).set_up("armies", seed=1)
+    press(draw_up(general, "Mixed"), "Next clash").let_pass(seconds=3)
     assert not any("odds" in json.loads(one) for one in general.received)
 
 

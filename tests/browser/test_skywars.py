@@ -60,12 +60,14 @@ def test_redo_repeats_and_a_fresh_move_rerolls(visit):
 
 
 def test_auto_play_runs_until_it_is_paused(visit):
-    pilot = visit().set_up("skywars", spawn_chance=0).start()
+    pilot = visit(fake_clock=True).set_up("skywars", spawn_chance=0).start()
     pilot.button("Auto-play").click()
     pilot.page.locator(".log").get_by_text("Move 2:").wait_for()
+    moves = pilot.settled().frame["view"]["moves"]
+    assert pilot.let_pass(seconds=3).frame["view"]["moves"] > moves
     pilot.button("Pause").click()
     moves = pilot.settled().frame["view"]["moves"]
-    pilot.page.wait_for_timeout(900)
+    pilot.let_pass(seconds=3)
     assert pilot.frame["view"]["moves"] == moves
 
 
@@ -208,10 +210,10 @@ def test_a_pilot_steers_diagonally_by_key(visit):
 
 
 def test_auto_play_stops_for_the_rules(visit):
-    pilot = start(visit(), spawn_chance=0)
+    pilot = start(visit(fake_clock=True), spawn_chance=0)
     click(pilot, "Auto-play", "Rules").page.get_by_role("dialog").wait_for()
     moves = pilot.settled().frame["view"]["moves"]
-    pilot.page.wait_for_timeout(900)
+    pilot.let_pass(seconds=3)
     assert pilot.frame["view"]["moves"] == moves
 
 

@@ -16,6 +16,8 @@ from support.plugin import search_path
 
 import wartable
 
+pytestmark = pytest.mark.slow
+
 # Some lines would install something, wait for ever or need another machine. Wartable's own among
 # them get `--help`, which still checks each flag. Long runs are cut to two games, unless the page
 # shows their output. What `balance` finds depends on Optuna's version, so it is always cut.

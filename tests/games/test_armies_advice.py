@@ -17,6 +17,8 @@ from wartable.games.armies.options import TYPES
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import ENLIST
 
+pytestmark = pytest.mark.slow
+
 RIVALS = [*STRATEGIES, "random", "expert", "human"]
 ARMIES = {"army0": "archers:3,infantry:3", "army1": "spearmen:2,light_cavalry:2,heavy_cavalry:2"}
 
@@ -129,9 +131,10 @@ def test_the_forecast_in_battle_agrees_with_play(seat):
     assert_forecast(match.odds(seat).figures, wins)
 
 
-def test_odds_hint_and_review_agree():
+def test_odds_hint_and_review_agree(calibrating):
     faulted = 0
-    for seed in range(sample_size(210, 4)):
+    games = 210 if calibrating else 56  # each rival meets each strategy from each seat in 56
+    for seed in range(sample_size(games, 4)):
         seat, played = seed % 2, STRATEGIES[seed // 2 % 4]
         match = against(RIVALS[seed % 7], seat=seat, seed=seed, units=5)
         chances = {name: 100 * card["chance"] for name, card in cards(match, seat).items()}
@@ -145,7 +148,7 @@ def test_odds_hint_and_review_agree():
             gap = pytest.approx(chances[hint.action] - chances[played])
             assert [(one.expert, one.cost) for one in faults] == [(hint.action, gap)]
             faulted += 1
-    assert faulted >= sample_size(70, 1)
+    assert faulted >= sample_size(games // 3, 1)
 
 
 def test_a_reviews_chart_shows_the_odds_that_were_shown():

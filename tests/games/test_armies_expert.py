@@ -12,6 +12,8 @@ from wartable.games.armies.ai.mix import MIX
 from wartable.games.armies.options import TYPES
 from wartable.games.armies.orders import STRATEGIES
 
+pytestmark = pytest.mark.slow
+
 
 def played(*actions, seed=1, **options):
     match = wartable.new("armies", seed=seed, **options)

@@ -14,6 +14,8 @@ from wartable.engine.bots import Seat
 from wartable.games.battleship.ai.analysis import NOTABLE
 from wartable.games.battleship.ui.page import PAGE
 
+pytestmark = pytest.mark.slow
+
 OPPONENTS = ["random", "hunter", "expert"]
 PRESETS = ["standard", "spaced", "five-ship"]
 ROUNDING = 0.0051

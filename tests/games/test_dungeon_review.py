@@ -14,6 +14,8 @@ from wartable.engine.dice import PLAY, Seed
 from wartable.games.dungeon.rules import ACTIONS
 from wartable.words import percent
 
+pytestmark = pytest.mark.slow
+
 SHARE = 0.04  # of the gold at stake, by which an estimate may miss
 
 

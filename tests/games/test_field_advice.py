@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from math import sqrt
 from statistics import fmean, stdev
 
@@ -13,14 +14,20 @@ import wartable
 from wartable.analysis.review import review
 from wartable.engine.bots import Seat
 from wartable.engine.dice import Seed
-from wartable.engine.playout import play_out
+from wartable.engine.playout import is_compiled, play_out
 from wartable.games.field import GAME
 from wartable.games.field.rules import CAPTURE, WEAKEN_ATTACK
 from wartable.games.field.ui.narration import sabotage_warning
 from wartable.words import percent
 
+pytestmark = pytest.mark.slow
+
 OPPONENTS = ["random", "classic", "expert", "human"]
 LONGEST = 2_000  # moves
+
+needs_many_games = pytest.mark.skipif(
+    not is_compiled(), reason="the interpreted build plays too few games to judge a chance"
+)
 
 
 def dice(seed):
@@ -59,11 +66,12 @@ def expert_wins(state, opponent, game, first_move=None):
 
 def assert_foretold(pairs, tolerance=0.05):
     """Pairs of a chance and what came of it. The tolerance is for the network's own error."""
-    if len(pairs) >= 20:
-        misses = [result - chance for chance, result in pairs]
-        assert abs(fmean(misses)) < tolerance + 2 * stdev(misses) / sqrt(len(misses))
+    assert len(pairs) >= 20, "too few to judge"
+    misses = [result - chance for chance, result in pairs]
+    assert abs(fmean(misses)) < tolerance + 2 * stdev(misses) / sqrt(len(misses))
 
 
+@needs_many_games
 @pytest.mark.parametrize("opponent", OPPONENTS)
 def test_the_chance_to_win_comes_true(opponent):
     analyst = analyst_for("human", opponent)
@@ -71,7 +79,9 @@ def test_the_chance_to_win_comes_true(opponent):
         (analyst.standing(state, dice(0)) / 100, expert_wins(state, opponent, game))
         for game, state in enumerate(positions(opponent))
     ]
-    for low, high in (0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1):
+    # Few positions give a good chance against the expert, so those are judged together.
+    edges = (0, 0.1, 1) if opponent == "expert" else (0, 0.1, 0.5, 0.9, 1)
+    for low, high in pairwise(edges):
         assert_foretold([pair for pair in pairs if low <= pair[0] <= high])
 
 
@@ -88,6 +98,7 @@ def test_the_chance_to_win_says_what_it_assumes_whoever_sits_where():
         assert low < analyst.standing(start, dice(0)) < high
 
 
+@needs_many_games
 @pytest.mark.parametrize("opponent", OPPONENTS)
 def test_a_moves_cost_is_what_it_loses_in_play(opponent):
     analyst, pairs = analyst_for("human", opponent), []
@@ -101,7 +112,7 @@ def test_a_moves_cost_is_what_it_loses_in_play(opponent):
             for again in range(game * 4, game * 4 + 4):
                 wins = [expert_wins(state, assumed, again, move) for move in (best, played)]
                 pairs.append((cost, wins[0] - wins[1]))
-    assert len(pairs) >= sample_size(40, 0)
+    assert len(pairs) >= 40
     assert_foretold(pairs, tolerance=0.02)
 
 

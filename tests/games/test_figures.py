@@ -12,6 +12,8 @@ from wartable.engine.dice import Seed
 from wartable.games.battleship.placing import place_rest
 from wartable.games.battleship.sea import WATER, Chart, Sea
 
+pytestmark = pytest.mark.slow
+
 
 def won_by(seat, results):
     return [winner == seat for winner in results["winner"]]

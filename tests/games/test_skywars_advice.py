@@ -14,6 +14,8 @@ from wartable.engine.dice import Seed
 from wartable.engine.playout import play_out
 from wartable.words import percent
 
+pytestmark = pytest.mark.slow
+
 HEAVY = [{"name": "Dart", "speed": 3}, {"name": "Hulk", "strength": 2, "weight": 0.3}]
 SKIES = {
     "standard": {},

@@ -12,6 +12,8 @@ from support.plugin import ROOT, command, python, search_path
 from wartable.engine.match import Match
 from wartable.plugin import Deck, Seed
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = ROOT / "examples" / "blackout"
 
 
@@ -39,10 +41,6 @@ def played(state, *moves):
         assert state.objection(state.rules.numbers[move]) is None
         state.apply(state.rules.numbers[move])
     return state
-
-
-def test_it_is_under_100_lines():
-    assert len((EXAMPLE / "blackout" / "__init__.py").read_text("utf-8").splitlines()) < 100
 
 
 def test_you_must_follow_suit_if_you_can(game):

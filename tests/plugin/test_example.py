@@ -10,6 +10,8 @@ from support.plugin import EXAMPLE, ROOT, command, python, search_path
 
 from wartable.engine.registry import all_games
 
+pytestmark = pytest.mark.slow
+
 PLAY = "play bluff --players human,expert --seed 1"
 
 

@@ -7,6 +7,8 @@ from wartable.analysis.review import review
 from wartable.engine.match import Match
 from wartable.plugin import Sealed, State
 
+pytestmark = pytest.mark.slow
+
 
 def facing_a_bet(card):
     for seed in range(15):

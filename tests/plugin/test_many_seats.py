@@ -18,6 +18,8 @@ from wartable.plugin import NOBODY
 from wartable.tournaments.ratings import ELO, MIDDLE, rate_placings
 from wartable.tournaments.tables import tables_for, tables_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _race(monkeypatch):

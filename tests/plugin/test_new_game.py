@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from support.commands import piped
 
+pytestmark = pytest.mark.slow
+
 
 def python(*arguments, typed=""):
     path = os.pathsep.join(filter(None, ["installed", os.environ.get("PYTHONPATH")]))

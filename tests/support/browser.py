@@ -115,6 +115,11 @@ class Visitor:
         self.page.evaluate("window.skipped += 1000")
         return self
 
+    def let_pass(self, seconds):
+        """Fire the timers due in that time, and wait for what they ask. Needs `fake_clock`."""
+        self.context.clock.run_for(seconds * 1000)
+        return self.settled()
+
     def my_move_or_the_end(self):
         """Wait for one or the other. True if the game goes on."""
         self.page.wait_for_function(
