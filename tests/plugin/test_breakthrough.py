@@ -16,8 +16,8 @@ QUICK_WIN = "a2-a3 h7-h6 a3-a4 h6-h5 a4-a5 h5-h4 a5-a6 h4-h3 a6-b7 h3-g2 b7-a8"
 def test_it_imports_only_the_plugin_module_and_the_docs_quote_it_exactly():
     code = (EXAMPLE / "breakthrough" / "__init__.py").read_text("utf-8")
     assert re.findall(r"from (wartable\S*)", code) == ["wartable.plugin"]
-    page = (ROOT / "docs" / "boards.md").read_text("utf-8")
-    (quoted,) = re.findall(r"^```python breakthrough/\S+\n(.*?)^```", page, re.M | re.S)
+    page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
+    (quoted,) = re.findall(r"^```text breakthrough/\S+\n(.*?)^```", page, re.M | re.S)
     assert all(line.strip() in code for line in quoted.splitlines() if "..." not in line)
 
 

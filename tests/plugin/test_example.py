@@ -22,7 +22,7 @@ def record(name):
 def test_the_tutorial_holds_the_whole_package():
     page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
     told = {}
-    for name, code in re.findall(r"^```\w+ (\S+)\n(.*?)^```", page, re.M | re.S):
+    for name, code in re.findall(r"^```\w+ (?!breakthrough/)(\S+)\n(.*?)^```", page, re.M | re.S):
         told[name] = f"{told[name]}\n\n{code}" if name in told else code
     names = ("pyproject.toml", "bluff/__init__.py", "bluff/rules.md", "test_bluff.py")
     assert told == {name: (EXAMPLE / name).read_text("utf-8") for name in names}
