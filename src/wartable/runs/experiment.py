@@ -3,33 +3,26 @@
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from math import isfinite
 from types import ModuleType
 from typing import Any
-from wartable.engine.errors import BadInput, quoted
-import traceback
-from contextlib import suppress
-from wartable.engine.errors import Fault
-from wartable.engine.match import Match
-from wartable.engine.outputs import RECORD, write_output
-from wartable.engine.saves import dumps
-from wartable.engine.work import completed
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
-from math import isfinite
-from typing import Any
+
 from wartable.config.settings import Settings
 from wartable.engine.contract import NOBODY, Rules
 from wartable.engine.dice import BOTS, Seed
-from wartable.engine.errors import BadInput, quoted, unknown
+from wartable.engine.errors import BadInput, Fault, quoted, unknown
 from wartable.engine.game import OUTSIDE, Game
 from wartable.engine.match import Match
 from wartable.engine.options import Options, changes_of
+from wartable.engine.outputs import RECORD, write_output
 from wartable.engine.playout import CAPPED, Results, play_games
 from wartable.engine.registry import find_game
+from wartable.engine.saves import dumps
 from wartable.engine.work import completed
 from wartable.play.controllers import (
     Controller,
