@@ -13,6 +13,8 @@ from wartable.lab.fairness import Target
 from wartable.lab.search import Measurement, Search, dimensions
 from wartable.runs.variants import read_axes
 
+pytestmark = pytest.mark.slow
+
 SMALL = ("field", "--set", "size=3", "--set", "hearts=1", "--seed", 1)
 
 

@@ -115,6 +115,7 @@ def test_shared_seeds_narrow_a_comparison():
         ("compare", "skywars", "standard", "pilot"),
     ],
 )
+@pytest.mark.slow
 def test_a_report_stands_alone_and_shows_text_as_typed(tmp_path, command):
     name = "<b>$x$</b>"
     flags = ("--set", f"enemies.{name}.speed=2", "--games", 8, "--report", tmp_path / "r.html")

@@ -18,6 +18,8 @@ from wartable.lab.tally import tally_chunk
 from wartable.runs import intervals
 from wartable.runs.experiment import Experiment
 
+pytestmark = pytest.mark.slow
+
 RUNS = 2_000 if is_compiled() else 60
 SLACK = 0.01 + 3 * (0.95 * 0.05 / RUNS) ** 0.5
 CELLS = 16

@@ -14,6 +14,7 @@ from wartable.engine.registry import all_games
 
 
 @pytest.mark.filterwarnings("ignore:Proactor event loop")  # from Jupyter, on Windows
+@pytest.mark.slow
 def test_the_example_runs_and_each_cell_draws_something():
     notebook = nbformat.read(ROOT / "examples" / "fair_field.ipynb", as_version=4)
     nbclient.execute(notebook, timeout=600)

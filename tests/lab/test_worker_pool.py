@@ -1,10 +1,12 @@
 """Workers and clusters change how soon the results come, and nothing else."""
 
 import os
+import signal
 import socket
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 import psutil
@@ -18,16 +20,26 @@ from wartable.lab import simulate
 from wartable.runs import cluster
 from wartable.runs import pool as worker_pool
 
+pytestmark = pytest.mark.slow
+
 GAMES = 3_000 if is_compiled() else 60
 ENDLESS = ("simulate", "skywars", "--games", 10**9, "--seed", 1, "--json")
-watches_processor_time = not_under_wine("Wine cannot tell another process's processor time")
+watches_processes = not_under_wine("Wine tells too little about other processes")
 runs_dask = not_under_wine("Dask waits for ever for a coarse clock, which Wine lacks")
 
 
-def busy_workers(process):
+def workers_once_games_end(process):
+    """The process must be writing rows.csv."""
+    rows = Path("rows.csv")
+    wait_until(lambda: rows.exists() and rows.stat().st_size > 1_000)
     children = psutil.Process(process.pid).children()
-    busy = [child for child in children if child.cpu_times().user > 1]
-    return busy if len(busy) == 2 else []
+    workers = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+    assert len(workers) == 2
+    return workers
+
+
+def after_each_chunk(monkeypatch, act):
+    monkeypatch.setattr(simulate, "progress_bar", lambda _: nullcontext(lambda _: act()))
 
 
 @pytest.mark.parametrize(
@@ -62,10 +74,10 @@ def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
         wartable.simulate("field", workers=64)
 
 
-@watches_processor_time
+@watches_processes
 def test_ctrl_c_reports_exactly_a_shorter_run():
-    with running("wartable", *ENDLESS, "--workers", 2, "--rows", "rows.parquet") as process:
-        workers = wait_until(lambda: busy_workers(process))
+    with running("wartable", *ENDLESS, "--workers", 2, "--rows", "rows.csv") as process:
+        workers = workers_once_games_end(process)
         press_ctrl_c(process)
         out, err = process.communicate()
     report = timeless(out)
@@ -73,25 +85,34 @@ def test_ctrl_c_reports_exactly_a_shorter_run():
     assert not any(worker.is_running() for worker in workers)
     shorter = found("simulate", "skywars", "--games", report["games"], "--seed", 1)
     assert shorter == report | {"interrupted": False}
-    assert pd.read_parquet("rows.parquet")["steps"].sum() == report["steps"]
+    assert pd.read_csv("rows.csv")["steps"].sum() == report["steps"]
 
 
-@watches_processor_time
+def test_ctrl_c_leaves_a_whole_parquet_file(monkeypatch):
+    after_each_chunk(monkeypatch, lambda: signal.raise_signal(signal.SIGINT))
+    ran = piped(*ENDLESS, "--workers", 1, "--rows", "rows.parquet")
+    assert ran.status == 130
+    assert pd.read_parquet("rows.parquet")["steps"].sum() == timeless(ran.out)["steps"] > 0
+
+
+@watches_processes
 def test_ctrl_c_stops_one_game_that_would_take_hours():
     endless = ("--set", "width=1000", "--set", "height=1000", "--set", "max_turns=1000000000")
     command = ("simulate", "dungeon", "--players", "expert", "--seed", 1, *endless)
-    with running("wartable", *command) as process:
+    with running("wartable", *command, "--rows", "rows.csv") as process:
+        wait_until(Path("rows.csv").exists)
         used = psutil.Process(process.pid).cpu_times
-        wait_until(lambda: used().user > 2)
+        before_the_game = used().user
+        wait_until(lambda: used().user > before_the_game + 0.7)  # a game gives no other sign
         press_ctrl_c(process)
         wait_until(lambda: process.poll() is not None)
     assert process.returncode == 130
 
 
-@watches_processor_time
+@watches_processes
 def test_a_worker_that_dies_is_reported():
-    with running("wartable", *ENDLESS, "--workers", 2) as process:
-        wait_until(lambda: busy_workers(process))[0].kill()
+    with running("wartable", *ENDLESS, "--workers", 2, "--rows", "rows.csv") as process:
+        workers_once_games_end(process)[0].kill()
         _, err = process.communicate()
     assert (process.returncode, "A worker process was lost" in err) == (1, True)
     assert "Traceback" not in err
@@ -132,46 +153,47 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies_midway(tmp_path):
     address = f"tcp://127.0.0.1:{(port := free_port())}"
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     worker = ("distributed.cli.dask_worker", address, *local, "--nthreads", 1, "--no-nanny")
-    flags = ("simulate", "skywars", "--games", GAMES * 250, "--seed", 1)
+    flags = ("simulate", "skywars", "--games", GAMES, "--seed", 1)
     starter = piped("bot", "new", tmp_path).out.split()[-1]
     contest = ("tournament", "field", "--bot", f"mine={starter}", "--players", "classic")
     contest += ("--set", "size=3", "--games", 4, "--seed", 1)
+    fuse = tmp_path / "fuse"
+    fuse.touch()
+
+    def ends_the_first_worker(_):
+        with suppress(FileNotFoundError):
+            fuse.unlink()
+            os._exit(1)
+        return 0
+
     with (
         running("distributed.cli.dask_scheduler", "--port", port, *local),
-        running(*worker) as doomed,
-        running(*worker) as survivor,
+        running(*worker) as first,
+        running(*worker) as second,
     ):
-        for one in (doomed, survivor):
+        for one in (first, second):
             assert any("Registered to" in line for line in one.stderr)
-        used = psutil.Process(doomed.pid).cpu_times
-        idle = used().user
-        with running("wartable", *flags, "--json", "--cluster", address) as process:
-            wait_until(lambda: used().user > idle + 0.7)
-            doomed.kill()
-            assert process.poll() is None
-            out, err = process.communicate()
+        assert found(*flags, "--cluster", address) == found(*flags)
+        play = partial(wartable.simulate, "skywars", players=[last_move], games=30, seed=1)
+        rows = play(cluster=address, metrics={"zero": ends_the_first_worker}).to_pandas()
+        assert rows.equals(play(metrics={"zero": lambda _: 0}).to_pandas())
+        wait_until(lambda: {first.poll(), second.poll()} == {None, 1})
         assert found(*contest, "--cluster", address) == found(*contest)
-        play = partial(wartable.simulate, "skywars", players=[last_move], games=9, seed=1)
-        assert play(cluster=address).to_pandas().equals(play().to_pandas())
         with pytest.raises(FileNotFoundError):
             play(cluster=address, metrics={"size": lambda _: os.stat("missing").st_size})  # noqa: PTH116
-    assert process.returncode == 0, err
-    assert timeless(out) == found(*flags)
 
 
 @runs_dask
 def test_a_cluster_that_loses_every_worker_says_so_and_gives_the_games_so_far(monkeypatch):
     address = f"tcp://127.0.0.1:{(port := free_port())}"
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 0.3)
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 0)
     with (
         running("distributed.cli.dask_scheduler", "--port", port, *local),
         running("distributed.cli.dask_worker", address, *local, "--no-nanny") as worker,
     ):
         assert any("Registered to" in line for line in worker.stderr)
-        monkeypatch.setattr(
-            simulate, "progress_bar", lambda _: nullcontext(lambda _: worker.kill())
-        )
+        after_each_chunk(monkeypatch, worker.kill)
         ran = piped(*ENDLESS, "--cluster", address)
     assert (ran.status, timeless(ran.out)["interrupted"]) == (1, True)
     assert "no workers left" in ran.err
