@@ -8,7 +8,6 @@ import typer
 from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
 from wartable.engine.errors import BadInput, quoted
-from wartable.engine.outputs import RECORD, unused_path
 
 if TYPE_CHECKING:
     from wartable.lab.rows import RowCollector
@@ -79,6 +78,7 @@ def simulate(
     Without --players, every player is the `random` bot. Without --seed, a new seed is chosen
     and printed.
     """
+    from wartable.engine.outputs import RECORD
     from wartable.engine.saves import dumps
     from wartable.lab.simulate import run_simulation
     from wartable.runs.report import check_distinct, check_writable, write
@@ -230,6 +230,7 @@ def balance(
     The search prefers the smallest change. To aim for something other than equal chances, use
     --measure and --target. This command needs the lab extra.
     """
+    from wartable.engine.outputs import unused_path
     from wartable.lab.balance import RULES, run_search
     from wartable.runs.report import check_distinct, check_writable, write
     from wartable.runs.variants import read_axes
