@@ -31,7 +31,7 @@ _LAZY = {
     "compare": "wartable.lab.compare",
     "simulate": "wartable.lab.simulate",
     "sweep": "wartable.lab.sweep",
-    "tournament": "wartable.tournaments.api",
+    "tournament": "wartable.tournaments.ranking",
 }
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from wartable.lab.compare import compare
     from wartable.lab.simulate import simulate
     from wartable.lab.sweep import sweep
-    from wartable.tournaments.api import tournament
+    from wartable.tournaments.ranking import tournament
 else:
 
     def __getattr__(name: str) -> object:

@@ -15,8 +15,8 @@ from wartable import rl
 from wartable.analysis.review import review
 from wartable.engine.dice import Seed
 from wartable.plugin import NOBODY
-from wartable.tournaments.ratings import ELO, MIDDLE, rate_placings
-from wartable.tournaments.tables import tables_for, tables_of
+from wartable.tournaments.standings import ELO, MIDDLE, rate_placings
+from wartable.tournaments.terms import tables_for, tables_of
 
 pytestmark = pytest.mark.slow
 

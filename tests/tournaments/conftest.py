@@ -1,1 +1,1 @@
-from players.conftest import bot  # noqa: F401
+from programs.conftest import bot  # noqa: F401

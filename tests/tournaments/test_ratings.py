@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from wartable.tournaments.ratings import ELO, MIDDLE, rate
+from wartable.tournaments.standings import ELO, MIDDLE, rate
 
 
 def test_ratings_find_known_strengths_within_their_intervals():

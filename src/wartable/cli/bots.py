@@ -132,7 +132,7 @@ def check(
     The bot plays against `random`, and any error is explained. If you give the bots of a whole
     class, each one gets a line.
     """
-    from wartable.classroom import check
+    from wartable.classroom import practice
     from wartable.submissions import roster
 
     terms = (settings.game, settings.options(), checked_seed(seed), games)
@@ -141,18 +141,18 @@ def check(
             "Give either one bot or --bots FOLDER, as in: wartable bot check GAME bot.py"
         )
     if command is not None and not roster.is_class(Path(command)):
-        checked = check.check(_one_bot("The bot", command, limits, debug), *terms)
+        checked = practice.check(_one_bot("The bot", command, limits, debug), *terms)
         _say(checked.report())
         raise typer.Exit(1 if checked.forfeit else 0)
     if debug:
         raise BadInput("--debug works with one bot at a time. Give that bot's file or folder.")
     classes = folders or [Path(command or "")]
     programs, faults = [one for path in classes for one in roster.read_class(path, limits)], 0
-    width = min(max(len(check.label(program)) for program in programs), NAME_COLUMN)
+    width = min(max(len(practice.label(program)) for program in programs), NAME_COLUMN)
     for program in programs:
-        checked = check.check(program, *terms)
+        checked = practice.check(program, *terms)
         faults += checked.forfeit is not None
-        _say(f"{check.label(program):{width}}  {checked.line()}")
+        _say(f"{practice.label(program):{width}}  {checked.line()}")
     print(f"{len(programs) - faults} of {len(programs)} played without a fault.", file=sys.stderr)
     raise typer.Exit(1 if faults else 0)
 

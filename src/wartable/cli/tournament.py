@@ -8,8 +8,7 @@ from wartable.engine.errors import BadInput, printable
 from wartable.runs.pool import WorkerPool, progress_bar
 from wartable.runs.report import Output
 from wartable.runs.variants import Baseline
-from wartable.tournaments.resuming import some_of
-from wartable.tournaments.tournament import Tournament
+from wartable.tournaments.tournament import Tournament, some_of
 
 _UPLOADS = {
     "moodle": 'In Moodle, choose "Upload multiple feedback files in a zip" and give it {}.',
@@ -73,8 +72,7 @@ def _report(tournament: Tournament, output: Output) -> None:
 
 
 def _give_feedback(tournament: Tournament, out: Path, hide_names: bool, pool: WorkerPool) -> None:
-    from wartable.classroom.feedback.levels import level_tournaments
-    from wartable.classroom.feedback.packing import FEEDBACK, write_feedback
+    from wartable.classroom.feedback.packing import FEEDBACK, level_tournaments, write_feedback
 
     levels = list(level_tournaments(tournament, out))
     with progress_bar(

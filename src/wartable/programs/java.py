@@ -12,8 +12,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from wartable.engine.errors import printable
+from wartable.programs import sources
 from wartable.programs.program import Program
-from wartable.submissions import archives, sources
+from wartable.programs.scratch import new_folder
 
 COMPILE_SECONDS = 120
 OUTPUT_KEPT = 4000  # characters
@@ -81,7 +82,7 @@ def _cache_folder() -> Path:
     folder = user_cache_path("wartable", appauthor=False) / "java"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    return folder if os.access(folder, os.W_OK) else archives.new_folder()
+    return folder if os.access(folder, os.W_OK) else new_folder()
 
 
 def _compile(java: str, texts: dict[str, str], jars: list[str], classes: Path) -> None:

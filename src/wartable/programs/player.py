@@ -5,12 +5,11 @@ from wartable.engine.errors import BadInput, printable
 from wartable.engine.match import Match
 from wartable.engine.steps import Step
 from wartable.play.controllers import Controller, Forfeit
-from wartable.programs.explanations import advice_for
+from wartable.programs.explanations import advice_for, error_and_place, fatal_trace, without_folder
 from wartable.programs.pool import CLIENTS
+from wartable.programs.process import STDERR_KEPT
 from wartable.programs.program import Program
 from wartable.programs.protocol import own_seed
-from wartable.programs.stack_traces import error_and_place, fatal_trace, without_folder
-from wartable.programs.stderr_file import STDERR_KEPT
 
 
 class ProgramController(Controller):

@@ -9,10 +9,12 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import psutil
 
@@ -20,7 +22,8 @@ from wartable.engine.files import MEGABYTE
 from wartable.play.controllers import Forfeit
 from wartable.programs import janitor, java
 from wartable.programs.program import Program
-from wartable.programs.stderr_file import StderrFile
+
+STDERR_KEPT = 64 * 1024  # of what is taken at one time
 
 LINE_BYTES = 64 * 1024
 STDERR_BYTES = 4 * MEGABYTE  # in one game
@@ -35,6 +38,39 @@ _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
+
+
+class StderrFile:
+    def __init__(self) -> None:
+        first, name = tempfile.mkstemp(prefix="wartable-")
+        os.close(first)
+        # The two ends need a position each. Windows deletes the file when the last one closes.
+        flags = getattr(os, "O_TEMPORARY", 0) | getattr(os, "O_BINARY", 0)
+        self.writer = os.fdopen(os.open(name, flags | os.O_WRONLY | os.O_APPEND), "ab", 0)
+        self._reader = os.fdopen(os.open(name, flags | os.O_RDONLY), "rb", 0)
+        if os.name == "posix":
+            Path(name).unlink()
+
+    def size(self) -> int:
+        return os.fstat(self._reader.fileno()).st_size
+
+    def take(self) -> str:
+        """The end of what has been written since this was last called."""
+        data = self._reader.read(1)  # most bots write nothing, and this is the quickest test
+        if not data:
+            return ""
+        text = (data + self._reader.readall())[-STDERR_KEPT:].decode("utf-8", "replace")
+        return text.replace("\r\n", "\n")
+
+    def clear(self) -> None:
+        self.writer.truncate(0)
+        self.writer.seek(0)  # on Windows the bot does not append, but writes at this position
+        self._reader.seek(0)
+
+    def close(self) -> None:
+        self.writer.close()
+        self._reader.close()
+
 
 _numbers = itertools.count()
 _watched: set["Process"] = set()

@@ -11,10 +11,9 @@ from wartable.engine.contract import Event, View
 from wartable.engine.errors import printable, quoted
 from wartable.engine.match import Match
 from wartable.play.controllers import Forfeit
-from wartable.programs.process import Process
+from wartable.programs.explanations import fatal_trace
+from wartable.programs.process import STDERR_KEPT, Process
 from wartable.programs.program import Program
-from wartable.programs.stack_traces import fatal_trace
-from wartable.programs.stderr_file import STDERR_KEPT
 
 if TYPE_CHECKING:
     from wartable.programs.debugging import DebuggedProcess

@@ -1,24 +1,22 @@
 """Lists and unpacks zips and folders, within limits. Nothing is written outside the target."""
 
-import atexit
 import os
 import re
 import shutil
 import stat
-import tempfile
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 from wartable.engine.errors import BadInput, printable, quoted
 from wartable.engine.files import MEGABYTE
-from wartable.submissions.sources import starts_as_executable
+from wartable.programs.sources import starts_as_executable
 
 MOST_BYTES, MOST_FILES = 100 * MEGABYTE, 5000  # of one submission, unpacked
 MOST_CLASS_BYTES, MOST_CLASS_FILES = 2000 * MEGABYTE, 100_000
@@ -75,18 +73,6 @@ def readable(name: str) -> str:
         data = name.encode("utf-8", "surrogateescape" if os.name == "posix" else "replace")
         name = data.decode("cp1252", "replace")
     return unicodedata.normalize("NFC", name)
-
-
-@cache
-def _scratch() -> str:
-    folder = tempfile.mkdtemp(prefix="wartable-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
-
-
-def new_folder() -> Path:
-    """A private folder, which lasts as long as this process."""
-    return Path(tempfile.mkdtemp(dir=_scratch())).resolve()
 
 
 @contextmanager

@@ -35,8 +35,8 @@ def as_recorded(players: Sequence[str], programs: Mapping[str, Program]) -> list
 
 def named(name: str, command: str, limits: Limits) -> Program:
     """A command is split into words as a shell would, but no shell ever sees it."""
-    from wartable.programs import command_line
-    from wartable.submissions import sources, submission
+    from wartable.programs import command_line, sources
+    from wartable.submissions import submission
 
     if os.path.exists(command):  # noqa: PTH110 (it never raises)
         return submission.of_path(_checked(name), Path(command), limits)
@@ -54,7 +54,7 @@ def named(name: str, command: str, limits: Limits) -> Program:
 def _with_uploads(programs: list[Program], folder: Path) -> list[Program]:
     """A tournament of format 1 named its bots after these paths, so resuming one needs them."""
     from wartable.submissions.archives import Member, readable
-    from wartable.submissions.exports import by_student
+    from wartable.submissions.roster import by_student
 
     if not (folder.is_dir() and any(one.student for one in programs)):
         return programs

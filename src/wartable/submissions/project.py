@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from wartable.engine.errors import printable
-from wartable.submissions.archives import BadSubmission, is_clutter, readable
-from wartable.submissions.sources import (
+from wartable.programs.sources import (
     JAVA,
     JAVASCRIPT,
     LANGUAGES,
@@ -17,6 +16,7 @@ from wartable.submissions.sources import (
     language,
     read_source,
 )
+from wartable.submissions.archives import BadSubmission, is_clutter, readable
 
 MOST_LISTED = 4  # files in one message
 MOST_SEARCHED = 5000

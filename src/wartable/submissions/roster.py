@@ -1,25 +1,40 @@
 """Reads a whole class: a folder or a zip of bots, or a platform's export."""
 
 import os
+import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.game import HUMAN
 from wartable.engine.names import gist
+from wartable.programs import sources
 from wartable.programs.program import Limits, Program, Student
-from wartable.submissions import archives, exports, sources, submission
+from wartable.programs.scratch import new_folder
+from wartable.programs.sources import LANGUAGES
+from wartable.submissions import archives, submission
 from wartable.submissions.archives import BadSubmission, Member, is_clutter, is_zip, readable
 from wartable.submissions.project import Project, files_in
 
 MOST_BOTS = 500
 NAME_LENGTH = 100
+
+# A student's folder. With "Download submissions in folders" off, each file's name starts so.
+_MOODLE = re.compile(
+    r"(?P<source>(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_(?P<kind>[a-z]+)_?)(?P<file>.*)"
+)
+_CANVAS = re.compile(
+    r"(?P<name>.+?)(?:_LATE|_late)?_(?P<id>[0-9]+)_"
+    r"(?:(?P<upload>[0-9]{1,30})_(?P<file>.+)|(?P<page>text|link)\.html)"
+)
+# Canvas adds this to the name of a file that the student has uploaded before.
+_UPLOADED_AGAIN = re.compile(r"(?<=.)(?:-[0-9]{1,9}){1,9}(?=\.\w+\Z)")
 
 
 @dataclass(frozen=True)
@@ -50,10 +65,10 @@ def is_class(path: Path) -> bool:
             return _is_export_folder(path) or _has_several_bots(path.resolve())
         with archives.members_of(path) as members:
             members = _unwrapped(members)
-            if exports.is_export(_top_names(members)):
+            if is_export(_top_names(members)):
                 return True
             try:
-                archives.unpack(members, folder := archives.new_folder(), archives.Usage())
+                archives.unpack(members, folder := new_folder(), archives.Usage())
             except BadSubmission:
                 return len(_top_names(members)) > 1
             return _has_several_bots(folder)
@@ -85,7 +100,7 @@ def _has_several_bots(folder: Path) -> bool:
 
 def _is_export_folder(folder: Path) -> bool:
     inside = [one for one in folder.iterdir() if not is_clutter(one.name)]
-    if exports.is_export([one.name for one in inside]):
+    if is_export([one.name for one in inside]):
         return True
     is_wrapper = len(inside) == 1 and inside[0].is_dir() and not inside[0].is_symlink()
     return is_wrapper and _is_export_folder(inside[0])
@@ -100,7 +115,7 @@ def _unwrapped(members: list[Member]) -> list[Member]:
     for _ in range(archives.MOST_PARTS):
         names = _top_names(members)
         is_file = any(one.read and len(one.parts) == 1 for one in members)
-        if len(names) != 1 or is_file or exports.is_export(names):
+        if len(names) != 1 or is_file or is_export(names):
             break
         members = [replace(one, parts=one.parts[1:]) for one in members if one.parts[1:]]
     return members
@@ -112,7 +127,7 @@ def _is_export_zip(path: Path) -> bool:
         if is_zip(path.name) and path.is_file():
             with archives.members_of(path) as members:
                 names = _top_names(_unwrapped(members))
-                return len(names) > 1 and all(map(exports.names_a_student, names))
+                return len(names) > 1 and all(map(names_a_student, names))
     return False
 
 
@@ -135,19 +150,19 @@ def _of_path(path: Path, classroom: Path, name: str, limits: Limits) -> Program:
 
 
 def _packed(members: list[Member], path: Path) -> list[_Entrant]:
-    scratch, usage = archives.new_folder(), archives.Usage()
+    scratch, usage = new_folder(), archives.Usage()
 
     def make(files: list[Member], name: str, limits: Limits) -> Program:
         return submission.of_members(name, files, limits, scratch, usage)
 
-    students = exports.by_student(members) if exports.is_export(_top_names(members)) else {}
+    students = by_student(members) if is_export(_top_names(members)) else {}
     entrants = [
         _Entrant(one.name, f"{one.name[:60]} ({one.id[:30]})", partial(make, files), one)
         for one, files in students.items()
     ]
     others: dict[str, list[Member]] = {}
     for member in members:
-        if not (students and exports.names_a_student(member.parts[0])):
+        if not (students and names_a_student(member.parts[0])):
             others.setdefault(member.parts[0], []).append(member)
     for name, files in sorted(others.items()):
         if name == "..":
@@ -197,3 +212,51 @@ def _distinct_names(entrants: Sequence[_Entrant]) -> Iterator[str]:
             name = f"{stem[:90]} ({taken[key(stem)]})"
         taken[key(name)] += 1
         yield name
+
+
+def is_export(names: Sequence[str]) -> bool:
+    """One name may look like Canvas's by chance, so at least half of them must."""
+    like_canvas = sum(bool(_CANVAS.fullmatch(name)) for name in names)
+    return any(map(_MOODLE.fullmatch, names)) or like_canvas >= max(len(names) / 2, 1)
+
+
+def names_a_student(name: str) -> bool:
+    return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
+
+
+def by_student(members: Sequence[Member]) -> dict[Student, list[Member]]:
+    """Each student's files, under the names that the student gave them."""
+    moodle, canvas = defaultdict(list), defaultdict(list)
+    for member in sorted(members, key=lambda one: one.parts):
+        if found := _MOODLE.fullmatch(member.parts[0]):
+            moodle[found["name"], found["id"] or ""].append((found, member))
+        elif found := _CANVAS.fullmatch(member.parts[0]):
+            canvas[found["id"]].append((found, member))
+    students = {}
+    for (name, number), files in moodle.items():
+        source = min((found["kind"] != "file", found["source"]) for found, _ in files)[1]
+        renamed = [_renamed(member, found["file"]) for found, member in files]
+        students[Student(name, number, "moodle", source)] = [one for one in renamed if one.parts]
+    for number, files in canvas.items():
+        files.sort(key=lambda one: int(one[0]["upload"] or 0))
+        first = files[0][0]
+        students[Student(first["name"], number, "canvas", first[0])] = _as_first_named(
+            [_renamed(member, found["file"] or f"{found['page']}.html") for found, member in files]
+        )
+    return students
+
+
+def _renamed(member: Member, name: str) -> Member:
+    return replace(member, parts=((name,) if name else ()) + member.parts[1:])
+
+
+def _as_first_named(uploads: Sequence[Member]) -> list[Member]:
+    """Renames `helpers-1.py` to `helpers.py`. Of uploads with one name, the last is kept."""
+    files = {}
+    for member in uploads:
+        name = member.parts[0]
+        if not (is_zip(name) or PurePosixPath(name).suffix.lower() in LANGUAGES):
+            files[member.parts] = member  # the number may be the student's own, as in map-1.txt
+        first_named = _renamed(member, _UPLOADED_AGAIN.sub("", name))
+        files[first_named.parts] = first_named
+    return list(files.values())

@@ -9,15 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from wartable.engine.errors import printable
-from wartable.programs import java
+from wartable.programs import java, sources
 from wartable.programs.pool import stop_bots_first_at_exit
 from wartable.programs.program import Limits, Program
-from wartable.submissions import archives, released, sources
+from wartable.programs.scratch import new_folder
+from wartable.programs.sources import JAVA, JAVASCRIPT, PYTHON, language
+from wartable.submissions import archives, released
 from wartable.submissions.archives import BadSubmission, Member, Usage, is_zip, readable
 from wartable.submissions.project import Project, files_in
-from wartable.submissions.sources import JAVA, JAVASCRIPT, PYTHON, language
 
-HOST = str(Path(__file__).with_name("host.py"))
+HOST = str(Path(java.__file__).with_name("host.py"))
 
 
 def of_command(name: str, words: Sequence[str], limits: Limits) -> Program:
@@ -80,7 +81,7 @@ def _of_path(name: str, path: Path, limits: Limits, classroom: Path | None) -> P
         is_packed = program.problem and any(is_zip(one.name) for one in project.files)
         if is_packed or _node_cannot_open(program):
             with archives.members_of(path) as members:
-                return of_members(name, members, limits, archives.new_folder(), Usage())
+                return of_members(name, members, limits, new_folder(), Usage())
         return replace(program, digest=_digest(project.sources, path))
     files = [path]
     if not is_zip(path.name):
@@ -101,7 +102,7 @@ def _of_path(name: str, path: Path, limits: Limits, classroom: Path | None) -> P
         Member(tuple(map(readable, one.relative_to(top).parts)), one.stat().st_size, one.read_bytes)
         for one in files
     ]
-    return of_members(name, members, limits, archives.new_folder(), Usage())
+    return of_members(name, members, limits, new_folder(), Usage())
 
 
 def _project_around(file: Path) -> Project:

@@ -6,7 +6,7 @@ from itertools import count
 
 from wartable.engine.errors import printable
 from wartable.submissions.archives import Member
-from wartable.submissions.exports import by_student
+from wartable.submissions.roster import by_student
 from wartable.tournaments.terms import Terms
 
 # Python indents the code further than its place. A group of errors has bars in the margin.

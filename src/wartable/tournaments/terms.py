@@ -1,19 +1,19 @@
 """A tournament's settings, as its folder stores them, and the seating of each game."""
 
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, cycle, islice
+from math import ceil, comb
 from typing import Annotated, Any
 
 import msgspec
 
-from wartable.engine.dice import BOTS, Seed
+from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.game import Game
 from wartable.engine.options import build
 from wartable.engine.registry import find_game
 from wartable.engine.seeds import checked_seed
 from wartable.programs.program import Student
 from wartable.runs.experiment import Experiment
-from wartable.tournaments.tables import tables_for, tables_of
 
 FORMAT = 2
 MOST_GAMES = 5_000_000
@@ -84,3 +84,29 @@ class Terms(msgspec.Struct, kw_only=True, dict=True):
     def seed_number(self, number: int) -> int:
         """Which of the shared seeds a game is played from."""
         return number % self.games // self.seats
+
+
+Lineup = tuple[str, ...]
+
+
+def tables_of(names: list[str], seats: int, dice: Dice) -> list[Lineup]:
+    """Every possible table, or a sample in which an entrant has about one table per rival."""
+    if len(names) < seats:
+        return [tuple(islice(cycle(names), seats))]
+    rounds = ceil((len(names) - 1) / seats)
+    if comb(len(names), seats) <= rounds * len(names):
+        return list(combinations(names, seats))
+    return [table for _ in range(rounds) for table in _neighbours(names, seats, dice)]
+
+
+def tables_for(newcomer: str, names: list[str], seats: int, dice: Dice) -> list[Lineup]:
+    if len(names) < seats:
+        return tables_of([*names, newcomer], seats, dice)
+    return [(*others, newcomer) for others in _neighbours(names, seats - 1, dice)]
+
+
+def _neighbours(names: list[str], count: int, dice: Dice) -> list[Lineup]:
+    """Every `count` neighbours in a shuffled ring, so that everyone is in equally many tables."""
+    ring = list(names)
+    dice.shuffle(ring)
+    return [tuple((ring + ring)[at : at + count]) for at in range(len(ring))]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wartable.programs.stack_traces import error_and_place, error_message, fatal_trace
+from wartable.programs.explanations import error_and_place, error_message, fatal_trace
 
 CRASHED = "exited with status 1 when it was to move"
 TRACES = {

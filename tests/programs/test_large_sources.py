@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from wartable.submissions.sources import MOST_PARSED, read_source
+from wartable.programs.sources import MOST_PARSED, read_source
 
 CHOOSE = "def choose(view, legal):\n    return legal[0]\n"
 LOOP = "for line in sys.stdin:\n    json.loads(line)\n"

@@ -13,7 +13,7 @@ from support.commands import piped, press_ctrl_c, running, wait_until
 from support.lab import found
 
 import wartable
-from wartable.classroom.check import YOUR_BOT, play_in_turn
+from wartable.classroom.practice import YOUR_BOT, play_in_turn
 from wartable.engine.registry import find_game
 from wartable.programs.player import ProgramController
 from wartable.submissions.discovery import Limits, named

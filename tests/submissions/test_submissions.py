@@ -16,7 +16,8 @@ from support.lab import found
 
 from wartable import BadInput
 from wartable.programs import java
-from wartable.submissions import archives, exports
+from wartable.programs.scratch import new_folder
+from wartable.submissions import archives, roster
 from wartable.submissions.archives import BadSubmission, Member, Usage
 from wartable.submissions.discovery import Limits, gather, named
 
@@ -273,7 +274,7 @@ CONTENTS = st.sampled_from([BOT.encode(), b"", b"\xff\0", b"#!"])
 @given(st.dictionaries(NAMES, CONTENTS | st.dictionaries(NAMES, CONTENTS).map(zipped)))
 @pytest.mark.filterwarnings("ignore:Duplicate name")  # on Windows, zipfile turns \ into /
 def test_any_names_unpack_inside_the_target_and_give_distinct_players(files):
-    top = archives.new_folder()
+    top = new_folder()
     (target := top / "a/b/c/d/e/f/g").mkdir(parents=True)
     path = written("any.zip", files)
     with archives.members_of(path) as members, suppress(BadSubmission):
@@ -309,7 +310,7 @@ def test_a_damaged_export_is_read_or_refused_in_words(data):
 )
 def test_every_student_gets_their_own_name_id_and_files(students, files, layout):
     paths = [layout.format(name, id_, file) for id_, name in students.items() for file in files]
-    read = exports.by_student([Member(tuple(path.split("/"))) for path in paths])
+    read = roster.by_student([Member(tuple(path.split("/"))) for path in paths])
     assert {one.id: one.name for one in read} == students
     assert all({one.parts[0] for one in own} == files for own in read.values())
 

@@ -11,7 +11,7 @@ from support.lab import found
 
 import wartable
 from wartable.analysis.review import review
-from wartable.classroom.feedback.losses import costly_moves
+from wartable.classroom.feedback.pages import costly_moves
 from wartable.tournaments.results import SavedTournament
 
 CAREFUL = "print('ann thinks <b>'); return 'auto' if 'auto' in legal else legal[0]"

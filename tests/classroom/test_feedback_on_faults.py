@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from classroom.test_feedback import words
 from support.commands import piped
 from support.lab import SMALL_TOURNAMENT as SMALL
 from support.lab import found
-from tournaments.test_feedback import words
 
 JAVASCRIPT = """let seat;
 createInterface({ input: process.stdin }).on("line", (line) => {

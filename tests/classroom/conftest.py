@@ -1,0 +1,1 @@
+from programs.conftest import bot  # noqa: F401
