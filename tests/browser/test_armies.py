@@ -58,7 +58,7 @@ def test_the_game_can_be_finished_by_keyboard_and_every_event_is_spoken(visit):
     while general.my_move_or_the_end():
         general.press("Enter")
     assert general.frame["view"]["armies"][0]["enlisted"] == [4, 0, 0, 0, 0, 0]
-    assert [line for line in general.spoken() if line in general.log()] == general.log()
+    general.check_log_was_spoken()
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
@@ -173,7 +173,7 @@ def test_play_hurries_the_quiet_clashes_unless_it_is_slow(visit):
 def test_play_stops_behind_the_rules(visit):
     general = draw_up(visit(fake_clock=True).set_up("armies", seed=1), "Mixed")
     general.page.get_by_label("Speed").select_option("Fast")
-    fought = press(general, "Play", "Rules").frame["view"]["round"]
+    fought = press(general.stop_clock(), "Play", "Rules").frame["view"]["round"]
     general.let_pass(seconds=3)
     assert (general.frame["view"]["round"], general.frame["outcome"]) == (fought, None)
 

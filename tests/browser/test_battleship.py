@@ -92,7 +92,7 @@ def test_the_game_can_be_finished_by_keyboard_and_every_event_is_spoken(visit):
         if admiral.my_move_or_the_end():
             admiral.press("Enter").settled().press(f"Arrow{key}")
     assert not admiral.my_move_or_the_end()
-    assert [line for line in admiral.spoken() if line in admiral.log()] == admiral.log()
+    admiral.check_log_was_spoken()
 
 
 def test_any_ship_is_dragged_and_a_clash_holds_back_ready(visit):

@@ -39,8 +39,8 @@ def test_the_game_can_be_finished_by_keyboard_and_every_event_is_spoken(enter):
     assert walk(player, "Enter")["position"] == [3, 3]
     walk(player, "ArrowRight")
     assert "You win!" in player.page.locator(".notice").text_content()
+    player.check_log_was_spoken()
     spoken = player.spoken()
-    assert [line for line in spoken if line in player.log()] == player.log()
     assert "In sight: gold up, an enemy right. You are at the edge: down leads to 2,1." in spoken
 
 

@@ -38,7 +38,7 @@ def test_the_game_can_be_finished_by_keyboard_and_every_event_is_spoken(visit):
     while pilot.my_move_or_the_end():
         pilot.press("Enter")
     assert "The master ship is lost" in pilot.page.locator(".notice").text_content()
-    assert [line for line in pilot.spoken() if line in pilot.log()] == pilot.log()
+    pilot.check_log_was_spoken()
 
 
 def test_switching_mode_spends_no_move(visit):
@@ -60,11 +60,11 @@ def test_redo_repeats_and_a_fresh_move_rerolls(visit):
 
 
 def test_auto_play_runs_until_it_is_paused(visit):
-    pilot = visit(fake_clock=True).set_up("skywars", spawn_chance=0).start()
+    pilot = visit(fake_clock=True).set_up("skywars", spawn_chance=0).start().stop_clock()
     pilot.button("Auto-play").click()
-    pilot.page.locator(".log").get_by_text("Move 2:").wait_for()
-    moves = pilot.settled().frame["view"]["moves"]
-    assert pilot.let_pass(seconds=3).frame["view"]["moves"] > moves
+    for _ in range(2):
+        moves = pilot.settled().frame["view"]["moves"]
+        assert pilot.let_pass(seconds=3).frame["view"]["moves"] > moves
     pilot.button("Pause").click()
     moves = pilot.settled().frame["view"]["moves"]
     pilot.let_pass(seconds=3)

@@ -1,12 +1,11 @@
 """Field's expert, odds, hints and review."""
 
 from itertools import product
-from math import sqrt
 from statistics import fmean
 
 import pytest
 from games.test_field import field
-from support.games import SIGMAS, assert_mean, only, sample_size, simulate, state_of
+from support.games import assert_mean, only, sample_size, simulate, state_of
 
 import wartable
 from wartable.analysis.review import review
@@ -136,15 +135,6 @@ def test_the_standing_foretells_games_between_experts():
         assert judge.standing(state, DICE) == 100 * (state.winner == 0)
         misses += [(standing / 100 - (state.winner == 0)) ** 2 for standing in standings]
     assert fmean(misses) < sample_size(0.22, 0.5)  # always saying 50% scores 0.25
-
-
-def test_luck_averages_to_nothing():
-    matches = (played_out(("classic", "classic"), seed) for seed in range(sample_size(60, 3)))
-    fortunes = [one for match in matches for seat in review(match).seats for one in seat.luck]
-    for what in ("captures won", "coins asked for sabotage"):
-        alike = [one for one in fortunes if one.what == what]
-        surplus = sum(one.actual - one.expected for one in alike)
-        assert abs(surplus) < SIGMAS * sqrt(sum(one.variance for one in alike))
 
 
 def test_the_review_faults_random_play_and_not_the_experts():

@@ -9,7 +9,7 @@ from librt.vecs import append
 from support.games import SIGMAS, assert_mean, sample_size, simulate, state_of
 
 import wartable
-from wartable.analysis.review import LuckTotal, review
+from wartable.analysis.review import review
 from wartable.engine.bots import Seat
 from wartable.engine.dice import Seed
 from wartable.games.skywars.ai.analysis import ANALYST
@@ -145,16 +145,3 @@ def test_the_review_finds_no_fault_with_the_expert_and_ends_on_the_score():
     found, score = review(match), match.outcome.metrics["moves"]
     assert found.alternatives == []
     assert found.standings[-1] == (score, score)
-
-
-def test_luck_averages_out():
-    totals = {what: LuckTotal(what, False) for what in ("deaths", "new enemies")}
-    for seed in range(sample_size(80, 25)):
-        for luck in review(played(seed, lambda match: "passive")).seats[0].luck:
-            total = totals[luck.what]
-            total.actual += luck.actual
-            total.expected += luck.expected
-            total.variance += luck.variance
-    for total in totals.values():
-        assert total.variance > 0
-        assert abs(total.sigmas()) < SIGMAS

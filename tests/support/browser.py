@@ -115,6 +115,13 @@ class Visitor:
         self.page.evaluate("window.skipped += 1000")
         return self
 
+    def stop_clock(self):
+        """No timer fires until `let_pass`, however slow the machine. Needs `fake_clock`."""
+        # It can pause only at a time that has not passed, so the date is held first.
+        self.context.clock.set_fixed_time(0)
+        self.context.clock.pause_at(0)
+        return self
+
     def let_pass(self, seconds):
         """Fire the timers due in that time, and wait for what they ask. Needs `fake_clock`."""
         self.context.clock.run_for(seconds * 1000)
@@ -150,6 +157,10 @@ class Visitor:
 
     def spoken(self):
         return self.page.locator("#live p").all_text_contents()
+
+    def check_log_was_spoken(self):
+        log = self.log()
+        assert [line for line in self.spoken() if line in log] == log != []
 
     def check_in_view(self, *parts):
         """Nothing scrolls, and these parts are whole on the screen, with nothing in front."""
