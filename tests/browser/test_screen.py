@@ -1,6 +1,7 @@
 """The screen that every match is played on, and its result."""
 
 import json
+import re
 
 import pytest
 from support.browser import DESKTOP, PHONE
@@ -140,3 +141,22 @@ def test_a_replay_shows_how_far_its_review_has_come(visit):
     ann.page.unroute_all(behavior="ignoreErrors")
     ann.page.locator(".standing svg").wait_for()
     assert not progress.count()
+
+
+def test_a_replay_plays_to_its_end_and_then_from_its_start(visit, tmp_path):
+    match = wartable.new("dungeon", seed=1)
+    while not match.outcome:
+        match.play(match.bot_move("random"))
+    match.save(tmp_path / "game.json")
+    ann = visit(fake_clock=True).go("/")
+    ann.page.get_by_label("Open a match from a record").set_input_files(tmp_path / "game.json")
+    ann.settled().page.get_by_role("link", name="Replay and review").click()
+    status = ann.page.locator(".status")
+    status.get_by_text("Move 0 of").wait_for()
+    ann.press("End", "ArrowLeft").button("Play").click()
+    status.get_by_text(f"Move {match.move_count} of").wait_for()
+    ann.button("Play").wait_for()
+    ann.stop_clock().button("Play").click()
+    status.get_by_text(re.compile("Move [01] of")).wait_for()
+    ann.button("Pause").click()
+    ann.button("Play").wait_for()
