@@ -9,8 +9,7 @@ from static_site import watched_games
 from static_site.own_bot import BotHost, summary_of, try_out
 from wartable.engine.advice import Odds
 from wartable.engine.saves import dumps
-from wartable.service.jobs import MatchJobs
-from wartable.service.runner import JobRunner
+from wartable.service.jobs import JobRunner, MatchJobs
 
 
 def routes(runner: JobRunner, host: BotHost) -> list[BaseRoute]:

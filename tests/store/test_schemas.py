@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from wartable.play.seating import UndoRequest
 from wartable.service.listing import list_matches
 from wartable.store.clocks import absences
 from wartable.store.database import MIGRATIONS
 from wartable.store.matches import MatchStore
-from wartable.store.seating import UndoRequest
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

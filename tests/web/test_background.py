@@ -9,7 +9,7 @@ import wartable
 from wartable.analysis import review
 from wartable.engine.saves import dumps
 from wartable.engine.work import completed
-from wartable.service import background, limits, replays, reviews
+from wartable.service import background, limits, replays
 from wartable.service.messages import NewMatch, Refused, Upload
 from wartable.service.visitors import Visitor
 from wartable.web import routes
@@ -103,7 +103,7 @@ def test_a_review_stops_soon_after_its_page_leaves_and_can_be_asked_for_again(tm
             while not begun:
                 await service.review(ANN, key, wait_seconds=0)
             assert service._runner.jobs.unfinished
-            clock.now += reviews.LINGER_SECONDS + 1
+            clock.now += background.LINGER_SECONDS + 1
             await pass_turns(10)
             assert not service._runner.jobs.unfinished
             return await service.review(ANN, key)

@@ -6,20 +6,22 @@ Between slices, other work can run and progress is reported. Work stops if nobod
 import asyncio
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from time import monotonic
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from wartable.engine.work import Work
-from wartable.service import limits
-from wartable.service.jobs import MatchJobs
-from wartable.service.messages import Reason, Refused, took_too_long
-from wartable.service.runner import JobRunner
+from wartable.engine.errors import BadInput, BadRecord
+from wartable.engine.work import Work, as_part, found_so_far
+from wartable.play.session import Session
+from wartable.service import limits, new_match, replays
+from wartable.service.jobs import Cache, JobRunner, MatchJobs
+from wartable.service.messages import Reason, Refused, Upload, took_too_long
 from wartable.service.visitors import Visitor
 
 T = TypeVar("T")
+
 
 SLICE_SECONDS = 0.03
 AT_ONCE = 4  # pieces of work of one kind. More would only hold more matches in memory
@@ -110,3 +112,92 @@ def _advance(jobs: MatchJobs, number: int) -> _Slice:
 
 def _drop(jobs: MatchJobs, number: int) -> None:
     jobs.unfinished.pop(number, None)
+
+
+LOADING_SHARE = 0.05  # of a review's progress
+
+
+def store_upload(jobs: MatchJobs, record: Upload, visitor: Visitor) -> Work[str]:
+    """Store a record as a match, and return its key. If the visitor has it already, use that."""
+    match, seating = yield from new_match.from_upload(record, visitor.token)
+    for key in jobs.store.keys_like(match, visitor.token, visitor.is_local):
+        with suppress(BadRecord):  # the record may be meant to replace a damaged match
+            if (yield from jobs.store.loading(key)).match.to_record() == match.to_record():
+                return key
+    key = jobs.add(match, seating, visitor.token)
+    jobs.store.mark_imported(key)
+    return key
+
+
+def list_moves(jobs: MatchJobs, key: str, viewer: int | None) -> Work[list[dict[str, object]]]:
+    return (yield from replays.turns((yield from _finished(jobs, key)), viewer))
+
+
+def _review_match(jobs: MatchJobs, key: str) -> Work[dict[str, object]]:
+    session = yield from as_part(_finished(jobs, key), 0, LOADING_SHARE)
+    return (yield from as_part(replays.review_of(session.match), LOADING_SHARE, 1))
+
+
+def _finished(jobs: MatchJobs, key: str) -> Work[Session]:
+    return replays.finished((yield from jobs.store.loading(key)))
+
+
+KEPT = 1_000  # of about 10 kB each
+LINGER_SECONDS = 5  # how long work goes on with nobody waiting, so that it survives a reload
+
+
+@dataclass
+class _Review:
+    revision: int | None
+    task: asyncio.Task[dict[str, object]] = field(init=False)
+    progress: float = 0
+    waiting: int = 0
+    last_wanted: float = 0
+
+    def needs_retry(self) -> bool:
+        """Whether it was stopped or failed. A match that is too long is not tried again."""
+        if not self.task.done():
+            return False
+        if self.task.cancelled():
+            return True
+        error = self.task.exception()
+        return isinstance(error, Refused) or not isinstance(error, BadInput | None)
+
+
+class Reviews:
+    def __init__(self, background: Background, clock: limits.Clock) -> None:
+        self._background = background
+        self._clock = clock
+        self._kept: Cache[_Review] = Cache(KEPT)
+
+    async def of(
+        self, visitor: Visitor, key: str, revision: int | None, wait_seconds: float | None
+    ) -> dict[str, object]:
+        """The review, or else its progress if it is not ready in this many seconds."""
+        review = self._kept.take(key)
+        if review is None or review.revision != revision or review.needs_retry():
+            review = self._begin(visitor, key, revision)
+        self._kept.keep(key, review)
+        review.waiting += 1
+        try:
+            await asyncio.wait([review.task], timeout=wait_seconds)
+        finally:
+            review.waiting -= 1
+            review.last_wanted = self._clock()
+        if review.task.done():
+            return review.task.result()
+        return {"progress": float(review.progress), "standings": found_so_far(review.progress)}
+
+    def _begin(self, visitor: Visitor, key: str, revision: int | None) -> _Review:
+        review = _Review(revision)
+
+        def note(progress: float) -> None:
+            review.progress = progress
+            if not review.waiting and self._clock() - review.last_wanted > LINGER_SECONDS:
+                raise asyncio.CancelledError
+
+        review.task = asyncio.create_task(
+            self._background.run(visitor, _review_match, key, on_progress=note, is_timed=False)
+        )
+        review.task.add_done_callback(lambda _: review.needs_retry())  # else asyncio logs its error
+        return review

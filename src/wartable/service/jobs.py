@@ -1,20 +1,24 @@
-"""Jobs on matches. They may be slow, so a job runner decides in which process they run."""
+"""What a worker holds, and its jobs on matches. A job runner decides in which process they run."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
-from typing import Any
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from wartable.engine.advice import Hint, Odds
-from wartable.engine.errors import BadInput, IllegalMove, printable
+from wartable.engine.errors import BadInput, IllegalMove, printable, quoted
+from wartable.engine.game import HUMAN, OUTSIDE
 from wartable.engine.match import Match
 from wartable.engine.saves import dumps
 from wartable.engine.work import Work
+from wartable.play.controllers import Controller, LocalController
 from wartable.play.loop import take_turns
+from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import limits, listing, new_match, replays, secret_turns
-from wartable.service.cache import Cache
 from wartable.service.commands import carry_out, check_turn, may_move_now
+from wartable.service.listing import describe_result
 from wartable.service.messages import (
     NO_SUCH_MATCH,
     Command,
@@ -23,14 +27,77 @@ from wartable.service.messages import (
     Refused,
     Upload,
 )
-from wartable.service.outside_bots import Offered, OutsideBots
 from wartable.service.page import page_of
-from wartable.service.results import describe_result
-from wartable.service.snapshots import Snapshot, snapshot_of
+from wartable.service.views import Snapshot, snapshot_of
 from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
-from wartable.store.seating import Seating
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Cache(Generic[T]):
+    """Values by their match's key. When it is full, the least recently used is dropped."""
+
+    def __init__(self, most: int) -> None:
+        self._held: OrderedDict[str, T] = OrderedDict()
+        self._most = most
+
+    def take(self, key: str) -> T | None:
+        return self._held.pop(key, None)
+
+    def keep(self, key: str, value: T) -> T:
+        self._held[key] = value
+        self._held.move_to_end(key)
+        if len(self._held) > self._most:
+            self._held.popitem(last=False)
+        return value
+
+    def shrink(self, wanted: Collection[str] = (), latest: int = 0) -> None:
+        """Drop everything except the `wanted` keys and the `latest` that were used."""
+        for key in list(reversed(self._held))[latest:]:
+            if key not in wanted:
+                del self._held[key]
+
+
+MOST_PLAYING = 32
+
+Offered = Mapping[str, Callable[[], Controller]]  # for each name, a function that makes its player
+
+
+class OutsideBots:
+    """A bot may remember its game, so each match keeps its player from move to move."""
+
+    def __init__(self, offered: Offered) -> None:
+        self.offered = offered
+        self._playing: dict[tuple[str, int], Controller] = {}  # the one last used comes last
+
+    def controllers_of(self, session: Session) -> dict[int, Controller]:
+        return {
+            seat: self._outside(session.key, seat, name)
+            if name.startswith(OUTSIDE)
+            else LocalController(name)
+            for seat, name in enumerate(session.match.players)
+            if name != HUMAN
+        }
+
+    def release(self, key: str) -> None:
+        for place in [place for place in self._playing if place[0] == key]:
+            self._playing.pop(place).stop()
+
+    def _outside(self, key: str, seat: int, recorded: str) -> Controller:
+        name = recorded.removeprefix(OUTSIDE)
+        if name not in self.offered:
+            raise BadInput(
+                f"This match needs the bot {quoted(name)}, which is not here. "
+                "Give it to `wartable serve` or `wartable resume` with --bot NAME=COMMAND."
+            )
+        player = self._playing.pop((key, seat), None) or self.offered[name]()
+        self._playing[key, seat] = player
+        if len(self._playing) > MOST_PLAYING:
+            self._playing.pop(next(iter(self._playing))).stop()
+        return player
 
 
 class Stale(IllegalMove):
@@ -208,3 +275,22 @@ class MatchJobs:
             if not (isinstance(error, BadInput) and session.is_stored()):
                 self._sessions.take(key)  # it may be half changed, so load it again next time
             raise
+
+
+class JobRunner(Protocol):
+    async def start(self, jobs: MatchJobs) -> None:
+        """Get ready to call the methods of this object, or of copies of it."""
+
+    async def run(
+        self,
+        home: str | None,
+        method: Callable[Concatenate[MatchJobs, P], T],
+        *arguments: P.args,
+        **keywords: P.kwargs,
+    ) -> T:
+        """Jobs with the same `home` (a match's key) should go to the copy that has it loaded."""
+
+    def forget(self, home: str) -> None:
+        """Nobody has this match open now, so it need not stay in memory."""
+
+    def stop(self) -> None: ...

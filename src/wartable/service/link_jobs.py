@@ -10,15 +10,15 @@ from wartable.engine.errors import IllegalMove
 from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.steps import Move
+from wartable.play.seating import Seating, UndoRequest
 from wartable.play.session import Session
 from wartable.service import limits, new_match, secret_turns
 from wartable.service.commands import carry_out
 from wartable.service.jobs import MatchJobs
+from wartable.service.listing import rules_in_words
 from wartable.service.messages import Command
-from wartable.service.results import rules_in_words
-from wartable.service.snapshots import Snapshot, snapshot_of
+from wartable.service.views import Snapshot, snapshot_of
 from wartable.store import clocks
-from wartable.store.seating import Seating, UndoRequest
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,23 @@
-"""A visitor's matches, as the home page lists them."""
+"""Matches in words: a visitor's list on the home page, and each one's rules and result."""
 
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from time import process_time
 from typing import Any
 
 import msgspec
 
+from wartable.config.option_text import as_typed
+from wartable.config.options import changed
 from wartable.engine.errors import BadInput
+from wartable.engine.game import HUMAN, OUTSIDE, Game
+from wartable.engine.match import Match
+from wartable.engine.options import plain
 from wartable.engine.registry import find_game
-from wartable.service.results import opponent_in_words, rules_in_words
-from wartable.store.matches import MatchStore, Summary
+from wartable.play.session import Session
+from wartable.service.page import page_of
+from wartable.store.matches import MatchStore, Result, Summary
+from wartable.words import counted
 
 PAGE_LENGTH = 12  # finished matches
 UNFINISHED_PAGE_LENGTH = 200
@@ -53,3 +61,81 @@ def _entry(summary: Summary) -> dict[str, object]:
     except (msgspec.DecodeError, TypeError, RecursionError):
         entry["is_damaged"] = True
     return entry
+
+
+MOST_CHANGES = 3  # named in a match's line on the home page
+
+
+def describe_result(
+    session: Session, earlier: Sequence[Result] | None, odds_users: Collection[int]
+) -> dict[str, object]:
+    match = session.match
+    last = match.latest_events(None, 1)
+    is_untold = bool(last) and match.tell(last[0]) not in str(match.verdict())
+    return {
+        "ending": match.tell(last[0]) if is_untold else session.notes.get("forfeit", ""),
+        "statistics": (page_of(match.game).statistics or _metrics)(match),
+        "best": _best_so_far(session, earlier),
+        "help": session.help_used(odds_users) or "No hints or undos were used.",
+    }
+
+
+def _metrics(match: Match) -> Mapping[str, Sequence[int]]:
+    assert match.outcome is not None
+    metrics = match.outcome.metrics.items()
+    return {"Score": match.outcome.scores} | {_label(name): [value] for name, value in metrics}
+
+
+def _best_so_far(session: Session, earlier: Sequence[Result] | None) -> str:
+    """`earlier` has the visitor's earlier results like this one, or is None if it is not theirs."""
+    match, outcome = session.match, session.match.outcome
+    if outcome is None or earlier is None or len(session.people) != 1:
+        return ""
+    if match.seats > 1:
+        wins = [outcome.winner, *(one.winner for one in earlier)].count(session.people[0])
+        played = counted(len(earlier) + 1, "match", "matches")
+        return f"With these rules, you have won {wins:,} of {played} against this opponent."
+    if not earlier:
+        return f"Your first score with these rules: {outcome.scores[0]:,}."
+    best = max(earlier, key=lambda one: (one.scores[0], not one.is_assisted))
+    score = f"{best.scores[0]:,}{', with help' if best.is_assisted else ''}"
+    if outcome.scores[0] > best.scores[0]:
+        return f"{outcome.scores[0]:,} is your new best with these rules! Before, it was {score}."
+    return f"You scored {outcome.scores[0]:,}. Your best with these rules until then was {score}."
+
+
+def rules_in_words(game: Game, options: Mapping[str, Any], explained: bool = False) -> str:
+    """The nearest preset, and how the options differ from it. It shows no file's contents."""
+    files = {kind.option: flag for flag, kind in game.files.items()}
+    differences = {}
+    for name, preset in game.all_presets.items():
+        usual = plain(changed(game.options(), preset.changes))
+        differences[name] = [key for key, value in options.items() if usual.get(key) != value]
+    nearest = min(differences, key=lambda name: len(differences[name]))
+    changes = [_change(key, options[key], files.get(key)) for key in differences[nearest]]
+    if len(changes) > MOST_CHANGES and not explained:
+        changes[MOST_CHANGES - 1 :] = [f"{len(changes) - MOST_CHANGES + 1} more changes"]
+    meaning = f" ({game.all_presets[nearest].summary})" if explained and game.presets else ""
+    return ", ".join([f"{_label(nearest)} rules{meaning}", *changes])
+
+
+def opponent_in_words(game: Game, players: Sequence[str]) -> str:
+    """The level of the bot that a person faces, or else its name."""
+    bots = dict.fromkeys(player for player in players if player != HUMAN)
+    levels = {bot: level for level, bot in game.levels.items()}
+    return (
+        ", ".join(levels.get(bot, bot.removeprefix(OUTSIDE)) for bot in bots)
+        if HUMAN in players
+        else ""
+    )
+
+
+def _change(name: str, value: object, file: str | None) -> str:
+    words, typed = _label(file or name).lower(), as_typed(value)
+    if isinstance(value, bool):
+        return words if value else f"no {words}"
+    return f"own {words}" if file or typed is None or len(typed) > 12 else f"{words} {typed}"
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").capitalize()

@@ -16,10 +16,10 @@ from wartable.engine.registry import find_game
 from wartable.engine.saves import loading
 from wartable.engine.seeds import checked_seed
 from wartable.engine.work import Work
+from wartable.play.seating import Seating
 from wartable.play.session import Session, person_name, usual_names, with_people
 from wartable.service import limits
 from wartable.service.messages import NewMatch, Upload
-from wartable.store.seating import Seating
 
 
 def from_form(request: NewMatch, visitor: str, bots: Collection[str] = ()) -> tuple[Match, Seating]:

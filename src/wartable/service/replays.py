@@ -13,7 +13,7 @@ from wartable.engine.match import Match
 from wartable.engine.steps import Move, Reroll
 from wartable.engine.work import Work
 from wartable.play.session import Session
-from wartable.service import frames, limits
+from wartable.service import limits, views
 from wartable.service.messages import Reason, Refused
 
 MOST_LINES = 12  # for one turn, in the list of moves
@@ -42,9 +42,9 @@ class Replay:
         """The position after a move. `fresh` is for a page that lacks the previous position."""
         match = self._match
         match.seek(min(move, self._length))
-        shown = frames.position(match, viewer, match.events(viewer)[-limits.LOG_EVENTS :], fresh)
+        shown = views.position(match, viewer, match.events(viewer)[-limits.LOG_EVENTS :], fresh)
         if fresh:
-            shown["log"] = frames.narrated(match, self._log(viewer))
+            shown["log"] = views.narrated(match, self._log(viewer))
         elif move % CHECKPOINT_MOVES == 0:
             match.latest_events(viewer, 1)  # this leaves a checkpoint, for a later step back
         return msgspec.json.encode(shown | {"move": match.move_count, "length": self._length})

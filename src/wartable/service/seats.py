@@ -2,11 +2,12 @@
 
 import secrets
 
+from wartable.play.seating import Seating, hashed
 from wartable.play.session import person_name, usual_names
 from wartable.service import limits
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Join, Reason, Refused
-from wartable.store.seating import Seating, hashed, match_before, set_rematch
+from wartable.store.seating import match_before, set_rematch
 
 
 def join(jobs: MatchJobs, key: str, request: Join, visitor: str) -> None:

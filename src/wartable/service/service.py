@@ -5,21 +5,16 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 from wartable.engine.errors import BadInput
+from wartable.play.seating import Seating
 from wartable.play.session import Session
-from wartable.service import limits, link_jobs, long_jobs, seats
-from wartable.service.background import Background, Semaphores
-from wartable.service.device_room import DeviceRoom
-from wartable.service.jobs import MatchJobs
-from wartable.service.link_room import LinkRoom
+from wartable.service import limits, link_jobs, seats
+from wartable.service.background import Background, Reviews, Semaphores, list_moves, store_upload
+from wartable.service.jobs import JobRunner, MatchJobs, Offered
 from wartable.service.messages import FULL, Command, Join, NewMatch, Reason, Refused, Upload, parse
-from wartable.service.outside_bots import Offered
-from wartable.service.reviews import Reviews
-from wartable.service.room import Room
-from wartable.service.runner import JobRunner
+from wartable.service.room import DeviceRoom, LinkRoom, Room
 from wartable.service.visitors import Connection, Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
-from wartable.store.seating import Seating
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -68,7 +63,7 @@ class MatchService:
         return await self._runner.run(None, MatchJobs.create, wanted, visitor.token)
 
     async def upload(self, visitor: Visitor, record: Upload) -> str:
-        return await self._background.run(visitor, long_jobs.upload, record, visitor)
+        return await self._background.run(visitor, store_upload, record, visitor)
 
     async def add_public_replay(self, load: Callable[[], Session]) -> str:
         """Store a finished match that anyone may watch, and nobody lists. A worker calls `load`."""
@@ -134,7 +129,7 @@ class MatchService:
 
     async def moves(self, visitor: Visitor, key: str, seat: int | None) -> list[dict[str, object]]:
         await self._check_access(visitor, key)
-        return await self._background.run(visitor, long_jobs.moves, key, seat)
+        return await self._background.run(visitor, list_moves, key, seat)
 
     async def result(self, visitor: Visitor, key: str) -> dict[str, object]:
         await self._check_access(visitor, key)

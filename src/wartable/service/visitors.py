@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from wartable.play.seating import Seating
 from wartable.service.messages import NO_SUCH_MATCH, Reason, Refused
-from wartable.store.seating import Seating
 
 BACKLOG = 200  # messages that a slow connection may fall behind by, before it must reconnect
 

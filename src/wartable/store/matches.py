@@ -16,9 +16,10 @@ from wartable.engine.options import plain
 from wartable.engine.record import Record
 from wartable.engine.saves import replaying
 from wartable.engine.work import Work, completed
+from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.store.database import Database, StoreError
-from wartable.store.seating import Seating, read_seating, write_seating
+from wartable.store.seating import read_seating, write_seating
 
 # A visitor has the matches in which they hold a seat. The data folder's owner also has all the
 # others, except matches by link, which would show them a friend's secrets.

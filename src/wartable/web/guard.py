@@ -12,9 +12,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from wartable.play.seating import hashed
 from wartable.service import limits
 from wartable.service.visitors import Visitor
-from wartable.store.seating import hashed
 from wartable.web.owner import TOKEN, Owner, new_token
 
 COOKIE = "wartable_visitor"

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
+from wartable.play.seating import hashed
 from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
-from wartable.store.seating import hashed
 
 FILE_NAME = "owner.txt"  # the token, and then the hashed cookie of each browser that has given it
 TOKEN = re.compile(r"[\w-]{32}", re.ASCII)

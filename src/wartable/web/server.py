@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wartable.engine.errors import BadInput, quoted
 from wartable.service import limits
-from wartable.service.outside_bots import Offered
+from wartable.service.jobs import Offered
 from wartable.service.service import MatchService
 from wartable.store.matches import MatchStore
 from wartable.web.assets import asset_routes

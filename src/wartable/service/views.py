@@ -1,6 +1,7 @@
-"""Builds every frame of a match that a viewer is sent, so that secrets are kept in one place."""
+"""Builds all that a viewer is sent of a match, so that secrets are kept in one place."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -63,4 +64,37 @@ def frame(session: Session, viewer: int | None, news: list[Event] | None) -> byt
             "can_redo": is_player and match.can_redo,
             "can_take_back": is_ready or (may_move and can_take_back(session)),
         }
+    )
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    revision: int = 0
+    people: list[int] = field(default_factory=list)
+    to_move: int = 0
+    finished: bool = False
+    awaits_bot: bool = False
+    is_shared: bool = False
+    has_secrets: bool = False
+    frames: dict[int | None, bytes] = field(default_factory=dict)  # by viewer; None is a spectator
+    seen_revisions: dict[int | None, int] = field(default_factory=dict)  # by viewer
+
+
+def snapshot_of(session: Session, viewers: Collection[int | None], fresh: bool) -> Snapshot:
+    match, news = session.match, session.news()
+    finished = match.outcome is not None
+    return Snapshot(
+        session.revision,
+        session.people,
+        match.to_move,
+        finished,
+        awaits_bot=not finished and not session.awaits_person(),
+        is_shared=session.is_shared(),
+        has_secrets=len(session.people) > 1 and not finished and session.has_secrets(),
+        frames={
+            viewer: frame(session, viewer, None if fresh else news[viewer])
+            for viewer in viewers
+            if viewer in news
+        },
+        seen_revisions={viewer: secret_turns.revision_seen_by(session, viewer) for viewer in news},
     )
