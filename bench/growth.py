@@ -28,6 +28,7 @@ from wartable.cli import main as command
 from wartable.engine.match import Match
 from wartable.engine.saves import loads
 from wartable.play.session import Session
+from wartable.service.commands import Sender, perform
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Command, NewMatch
 from wartable.store.matches import MatchStore
@@ -146,7 +147,7 @@ def server(moves: int, folder: Path) -> Work:
     def fly() -> None:
         for revision in range(1, moves + 1):
             command = Command("play" if revision % 50 else "undo", revision, ["passive"])
-            jobs.handle(key, command, 0, [0])
+            perform(jobs, key, command, Sender(0, [0]))
 
     return fly
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from wartable.engine.saves import loads
-from wartable.play.session import Session
+from wartable.play.session import Notes, Session
 from wartable.service.jobs import MatchJobs
 
 MOST_KEPT = 5
@@ -13,7 +13,9 @@ _WATCHED = "SELECT key FROM matches JOIN rooms USING (key) WHERE invitation = ''
 
 def add(jobs: MatchJobs, record: str, printed: dict[str, str], forfeit: str) -> str:
     """Store a game, in place of the oldest. One that is not marked temporary stays."""
-    notes = {"printed": printed, "is_temporary": True} | ({"forfeit": forfeit} if forfeit else {})
+    notes = Notes(printed=printed, is_temporary=True)
+    if forfeit:
+        notes["forfeit"] = forfeit
     key = jobs.add_public_replay(partial(Session, loads(record), notes=notes))
     with jobs.store.database.transaction() as sql:
         others = sql.execute(

@@ -9,6 +9,7 @@ import pytest
 import wartable
 from wartable import IllegalMove
 from wartable.engine.saves import dumps, loads
+from wartable.service.commands import Sender, perform
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Command, NewMatch
 from wartable.store.matches import MatchStore
@@ -60,11 +61,11 @@ def test_the_server_replays_no_whole_match_to_undo_or_refuse(tmp_path, monkeypat
     jobs = MatchJobs(MatchStore(tmp_path), time.time)
     with closing(jobs.store):
         key = jobs.create(NewMatch("skywars", changes={"spawn_chance": "0"}), "ann")
-        jobs.handle(key, Command("play", 1, ["passive"] * 3), 0, [0])
+        perform(jobs, key, Command("play", 1, ["passive"] * 3), Sender(0, [0]))
         monkeypatch.delattr(MatchStore, "load")
         monkeypatch.delattr(wartable.Match, "history")
         with pytest.raises(IllegalMove):
-            jobs.handle(key, Command("redo", 2), 0, [0])
+            perform(jobs, key, Command("redo", 2), Sender(0, [0]))
         assert jobs.session(key).can_undo(0)
         assert jobs.session(key).is_stored()
-        assert jobs.handle(key, Command("undo", 2), 0, [0]).revision == 3
+        assert perform(jobs, key, Command("undo", 2), Sender(0, [0])).snapshot.revision == 3

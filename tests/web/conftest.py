@@ -31,3 +31,8 @@ def friends(call):
         return key, first.until(lambda: first.match["names"][1] == "Bob"), bob.open(key)
 
     return start
+
+
+def pytest_itemcollected(item):
+    if item.path.name != "test_links.py":
+        item.add_marker("slow")

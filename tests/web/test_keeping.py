@@ -15,7 +15,8 @@ from websockets.exceptions import ConnectionClosed
 
 import wartable
 from wartable.engine.saves import dumps
-from wartable.service.jobs import MatchJobs, Stale
+from wartable.service.commands import Stale, look, move_bot
+from wartable.service.jobs import MatchJobs
 from wartable.service.messages import NewMatch
 from wartable.store.matches import MatchStore
 
@@ -156,5 +157,5 @@ def test_a_bot_that_the_terminal_has_already_moved_is_not_moved_again(tmp_path):
         key = jobs.create(NewMatch("field", players=["classic", "human"]), "ann")
         piped("resume", "--data", tmp_path)
         with pytest.raises(Stale):
-            jobs.move_bot(key, 1, ())
-        assert jobs.snapshot(key, ()).to_move == 1
+            move_bot(jobs, key, 1, ())
+        assert look(jobs, key, ()).snapshot.to_move == 1

@@ -10,6 +10,7 @@ from support.service import run
 from support.worker_jobs import die, echo, held, nap, sign, wait_for
 
 from wartable.service import limits
+from wartable.service.commands import look
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import NewMatch, Refused
 from wartable.store.matches import MatchStore
@@ -162,7 +163,7 @@ def test_a_heavy_worker_keeps_only_open_matches_and_the_last_one_left(with_pool,
     async def scenario(pool):
         keys = [await pool.run(None, MatchJobs.create, NewMatch("field"), "ann") for _ in range(4)]
         for key in keys:
-            await pool.run(key, MatchJobs.snapshot, key, ())
+            await pool.run(key, look, key, ())
         for key in keys[1:]:
             pool.forget(key)
         assert await pool.run(None, held) == keys

@@ -4,7 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from wartable.engine.advice import Hint
 from wartable.engine.contract import Event
@@ -19,6 +19,20 @@ COMPUTER = "Computer"
 _HELP = {"hint": "hints", "undo": "undo", "reroll": "new dice after an undo"}
 
 
+class Notes(TypedDict, total=False):
+    """What is stored with a match, but not in its record. It is JSON, so seats are keyed as text."""
+
+    help: dict[str, list[int]]  # the seats that used each kind
+    withdrawn: bool  # the moves that could be redone showed nothing, so they need no new dice
+    prepared: dict[str, list[str]]  # each seat's actions that wait for its turn
+    closed_revisions: dict[str, int]  # a seat's choice must come from a later frame than this
+    secret_revisions: dict[str, int]  # how many revisions only that seat knows of
+    forfeit: str  # why a bot lost
+    printed: dict[str, str]  # the bots' output, by move
+    imported: bool  # it came from a record
+    is_temporary: bool  # the static site deletes it when another is watched
+
+
 class Session:
     """Every change to a stored match goes through here, so the store knows what to write."""
 
@@ -27,13 +41,13 @@ class Session:
         match: Match,
         key: str | None = None,
         revision: int = 0,
-        notes: dict[str, Any] | None = None,
+        notes: Notes | None = None,
         by_link: bool = False,
     ) -> None:
         self.match = match
         self.key = key or os.urandom(12).hex()
         self.revision = revision  # of the stored copy; 0 until there is one
-        self.notes = notes or {}  # JSON data that is stored with the match, but not in its record
+        self.notes: Notes = notes or {}
         self.by_link = by_link
         self.stored_steps = len(match.steps) if revision else 0
         self._stored_progress = self._progress()
@@ -43,6 +57,11 @@ class Session:
     def people(self) -> list[int]:
         """The seats that are played by people."""
         return [seat for seat, player in enumerate(self.match.players) if player == HUMAN]
+
+    @property
+    def game_notes(self) -> dict[str, Any]:
+        """The same notes, for a game's dialogue, which adds keys of its own."""
+        return cast(dict[str, Any], self.notes)
 
     def is_stored(self) -> bool:
         """Whether nothing has changed since it was loaded or saved."""

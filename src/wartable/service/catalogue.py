@@ -38,7 +38,6 @@ def describe(game: Game, outside_bots: Iterable[str] = ()) -> dict[str, Any]:
             for name, one in game.all_presets.items()
         ],
         "by_link": _typed(game, page.by_link),
-        "solo_option": page.solo_option,
         "files": list(game.files),
         "file_options": {flag: kind.option for flag, kind in game.files.items()},
         "static": [f"/games/{game.name}/{name}" for name in files],

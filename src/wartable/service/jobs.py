@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
-from wartable.engine.advice import Hint, Odds
+from wartable.engine.advice import Odds
 from wartable.engine.errors import BadInput, IllegalMove, printable, quoted
 from wartable.engine.game import HUMAN, OUTSIDE
 from wartable.engine.match import Match
@@ -17,18 +17,16 @@ from wartable.play.loop import take_turns
 from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import limits, listing, new_match, replays, secret_turns
-from wartable.service.commands import carry_out, check_turn, may_move_now
 from wartable.service.listing import describe_result
 from wartable.service.messages import (
     NO_SUCH_MATCH,
-    Command,
     NewMatch,
     Reason,
     Refused,
     Upload,
 )
 from wartable.service.page import page_of
-from wartable.service.views import Snapshot, snapshot_of
+from wartable.service.views import may_move_now
 from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
@@ -100,10 +98,6 @@ class OutsideBots:
         return player
 
 
-class Stale(IllegalMove):
-    """The match has changed since the command was given, so the command is not applied."""
-
-
 class MatchJobs:
     def __init__(self, store: MatchStore, clock: limits.Clock, bots: Offered | None = None) -> None:
         self.store = store
@@ -156,22 +150,6 @@ class MatchJobs:
         self.bots.release(key)
         self.store.delete(key)
 
-    def snapshot(self, key: str, viewers: Collection[int | None]) -> Snapshot:
-        return snapshot_of(self.session(key), viewers, fresh=True)
-
-    def handle(
-        self, key: str, command: Command, seat: int, viewers: Collection[int | None]
-    ) -> Snapshot:
-        """Carry out a seat's command and commit it, whole or not at all."""
-        with self.changing(key, command.revision, seat) as session:
-            carry_out(session, command, seat)
-        return snapshot_of(session, viewers, fresh=command.do in ("undo", "agree", "take_back"))
-
-    def move_bot(self, key: str, revision: int, viewers: Collection[int | None]) -> Snapshot:
-        with self.changing(key, revision) as session:
-            self.let_bots_move(session)
-        return snapshot_of(session, viewers, fresh=False)
-
     def let_bots_move(self, session: Session) -> None:
         """Play the bots' moves, up to the first one that a spectator can see."""
         for forfeit in take_turns(session, self.bots.controllers_of(session)):
@@ -179,16 +157,6 @@ class MatchJobs:
                 session.notes["forfeit"] = printable(f"It {forfeit.reason}.")
             if session.match.events(None):
                 break
-
-    def hint(self, key: str, revision: int, seat: int) -> Hint:
-        """The first hint marks the match as assisted, which raises its revision."""
-        with self.changing(key, revision, seat) as session:
-            if early := secret_turns.early_position(session, seat):
-                return session.hint(early)
-            check_turn(session, seat)
-            if seat != session.match.to_move:  # a hint is made from what the mover knows
-                raise IllegalMove("There is nothing to choose here.")
-            return session.hint()
 
     def odds(self, key: str, revision: int, seat: int) -> Odds | None:
         session = self.session(key)
@@ -261,13 +229,11 @@ class MatchJobs:
         return self._sessions.keep(key, session)
 
     @contextmanager
-    def changing(self, key: str, revision: int, seat: int | None = None) -> Iterator[Session]:
-        """Gives the match if it is still at this revision, and commits the changes afterwards."""
-        session = self.session(key)
-        if revision != secret_turns.revision_seen_by(session, seat):
-            raise Stale("The match has moved on.")
+    def changing(self, session: Session) -> Iterator[None]:
+        """Commits the changes afterwards, whole or not at all."""
+        key = session.key
         try:
-            yield session
+            yield
             self.store.save(session, now=self.clock())
             if session.match.outcome:
                 self.bots.release(key)

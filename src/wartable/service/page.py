@@ -17,7 +17,6 @@ from wartable.engine.match import Match
 @dataclass(frozen=True)
 class Page:
     up_front: tuple[str, ...] = ()  # the options that matter most; the rest are folded away
-    solo_option: str | None = None  # a switch that leaves one seat, and so no opponent
     # Changes that a match by link starts with.
     by_link: Mapping[str, object] = field(default_factory=dict)
     # These leave out what would be too much to send.

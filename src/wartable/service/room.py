@@ -4,25 +4,21 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from copy import copy
 from math import ceil
 from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
 from wartable.engine.contract import MOST_SEATS
-from wartable.engine.errors import BadInput, IllegalMove
-from wartable.play.seating import UndoRequest
-from wartable.play.undoing import gains_by_undo
-from wartable.service import limits, link_jobs
-from wartable.service.jobs import JobRunner, MatchJobs, Stale
-from wartable.service.link_jobs import LinkFacts
+from wartable.engine.errors import BadInput
+from wartable.service import commands, limits
+from wartable.service.commands import Reply, Sender, Stale
+from wartable.service.jobs import JobRunner, MatchJobs
 from wartable.service.messages import Command, Reason, Refused, public_message
-from wartable.service.views import Snapshot
+from wartable.service.views import LinkFacts, Snapshot
 from wartable.service.visitors import Connection
 from wartable.store.database import StoreError
 from wartable.store.matches import MovedOn
-from wartable.words import listed
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,16 +34,14 @@ class Room(ABC):
         self._connections: list[Connection] = []
         self._lock = asyncio.Lock()
         self._snapshot = Snapshot()
+        self._facts = LinkFacts()
 
     @abstractmethod
     async def _admit(self, connection: Connection) -> None:
         """Find a new connection's seat, or refuse it."""
 
     @abstractmethod
-    async def _handle(self, connection: Connection, command: Command) -> None: ...
-
-    @abstractmethod
-    async def _run_bot(self, revision: int) -> Snapshot: ...
+    def _sender(self, connection: Connection) -> Sender: ...
 
     @abstractmethod
     def _viewers(self) -> set[int | None]:
@@ -75,10 +69,8 @@ class Room(ABC):
     async def handle(self, connection: Connection, command: Command) -> None:
         async with self._lock:
             try:
-                if command.do == "sync":
-                    await self._catch_up(connection, command.revision)
-                else:
-                    await self._handle(connection, command)
+                sender = self._sender(connection)
+                await self._deliver(connection, await self._run(commands.perform, command, sender))
                 connection.send({"done": command.do})
             except (Stale, MovedOn):
                 await self._refresh([connection])
@@ -94,29 +86,33 @@ class Room(ABC):
         if count >= most:
             raise Refused("Too many windows are open on this match.", Reason.TOO_MANY)
 
-    def _check_current(self, connection: Connection, command: Command) -> None:
-        if command.revision != self._snapshot.seen_revisions[connection.seat]:
-            raise Stale
+    async def _run(self, job: Callable[..., Reply], *arguments: object) -> Reply:
+        reply = await self._runner.run(self.key, job, self.key, *arguments)
+        self._facts = reply.facts
+        return reply
 
-    async def _catch_up(self, connection: Connection, revision: int) -> None:
-        snapshot = await self._runner.run(self.key, MatchJobs.snapshot, self.key, ())
-        if snapshot.seen_revisions[connection.seat] != revision:
-            await self._refresh([connection])
-
-    async def _advise(self, connection: Connection, command: Command) -> None:
-        assert connection.seat is not None
-        asked = (self.key, command.revision, connection.seat)
-        if command.do == "odds":
-            odds = await self._runner.run(self.key, MatchJobs.odds, *asked)
-            connection.send({"odds": odds, "revision": command.revision})
+    async def _deliver(self, connection: Connection, reply: Reply) -> None:
+        effects = reply.effects
+        for one in self._connections:
+            if one.seat in effects.notices:
+                one.send({"notice": effects.notices[one.seat]})
+        if effects.redraw:
+            redrawn = self._connections if effects.redraw == "all" else [connection]
+            self._redraw(reply.snapshot, redrawn)
         else:
-            hint = await self._runner.run(self.key, MatchJobs.hint, *asked)
-            await self._catch_up(connection, command.revision)
-            connection.send({"hint": hint})
+            await self._publish(reply.snapshot)
+        for answer in effects.answers:
+            connection.send(answer)
+        if effects.announce:
+            self._announce()
+        for one in self._connections:
+            if effects.begins_rematch and one.seat is not None:
+                one.send({"go": reply.facts.seating.rematch})
 
-    async def _rematch(self, connection: Connection) -> str | None:
-        visitor = connection.visitor.token
-        return (await self._runner.run(self.key, MatchJobs.rematch, self.key, visitor)).rematch
+    def _announce(self, but: Connection | None = None) -> None:
+        for connection in self._connections:
+            if connection is not but:
+                connection.send({"room": self._room_state(connection)})
 
     async def _move_bots(self) -> None:
         try:
@@ -130,16 +126,18 @@ class Room(ABC):
 
     async def _move_bot(self) -> None:
         try:
-            snapshot = await self._run_bot(self._snapshot.seen_revisions[None])
+            revision = self._snapshot.seen_revisions[None]
+            reply = await self._run(commands.move_bot, revision, self._viewers())
         except (Stale, MovedOn):  # the terminal was quicker
             await self._refresh(self._connections)
         else:
-            await self._publish(snapshot)
+            await self._publish(reply.snapshot)
 
     async def _publish(self, snapshot: Snapshot) -> None:
         if snapshot.revision == self._snapshot.revision:
             return
-        if snapshot.revision != self._snapshot.revision + 1:  # the logs lack moves made elsewhere
+        if snapshot.revision != self._snapshot.revision + 1 or not snapshot.frames:
+            # The logs lack moves that were made elsewhere.
             await self._refresh(self._connections)
             return
         self._snapshot = snapshot
@@ -150,11 +148,11 @@ class Room(ABC):
         """Send these connections a full frame. If the match has changed, send one to everyone."""
         if not connections:
             return
-        known = self._snapshot.revision
-        self._snapshot = await self._runner.run(
-            self.key, MatchJobs.snapshot, self.key, self._viewers()
-        )
-        moved = known != self._snapshot.revision
+        self._redraw((await self._run(commands.look, self._viewers())).snapshot, connections)
+
+    def _redraw(self, snapshot: Snapshot, connections: list[Connection]) -> None:
+        moved = snapshot.revision != self._snapshot.revision
+        self._snapshot = snapshot
         for connection in self._connections if moved else connections:
             self._show(connection)
 
@@ -174,51 +172,23 @@ class DeviceRoom(Room):
     async def _admit(self, connection: Connection) -> None:
         self._check_space(len(self._connections), limits.SOCKETS_PER_SEAT)
 
-    async def _handle(self, connection: Connection, command: Command) -> None:
-        if self._is_public_move() and command.do in ("play", "hint", "odds"):
-            connection = copy(connection)  # acts for the mover, without being given their view
-            connection.seat = self._snapshot.to_move
-        match command.do:
-            case "sit":
-                self._check_current(connection, command)
-                if connection.seat is None and not self._snapshot.awaits_bot:
-                    connection.seat = self._snapshot.to_move
-                await self._refresh([connection])
-            case "undo":
-                await self._ask_to_undo(connection, command)
-            case "agree" | "refuse":
-                await self._answer_undo(connection, command)
-            case _ if connection.seat is None and command.do != "redo":
-                raise IllegalMove("First say who is holding the device.")
-            case "hint" | "odds":
-                await self._advise(connection, command)
-            case "rematch":
-                connection.send({"go": await self._rematch(connection)})
-            case _:
-                await self._carry_out(connection, command)
+    def _sender(self, connection: Connection) -> Sender:
+        return Sender(
+            connection.seat,
+            self._viewers(),
+            connection.visitor.token,
+            undo_asker=self._undo_asker(),
+            public_mover=self._snapshot.to_move if self._is_public_move() else None,
+        )
 
-    async def _carry_out(self, connection: Connection, command: Command) -> None:
-        job = (self.key, command, connection.seat or 0, self._viewers())
-        await self._publish(await self._runner.run(self.key, MatchJobs.handle, *job))
-
-    async def _ask_to_undo(self, connection: Connection, command: Command) -> None:
-        self._check_current(connection, command)
-        seat = await self._runner.run(self.key, _gains_by_undo, self.key)
-        if seat is None:
-            await self._carry_out(connection, command)
-        else:
-            self._undo_request = (self._snapshot.revision, seat)
-            await self._refresh(self._connections)
-
-    async def _answer_undo(self, connection: Connection, command: Command) -> None:
-        self._check_current(connection, command)
-        if self._undo_asker() is None:
-            raise IllegalMove("Nobody has asked to undo.")
-        if command.do == "agree":
-            await self._carry_out(connection, Command("undo", command.revision))
-        else:
-            self._undo_request = None
-            await self._refresh(self._connections)
+    async def _deliver(self, connection: Connection, reply: Reply) -> None:
+        effects, snapshot = reply.effects, reply.snapshot
+        if effects.sits and connection.seat is None and not snapshot.awaits_bot:
+            connection.seat = snapshot.to_move
+        if effects.redraw == "all":
+            asker = effects.undo_asker
+            self._undo_request = None if asker is None else (snapshot.revision, asker)
+        await super()._deliver(connection, reply)
 
     def _undo_asker(self) -> int | None:
         """A request lapses when the match changes."""
@@ -236,10 +206,6 @@ class DeviceRoom(Room):
         before = [(one, one.seat is None) for one in self._connections]
         await super()._publish(snapshot)
         await self._refresh([one for one, was_public in before if was_public != (one.seat is None)])
-
-    async def _run_bot(self, revision: int) -> Snapshot:
-        job = (self.key, revision, self._viewers())
-        return await self._runner.run(self.key, MatchJobs.move_bot, *job)
 
     def _viewers(self) -> set[int | None]:
         people = self._snapshot.people
@@ -273,15 +239,10 @@ class DeviceRoom(Room):
         }
 
 
-def _gains_by_undo(jobs: MatchJobs, key: str) -> int | None:
-    return gains_by_undo(jobs.session(key))
-
-
 class LinkRoom(Room):
     def __init__(self, key: str, runner: JobRunner, clock: limits.Clock) -> None:
         super().__init__(key, runner)
         self._clock = clock
-        self._facts = LinkFacts()
 
     async def enter(self, connection: Connection) -> None:
         await super().enter(connection)
@@ -316,11 +277,9 @@ class LinkRoom(Room):
 
     async def check_clock(self) -> None:
         async with self._lock:
-            ended = await self._runner.run(self.key, link_jobs.time_out, self.key, self._viewers())
-            await self._reload_facts()
-            if ended:
-                await self._publish(ended)
-            else:
+            known = self._snapshot.revision
+            await self._publish((await self._run(commands.time_out, self._viewers())).snapshot)
+            if self._snapshot.revision == known:
                 self._announce()
 
     async def _admit(self, connection: Connection) -> None:
@@ -334,127 +293,28 @@ class LinkRoom(Room):
         """If this cannot be stored, people may still come and go."""
         if not self._snapshot.finished:
             with suppress(BadInput, StoreError):
-                await self._runner.run(self.key, link_jobs.note_presence, self.key, present)
+                await self._runner.run(self.key, commands.note_presence, self.key, present)
                 await self._reload_facts()
 
-    async def _handle(self, connection: Connection, command: Command) -> None:
-        if (seat := connection.seat) is None:
-            raise IllegalMove("You are watching, and hold no seat.")
-        match command.do:
-            case "hint" | "odds":
-                await self._advise(connection, command)
-            case "rematch" | "offer" | "decline":
-                await self._agree_rematch(connection, seat, command)
-            case "undo" if seat in self._facts.ready:  # nobody has seen it, so nobody is asked
-                await self._apply(Command("take_back", command.revision), seat)
-            case "undo" | "redo" | "agree" | "refuse":
-                self._check_current(connection, command)
-                await self._agree_undo(seat, command)
-            case "sit":
-                raise IllegalMove("In a match by link, each player has their own device.")
-            case "claim" if self._seconds_to_claim(seat) != 0:
-                raise IllegalMove("You can claim the win only from a friend who has left.")
-            case _:
-                await self._apply(command, seat)
-
-    async def _apply(self, command: Command, seat: int) -> None:
-        snapshot = await self._runner.run(
-            self.key, link_jobs.handle, self.key, command, seat, self._viewers()
-        )
-        was_ready, request = self._facts.ready, self._facts.seating.details.undo
-        await self._reload_facts()
-        is_public = snapshot.seen_revisions[None] != self._snapshot.seen_revisions[None]
-        if is_public and command.do == "play" and not snapshot.finished:
-            self._notify_asker(request, seat, "played on, so nothing was undone")
-        await self._publish(snapshot)
-        if not is_public and self._facts.ready != was_ready:
-            self._announce()
-
-    async def _run_bot(self, revision: int) -> Snapshot:
-        job = (self.key, revision, self._viewers())
-        snapshot = await self._runner.run(self.key, link_jobs.move_bot, *job)
-        await self._reload_facts()
-        return snapshot
-
-    async def _advise(self, connection: Connection, command: Command) -> None:
-        details = self._facts.seating.details
-        if not details.advice:
-            raise IllegalMove("Hints and odds are off in this match.")
-        await super()._advise(connection, command)
-        if command.do == "odds":
-            if connection.seat is None or connection.seat in details.odds_users:
-                return
-            await self._runner.run(self.key, link_jobs.note_odds, self.key, connection.seat)
-        await self._reload_facts()
-        self._announce()
-
-    async def _agree_undo(self, seat: int, command: Command) -> None:
-        """An undo is asked for, and happens only if every friend agrees."""
-        if command.do == "redo" or self._snapshot.finished:
-            raise IllegalMove("That cannot be done in a match by link.")
-        request = self._facts.seating.details.undo
-        if command.do == "undo":
-            await self._runner.run(self.key, link_jobs.ask_to_undo, self.key, seat)
-        elif request is None or (request.seat == seat and command.do == "agree"):
-            raise IllegalMove("Your friend has not asked to undo.")
-        elif command.do == "agree" and request.agreed | {seat} < set(self._facts.seating.holders):
-            agreed = UndoRequest(request.seat, request.moves, request.agreed | {seat})
-            await self._runner.run(self.key, link_jobs.save_undo_request, self.key, agreed)
-        elif command.do == "agree":
-            revision = self._snapshot.seen_revisions[request.seat]
-            await self._apply(Command("agree", revision), request.seat)
-            self._notify_asker(request, seat, "agreed to undo")
-        else:
-            await self._runner.run(self.key, link_jobs.save_undo_request, self.key, None)
-            self._notify_asker(request, seat, "refused to undo")
-        await self._reload_facts()
-        self._announce()
-
-    def _notify_asker(self, request: UndoRequest | None, seat: int, answer: str) -> None:
-        for connection in self._connections:
-            if request and connection.seat == request.seat != seat:
-                connection.send({"notice": f"{self._facts.names[seat]} {answer}."})
-
-    async def _agree_rematch(self, connection: Connection, seat: int, command: Command) -> None:
-        """A rematch begins when every player wants it. After that, asking leads to it."""
-        await self._reload_facts()
-        is_wanted = command.do != "decline"
-        if is_wanted and self._facts.seating.rematch:
-            connection.send({"go": self._facts.seating.rematch})
-            return
-        await self._answer_rematch(connection, seat, is_wanted)
-        seating, going = self._facts.seating, []
-        if seating.details.rematch_wanted_by == set(seating.holders):
-            await self._rematch(connection)
-            await self._reload_facts()
-            going = [one for one in self._connections if one.seat is not None]
-        self._announce()
-        for one in going:
-            one.send({"go": self._facts.seating.rematch})
-
-    async def _answer_rematch(self, connection: Connection, seat: int, is_wanted: bool) -> None:
-        """An absent player's offer lapses, or they could lose a match that they never saw."""
-        away = self._facts.seating.details.rematch_wanted_by.difference(self._seats_present())
-        if self._is_unhurried() or not is_wanted:
-            away.clear()
-        await self._runner.run(self.key, link_jobs.answer_rematch, self.key, seat, is_wanted, away)
-        await self._reload_facts()
-        if away:
-            names = listed([self._facts.names[one] for one in sorted(away)])
-            connection.send({"notice": f"The rematch will wait for {names} to come back."})
-
-    def _is_unhurried(self) -> bool:
-        return (self._facts.seating.move_seconds or 0) >= limits.UNHURRIED_SECONDS
+    def _sender(self, connection: Connection) -> Sender:
+        seat, token = connection.seat, connection.visitor.token
+        may_claim = self._seconds_to_claim(seat) == 0
+        return Sender(seat, self._viewers(), token, self._seats_present(), may_claim)
 
     async def _reload_facts(self) -> None:
-        self._facts = await self._runner.run(self.key, link_jobs.facts, self.key)
+        await self._run(commands.look, ())
 
     def _seconds_to_claim(self, seat: int | None) -> int | None:
         """How long until this seat may claim the win from an absent mover. None if it may not."""
         snapshot, seating = self._snapshot, self._facts.seating
         mover = snapshot.to_move
         is_awaited = mover in seating.holders and not (snapshot.finished or snapshot.is_shared)
-        if seat is None or self._is_unhurried() or not is_awaited or mover in self._seats_present():
+        if (
+            seat is None
+            or commands.is_unhurried(seating)
+            or not is_awaited
+            or mover in self._seats_present()
+        ):
             return None
         away = self._clock() - self._facts.away_since.get(mover, self._clock())
         return max(ceil(limits.AWAY_SECONDS - away), 0)
@@ -490,8 +350,3 @@ class LinkRoom(Room):
             "rematch_declined_by": seating.details.rematch_declined_by,
             "wins": facts.wins,
         }
-
-    def _announce(self, but: Connection | None = None) -> None:
-        for connection in self._connections:
-            if connection is not but:
-                connection.send({"room": self._room_state(connection)})

@@ -7,10 +7,20 @@ from typing import Concatenate, ParamSpec, TypeVar
 from wartable.engine.errors import BadInput
 from wartable.play.seating import Seating
 from wartable.play.session import Session
-from wartable.service import limits, link_jobs, seats
+from wartable.service import commands, limits, seats
 from wartable.service.background import Background, Reviews, Semaphores, list_moves, store_upload
 from wartable.service.jobs import JobRunner, MatchJobs, Offered
-from wartable.service.messages import FULL, Command, Join, NewMatch, Reason, Refused, Upload, parse
+from wartable.service.messages import (
+    FULL,
+    Address,
+    Command,
+    Join,
+    NewMatch,
+    Reason,
+    Refused,
+    Upload,
+    parse,
+)
 from wartable.service.room import DeviceRoom, LinkRoom, Room
 from wartable.service.visitors import Connection, Visitor
 from wartable.store.database import StoreError
@@ -56,7 +66,7 @@ class MatchService:
     async def list_matches(self, visitor: Visitor, page: int = 0) -> dict[str, object]:
         return await self._runner.run(None, MatchJobs.list_matches, visitor, page)
 
-    async def preview(self, wanted: NewMatch) -> dict[str, object]:
+    async def preview(self, visitor: Visitor, wanted: NewMatch) -> dict[str, object]:
         return await self._runner.run(None, MatchJobs.preview, wanted)
 
     async def create(self, visitor: Visitor, wanted: NewMatch) -> str:
@@ -71,7 +81,7 @@ class MatchService:
 
     async def check_clocks(self) -> None:
         """End the matches whose time is up. A server calls this about once a second."""
-        extended, overdue = await self._runner.run(None, link_jobs.check_clocks, self._started)
+        extended, overdue = await self._runner.run(None, commands.check_clocks, self._started)
         for key in [*overdue, *filter(self._rooms.__contains__, extended)]:
             with self._link_room(key) as room, suppress(BadInput, StoreError):
                 await room.check_clock()
@@ -110,8 +120,8 @@ class MatchService:
             with self._link_room(following) as room:
                 following = await room.change_seats(seats.revoke_link, holder)
 
-    async def qr_code(self, address: str) -> list[list[int]]:
-        return await self._runner.run(None, MatchJobs.qr_code, address)
+    async def qr_code(self, visitor: Visitor, wanted: Address) -> list[list[int]]:
+        return await self._runner.run(None, MatchJobs.qr_code, wanted.address)
 
     async def read_file(self, visitor: Visitor, key: str, file: Upload) -> list[str]:
         await self._check_access(visitor, key)

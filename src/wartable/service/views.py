@@ -8,9 +8,9 @@ import msgspec
 
 from wartable.engine.contract import Event
 from wartable.engine.match import Match
+from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import limits, secret_turns
-from wartable.service.commands import can_take_back, may_move_now
 from wartable.service.page import page_of
 
 
@@ -98,3 +98,27 @@ def snapshot_of(session: Session, viewers: Collection[int | None], fresh: bool) 
         },
         seen_revisions={viewer: secret_turns.revision_seen_by(session, viewer) for viewer in news},
     )
+
+
+def may_move_now(session: Session, seat: int) -> bool:
+    return session.awaits_person() and (seat == session.match.to_move or session.is_shared())
+
+
+def can_take_back(session: Session) -> bool:
+    match = session.match
+    return page_of(match.game).can_take_back(match.view(match.to_move), match.to_move)
+
+
+@dataclass(frozen=True)
+class LinkFacts:
+    """What a room tells friends about their match, beside its frames."""
+
+    seating: Seating = field(default_factory=Seating)
+    names: tuple[str, ...] = ()
+    rules: str = ""
+    help_used: str = ""
+    wins: list[int] = field(default_factory=list)
+    ready: list[int] = field(default_factory=list)
+    may_abort: list[int] = field(default_factory=list)
+    awaits_friend: bool = False
+    away_since: dict[int, float] = field(default_factory=dict)

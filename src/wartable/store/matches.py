@@ -6,7 +6,7 @@ import sqlite3
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -17,7 +17,7 @@ from wartable.engine.record import Record
 from wartable.engine.saves import replaying
 from wartable.engine.work import Work, completed
 from wartable.play.seating import Seating
-from wartable.play.session import Session
+from wartable.play.session import Notes, Session
 from wartable.store.database import Database, StoreError
 from wartable.store.seating import read_seating, write_seating
 
@@ -150,7 +150,7 @@ class MatchStore:
             match = yield from replaying(record)
         except BadRecord as error:
             raise BadRecord(f"This saved match cannot be opened: {error}") from None
-        return Session(match, key, revision, notes, bool(by_link))
+        return Session(match, key, revision, cast(Notes, notes), bool(by_link))
 
     def revision_of(self, key: str) -> int | None:
         with self.database.transaction() as sql:

@@ -9,7 +9,7 @@ from starlette.routing import BaseRoute, Route
 
 from wartable.engine.errors import BadInput, printable, unknown
 from wartable.engine.game import OUTSIDE
-from wartable.play.session import Session
+from wartable.play.session import Notes, Session
 from wartable.service.messages import parse
 from wartable.service.service import MatchService
 from wartable.tournaments.folder import ResultsFolder
@@ -70,9 +70,11 @@ def _load(folder: ResultsFolder, result: GameResult, names: PublicNames) -> Sess
     for output in game.printed:
         for move, text in output.items():
             printed[str(move)] = printed.get(str(move), "") + names.in_text(without_code(text))
-    forfeit = {"forfeit": names.in_text(game.forfeit)} if game.forfeit else {}
+    notes = Notes(printed=printed)
+    if game.forfeit:
+        notes["forfeit"] = names.in_text(game.forfeit)
     players = [
         OUTSIDE * recorded.startswith(OUTSIDE) + names.shown[name]
         for recorded, name in zip(game.match.players, result.players, strict=True)
     ]
-    return Session(with_player_names(game.match, players), notes={"printed": printed, **forfeit})
+    return Session(with_player_names(game.match, players), notes=notes)

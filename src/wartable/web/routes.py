@@ -1,8 +1,9 @@
 """The server's addresses. Each carries a request to the service, and its answer back."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -67,27 +68,14 @@ class Api:
                 clocks.cancel()
                 self.service.stop()
 
-        match = "/api/matches/{key}"
         app = Starlette(
             routes=[
                 Route("/api/matches", self.list_matches),
-                Route("/api/matches", self.create, methods=["POST"]),
-                Route("/api/preview", self.preview, methods=["POST"]),
-                Route("/api/records", self.upload, methods=["POST"]),
-                Route(match, self.delete, methods=["DELETE"]),
-                Route(f"{match}/join", self.join, methods=["POST"]),
-                Route(f"{match}/seat-link", self.make_seat_link, methods=["POST"]),
-                Route(f"{match}/seat-link", self.revoke_seat_link, methods=["DELETE"]),
-                Route(f"{match}/bots", self.seat_bots, methods=["POST"]),
-                Route(f"{match}/seat", self.follow_seat_link, methods=["POST"]),
-                Route("/api/qr-code", self.qr_code, methods=["POST"]),
-                Route(f"{match}/file", self.read_file, methods=["POST"]),
-                Route(f"{match}/record", self.record),
-                Route(f"{match}/replay", self.replay),
-                Route(f"{match}/moves", self.moves),
-                Route(f"{match}/result", self.result),
-                Route(f"{match}/review", self.review),
-                WebSocketRoute(f"{match}/socket", partial(serve_socket, self.service)),
+                *[
+                    Route(one.path, partial(one.answer, self.service), methods=[one.verb])
+                    for one in ENDPOINTS
+                ],
+                WebSocketRoute(f"{MATCH}/socket", partial(serve_socket, self.service)),
                 *self._more_routes,
             ],
             exception_handlers=dict.fromkeys(
@@ -110,71 +98,71 @@ class Api:
         lacks_token = request.scope.get("lacks_token", False)
         return _json(listed | {"has_results": self._has_results, "lacks_token": lacks_token})
 
-    async def preview(self, request: Request) -> Response:
-        return _json(await self.service.preview(await _body(request, NewMatch)))
 
-    async def create(self, request: Request) -> Response:
-        key = await self.service.create(_visitor(request), await _body(request, NewMatch))
-        return _json({"key": key}, 201)
+@dataclass(frozen=True)
+class Endpoint:
+    """The method is called with the visitor, the key if the path has one, and the body or query."""
 
-    async def upload(self, request: Request) -> Response:
-        record = await _body(request, Upload)
-        key = await _until_disconnect(request, self.service.upload(_visitor(request), record))
-        return _json({"key": key}, 201)
+    verb: str
+    path: str
+    method: Callable[..., Awaitable[object]]
+    body: type | None = None
+    query: Callable[[Request], Sequence[object]] = lambda request: ()
+    label: str | None = None  # the answer is sent under this name
+    status: int = 200
+    is_long: bool = False  # it is cancelled if its visitor leaves
+    headers: Mapping[str, str] | None = None
 
-    async def delete(self, request: Request) -> Response:
-        await self.service.delete(*_visitor_and_key(request))
-        return _json({})
+    async def answer(self, service: MatchService, request: Request) -> Response:
+        given = [await _body(request, self.body)] if self.body else self.query(request)
+        work = self.method(service, _visitor(request), *request.path_params.values(), *given)
+        result = await (_until_disconnect(request, work) if self.is_long else work)
+        if isinstance(result, bytes):
+            return Response(result, headers=self.headers, media_type="application/json")
+        if self.label:
+            result = {self.label: result}
+        return _json({} if result is None else result, self.status)
 
-    async def join(self, request: Request) -> Response:
-        await self.service.join(*_visitor_and_key(request), await _body(request, Join))
-        return _json({})
 
-    async def seat_bots(self, request: Request) -> Response:
-        await self.service.seat_bots(*_visitor_and_key(request))
-        return _json({})
+def _seat(request: Request) -> Sequence[object]:
+    return [_number(request, "seat")]
 
-    async def make_seat_link(self, request: Request) -> Response:
-        return _json({"secret": await self.service.make_seat_link(*_visitor_and_key(request))})
 
-    async def revoke_seat_link(self, request: Request) -> Response:
-        await self.service.revoke_seat_link(*_visitor_and_key(request))
-        return _json({})
+def _position(request: Request) -> Sequence[object]:
+    return [_number(request, "move") or 0, *_seat(request), "fresh" in request.query_params]
 
-    async def follow_seat_link(self, request: Request) -> Response:
-        link = await _body(request, TakeSeat)
-        await self.service.follow_seat_link(*_visitor_and_key(request), link.secret)
-        return _json({})
 
-    async def qr_code(self, request: Request) -> Response:
-        return _json(await self.service.qr_code((await _body(request, Address)).address))
+def _patience(request: Request) -> Sequence[object]:
+    return [PROGRESS_SECONDS if "progress" in request.query_params else None]
 
-    async def read_file(self, request: Request) -> Response:
-        file = await _body(request, Upload)
-        return _json(await self.service.read_file(*_visitor_and_key(request), file))
 
-    async def record(self, request: Request) -> Response:
-        record = await self.service.record(*_visitor_and_key(request))
-        headers = {"Content-Disposition": "attachment"}
-        return Response(record, headers=headers, media_type="application/json")
-
-    async def replay(self, request: Request) -> Response:
-        move, seat = _number(request, "move") or 0, _number(request, "seat")
-        fresh = "fresh" in request.query_params
-        shown = await self.service.replay(*_visitor_and_key(request), move, seat, fresh)
-        return Response(shown, media_type="application/json")
-
-    async def moves(self, request: Request) -> Response:
-        moves = self.service.moves(*_visitor_and_key(request), _number(request, "seat"))
-        return _json(await _until_disconnect(request, moves))
-
-    async def result(self, request: Request) -> Response:
-        return _json(await self.service.result(*_visitor_and_key(request)))
-
-    async def review(self, request: Request) -> Response:
-        wait_seconds = PROGRESS_SECONDS if "progress" in request.query_params else None
-        review = self.service.review(*_visitor_and_key(request), wait_seconds)
-        return _json(await _until_disconnect(request, review))
+MATCH = "/api/matches/{key}"
+DOWNLOAD = {"Content-Disposition": "attachment"}
+ENDPOINTS = (
+    Endpoint("POST", "/api/matches", MatchService.create, NewMatch, label="key", status=201),
+    Endpoint("POST", "/api/preview", MatchService.preview, NewMatch),
+    Endpoint(
+        "POST", "/api/records", MatchService.upload, Upload, label="key", status=201, is_long=True
+    ),
+    Endpoint("POST", "/api/qr-code", MatchService.qr_code, Address),
+    Endpoint("DELETE", MATCH, MatchService.delete),
+    Endpoint("POST", f"{MATCH}/join", MatchService.join, Join),
+    Endpoint("POST", f"{MATCH}/seat-link", MatchService.make_seat_link, label="secret"),
+    Endpoint("DELETE", f"{MATCH}/seat-link", MatchService.revoke_seat_link),
+    Endpoint("POST", f"{MATCH}/bots", MatchService.seat_bots),
+    Endpoint(
+        "POST",
+        f"{MATCH}/seat",
+        lambda service, visitor, key, link: service.follow_seat_link(visitor, key, link.secret),
+        TakeSeat,
+    ),
+    Endpoint("POST", f"{MATCH}/file", MatchService.read_file, Upload),
+    Endpoint("GET", f"{MATCH}/record", MatchService.record, headers=DOWNLOAD),
+    Endpoint("GET", f"{MATCH}/replay", MatchService.replay, query=_position),
+    Endpoint("GET", f"{MATCH}/moves", MatchService.moves, query=_seat, is_long=True),
+    Endpoint("GET", f"{MATCH}/result", MatchService.result),
+    Endpoint("GET", f"{MATCH}/review", MatchService.review, query=_patience, is_long=True),
+)
 
 
 async def _body(request: Request, kind: type[T]) -> T:
@@ -215,10 +203,6 @@ def _number(request: Request, name: str) -> int | None:
 def _visitor(request: Request) -> Visitor:
     visitor: Visitor = request.scope["visitor"]
     return visitor
-
-
-def _visitor_and_key(request: Request) -> tuple[Visitor, str]:
-    return _visitor(request), request.path_params["key"]
 
 
 def _json(data: object, status: int = 200) -> Response:

@@ -49,7 +49,6 @@ def _shooting(results: list[str]) -> dict[str, int | str]:
 
 PAGE = Page(
     up_front=("size", "solo"),
-    solo_option="solo",
     recap=_recap,
     statistics=_statistics,
     can_take_back=_is_part_placed,
