@@ -24,6 +24,8 @@ from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
 
+pytestmark = pytest.mark.slow
+
 ADVICE = "check that the data folder can be written and that its disk has room"
 CALM = ("play", "skywars", "--preset", "standard", "--set", "spawn_chance=0")
 

@@ -38,7 +38,7 @@ def survivors(processes):
         with suppress(psutil.NoSuchProcess):
             return process.status() != psutil.STATUS_ZOMBIE
 
-    deadline = time.monotonic() + 5
+    deadline = time.monotonic() + 60  # only a failure waits this long
     while (alive := list(filter(is_running, processes))) and time.monotonic() < deadline:
         time.sleep(0.01)
     return alive

@@ -149,7 +149,10 @@ def test_workers_that_die_while_idle_cost_no_caller_an_error(with_pool):
 def test_a_spare_worker_starts_when_needed_and_ends_once_its_match_is_left(with_pool):
     async def scenario(pool):
         pid = await pool.run("a", nap, 0)
-        await asyncio.sleep(0.2)
+        (worker,) = pool._all
+        while not worker.is_idle(0.01):
+            await asyncio.sleep(0.01)
+        assert not pool._is_spare(worker)
         assert await pool.run("a", nap, 0) == pid
         pool.forget("a")
         while psutil.pid_exists(pid):

@@ -20,7 +20,7 @@ _HELP = {"hint": "hints", "undo": "undo", "reroll": "new dice after an undo"}
 
 
 class Notes(TypedDict, total=False):
-    """What is stored with a match, but not in its record. It is JSON, so seats are keyed as text."""
+    """What is stored with a match, but not in its record. It is JSON, so its keys are text."""
 
     help: dict[str, list[int]]  # the seats that used each kind
     withdrawn: bool  # the moves that could be redone showed nothing, so they need no new dice
