@@ -20,6 +20,7 @@ from wartable.programs.scratch import new_folder
 from wartable.submissions import archives, roster
 from wartable.submissions.archives import BadSubmission, Member, Usage
 from wartable.submissions.discovery import Limits, gather, named
+from wartable.tournaments import upgrade
 
 SMALL = ("battleship", "--set", "size=4", "--set", "fleet=3,2", "--games", 2)
 BOT = "def choose(view, legal):\n    return legal[-1]\n"
@@ -223,7 +224,7 @@ def test_a_fingerprint_follows_the_helpers_but_not_a_log(command):
     def fingerprints(files):
         written("ann", files)
         program = named("it", command, Limits())
-        return program.digest, program.released_digest
+        return program.digest, upgrade.digest_of(program)
 
     first = fingerprints({"mine.py": WITH_HELPER, "helpers.py": "import deeper", "deeper.py": ""})
     assert fingerprints({"log.txt": "a game"}) == first

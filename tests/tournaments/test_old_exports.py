@@ -7,7 +7,7 @@ import pytest
 from support.commands import piped
 from support.lab import SMALL_TOURNAMENT as SMALL
 
-from wartable.submissions import released
+from wartable.tournaments import upgrade
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "tournament-format-1"
 RESUME = (*SMALL, "--bots", "class", "--players", "hunter", "--games", 2, "--out", "out", "--json")
@@ -15,7 +15,7 @@ RESUME = (*SMALL, "--bots", "class", "--players", "hunter", "--games", 2, "--out
 
 def begin_in_format_1(*uploads):
     """Writes a folder in which the first game, of the first two entrants, has been played."""
-    bots = {path.stem: released.of_path(path) for path in uploads}
+    bots = {path.stem: upgrade.path_digest(path) for path in uploads}
     players = sorted([*bots, "hunter"])
     terms = json.loads((SAMPLE / "tournament.json").read_text("utf-8"))
     Path("out").mkdir()

@@ -39,5 +39,5 @@ class Program:
     is_debugged: bool = False  # run in this process, with the terminal and no limits
     java_files: tuple[str, ...] = ()  # sources and jars, compiled wherever it first runs
     digest: str = ""  # a fingerprint of its code and helper files, taken when it was found
-    released_digest: str = ""  # the fingerprint that Wartable 0.1.0 took, of the main file alone
-    uploads: tuple[Path, ...] = ()  # its student's files and subfolders, in an unzipped export
+    origin: Path | None = None  # the file, folder or zip that it was read from in place
+    export: Path | None = None  # the unzipped export that holds its student's uploads

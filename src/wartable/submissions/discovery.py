@@ -1,7 +1,7 @@
 """Turns what a user names, a command, a file, a folder or a zip, into programs to run."""
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +20,11 @@ def gather(commands: Sequence[str], folders: Sequence[Path], limits: Limits) -> 
     for folder in folders:
         from wartable.submissions.roster import read_class
 
-        programs += _with_uploads(read_class(folder, limits), folder)
+        export = folder.resolve() if folder.is_dir() else None
+        programs += [
+            replace(one, export=export) if one.student else one
+            for one in read_class(folder, limits)
+        ]
     programs += [named(*command.partition("=")[::2], limits) for command in commands]
     names = Counter(program.name.casefold() for program in programs)
     if twice := [name for name, count in names.items() if count > 1 or name == HUMAN]:
@@ -49,25 +53,6 @@ def named(name: str, command: str, limits: Limits) -> Program:
     if not words:
         raise BadInput("Give a bot as NAME=COMMAND or NAME=FILE, such as mine=bot.py.")
     return submission.of_command(_checked(name), words, limits)
-
-
-def _with_uploads(programs: list[Program], folder: Path) -> list[Program]:
-    """A tournament of format 1 named its bots after these paths, so resuming one needs them."""
-    from wartable.submissions.archives import Member, readable
-    from wartable.submissions.roster import by_student
-
-    if not (folder.is_dir() and any(one.student for one in programs)):
-        return programs
-    uploads = defaultdict(list)
-    for path in sorted(folder.resolve().iterdir()):
-        for student in by_student([Member((readable(path.name),))]):
-            uploads[student.id or student.name].append(path)
-    return [
-        replace(one, uploads=tuple(uploads[one.student.id or one.student.name]))
-        if one.student
-        else one
-        for one in programs
-    ]
 
 
 def _checked(name: str) -> str:

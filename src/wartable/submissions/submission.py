@@ -14,7 +14,7 @@ from wartable.programs.pool import stop_bots_first_at_exit
 from wartable.programs.program import Limits, Program
 from wartable.programs.scratch import new_folder
 from wartable.programs.sources import JAVA, JAVASCRIPT, PYTHON, language
-from wartable.submissions import archives, released
+from wartable.submissions import archives
 from wartable.submissions.archives import BadSubmission, Member, Usage, is_zip, readable
 from wartable.submissions.project import Project, files_in
 
@@ -22,7 +22,7 @@ HOST = str(Path(java.__file__).with_name("host.py"))
 
 
 def of_command(name: str, words: Sequence[str], limits: Limits) -> Program:
-    digest = released.of_command(words, Path.cwd())
+    digest = command_digest(words, Path.cwd())
     files = [Path(word).resolve() for word in words if os.path.isfile(word)]  # noqa: PTH113 (it never raises)
     helpers = [one for file in files for one in _project_around(file).with_helpers(file)[1:]]
     return Program(
@@ -31,7 +31,6 @@ def of_command(name: str, words: Sequence[str], limits: Limits) -> Program:
         str(Path.cwd()),
         limits,
         digest=_digest(helpers, None, digest),
-        released_digest=digest,
     )
 
 
@@ -40,7 +39,7 @@ def of_path(name: str, path: Path, limits: Limits, classroom: Path | None = None
     path = path.resolve()
     try:
         program = _of_path(name, path, limits, classroom)
-        program = replace(program, released_digest=released.of_path(path))
+        program = replace(program, origin=path)
     except BadSubmission as refusal:
         program = _unusable(name, limits, str(refusal))
     except OSError as error:
@@ -163,8 +162,16 @@ def _unusable(name: str, limits: Limits, problem: str) -> Program:
         limits,
         problem=problem,
         digest=_digest([], None),
-        released_digest=released.NONE,
     )
+
+
+def command_digest(words: Sequence[str], folder: Path) -> str:
+    """A hash of the words, with the contents of those that name files."""
+    digest = hashlib.sha256()
+    for word in words:
+        is_own = word != sys.executable and os.path.isfile(folder / word)  # noqa: PTH113 (it never raises)
+        digest.update((folder / word).read_bytes() if is_own else os.fsencode(Path(word).name))
+    return digest.hexdigest()[:16]
 
 
 def _digest(files: Iterable[Path], root: Path | None, start: str = "") -> str:

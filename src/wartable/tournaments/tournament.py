@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,13 +13,11 @@ from wartable.config.option_text import as_typed
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.options import plain
 from wartable.engine.seeds import checked_seed
-from wartable.programs import sources
 from wartable.programs.program import Program
 from wartable.runs.experiment import Experiment
 from wartable.runs.pool import Progress, WorkerPool
 from wartable.runs.variants import Baseline
-from wartable.submissions import released, submission
-from wartable.submissions.archives import is_zip, readable
+from wartable.tournaments import upgrade
 from wartable.tournaments.folder import ResultsFolder
 from wartable.tournaments.game_result import Chunk, GameResult
 from wartable.tournaments.games import PendingGames
@@ -38,11 +36,16 @@ class Tournament:
     ) -> None:
         self.folder = ResultsFolder(out) if out else None
         old = self.folder.terms() if self.folder else None
+        self._upgrade = (
+            upgrade.FormatOne(old, base.programs) if old and upgrade.applies(old) else None
+        )
+        if self._upgrade:
+            base = replace(base, programs=self._upgrade.programs)
         self.base = resumed(base, old) if old else base
         self.terms = _terms(self.base, games, rival, old)
         self.joined: list[str] = []  # entrants that are new since the folder was last used
         self.changed: list[str] = []  # entrants whose code has changed since then
-        self.entered_by_file = entered_by_file(base.programs.values(), old) if old else []
+        self.entered_by_file = self._upgrade.entered_by_file if self._upgrade else []
         self.standings = Standings(self.terms)
         self._played = bytearray(self.terms.total)  # a flag for each game
         if self.folder:
@@ -91,16 +94,12 @@ class Tournament:
 
     def _carry_over(self, folder: ResultsFolder, old: Terms) -> None:
         """Check that the command fits the folder, and drop the games of bots that have changed."""
-        terms, programs = self.terms, self.base.programs
+        terms, older = self.terms, self._upgrade if old.format == 1 else None
         check_same_tournament(old, terms, folder.shown)
-        digests = terms.bots
-        if old.format == 1:
-            digests = {name: program.released_digest for name, program in programs.items()}
         self.joined = [name for name in terms.players if name not in old.players]
+        digests = older.digests if older else terms.bots
         self.changed = [name for name in old.players if digests.get(name) != old.bots.get(name)]
-        changed = set(self.changed)
-        # When neither bot had code, format 1 gave one of them a win. Play those games again.
-        empty = {name for name, one in programs.items() if old.format == 1 and not one.command}
+        changed, empty = set(self.changed), older.without_code if older else set()
         if changed or len(empty) > 1:
             folder.forget(
                 old, lambda game: bool(changed & {*game.players}) or empty >= {*game.players}
@@ -139,15 +138,10 @@ def resumed(base: Baseline, old: Terms) -> Baseline:
     """The same command, with the seed, rules version and bots' names that `old` began with."""
     if old.game == base.settings.game.name:
         base = replace(base, settings=replace(base.settings, game=old.definition))
-    programs = [entrant for one in base.programs.values() for entrant in _as_entered(one, old)]
+    programs = [_as_entered(one, old) for one in base.programs.values()]
     if len({one.name for one in programs}) == len(programs):
         base = replace(base, programs={one.name: one for one in programs})
     return base if base.seed_was_given else replace(base, seed=checked_seed(old.seed))
-
-
-def entered_by_file(programs: Iterable[Program], old: Terms) -> list[str]:
-    """The students who have a separate entrant for each file, as format 1 gave them."""
-    return [one.name for one in programs if len(_entered_uploads(one, old)) > 1]
 
 
 def check_same_tournament(old: Terms, new: Terms, folder: str) -> None:
@@ -169,43 +163,13 @@ def some_of(names: list[str]) -> str:
     return printable(listed([*names[:NAMES_SHOWN], f"{more} more"] if more > 1 else names))
 
 
-def _as_entered(program: Program, old: Terms) -> list[Program]:
+def _as_entered(program: Program, old: Terms) -> Program:
     """A student keeps the name that they entered under, even if a namesake joins."""
-    student = program.student
-    if student is None:
-        return [program]
-    for name, known in old.students.items():
-        if student.id and known.id == student.id:
-            return [replace(program, name=name)]
-    # Format 1 knew nothing of exports: each file or subfolder was a bot, named after itself.
-    entered = _entered_uploads(program, old)
-    with_code = [path for path in program.uploads if _may_hold_code(path)]
-    if len(entered) > 1:
-        names = {path: entered.get(path, readable(path.name)) for path in with_code}
-        return [
-            submission.compiled(submission.of_path(name, path, program.limits, path.parent))
-            for path, name in names.items()
-        ]
-    for path, name in entered.items():
-        is_same_code = with_code == [path]
-        digest = released.of_path(path) if is_same_code else ""
-        return [replace(program, name=name, released_digest=digest)]
-    return [replace(program, name=_name_in(old, Path(student.source)) or program.name)]
-
-
-def _entered_uploads(program: Program, old: Terms) -> dict[Path, str]:
-    """Those of a student's uploads that are entrants of their own, with their names."""
-    uploads = filter(_may_hold_code, program.uploads)
-    return {path: name for path in uploads if (name := _name_in(old, path))}
-
-
-def _name_in(old: Terms, upload: Path) -> str | None:
-    names = (printable(readable(name)).strip() for name in (upload.name, upload.stem))
-    return next((name for name in names if name in old.bots), None)
-
-
-def _may_hold_code(upload: Path) -> bool:
-    return upload.is_dir() or is_zip(upload.name) or sources.is_runnable(upload)
+    if student := program.student:
+        for name, known in old.students.items():
+            if student.id and known.id == student.id:
+                return replace(program, name=name)
+    return program
 
 
 def _flags(terms: Terms) -> str:

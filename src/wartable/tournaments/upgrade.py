@@ -1,0 +1,114 @@
+"""Resumes a tournament that began in format 1.
+
+That format knew nothing of exports: each file or subfolder was a bot, named after itself.
+"""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from wartable.engine.errors import printable
+from wartable.programs import sources
+from wartable.programs.program import Program, Student
+from wartable.submissions import submission
+from wartable.submissions.archives import Member, is_zip, readable
+from wartable.submissions.roster import by_student
+from wartable.tournaments.terms import Terms
+
+NONE = hashlib.sha256().hexdigest()[:16]  # of a submission with nothing to run
+
+_ENTRY_FILES = ("run", "bot.py", "main.py", "bot.js", "main.js", "bot.java", "main.java")
+_RUNNERS = {".js": b"node", ".mjs": b"node", ".cjs": b"node", ".java": b"java"}
+
+
+def applies(old: Terms) -> bool:
+    """Whether the folder is of format 1, or may have entrants that keep their names from it."""
+    return old.format == 1 or any(by_student([Member((name,))]) for name in old.bots)
+
+
+class FormatOne:
+    """A command's bots, under the names and fingerprints that format 1 gave them."""
+
+    def __init__(self, old: Terms, given: Mapping[str, Program]) -> None:
+        self._old = old
+        self.entered_by_file: list[str] = []  # students with a separate entrant for each file
+        entrants = [entrant for one in given.values() for entrant in self._entrants(one)]
+        if len({one.name for one, _ in entrants}) < len(entrants):
+            entrants = [(one, digest_of(one)) for one in given.values()]
+        self.programs = {one.name: one for one, _ in entrants}
+        self.digests = {one.name: digest for one, digest in entrants}
+        # When neither bot had code, format 1 gave one of them a win. Those games are played again.
+        self.without_code = {one.name for one, _ in entrants if not one.command}
+
+    def _entrants(self, program: Program) -> list[tuple[Program, str]]:
+        student = program.student
+        listed = {one.id for one in self._old.students.values() if one.id}
+        if student is None or student.id in listed:
+            return [(program, digest_of(program))]
+        with_code = list(filter(_may_hold_code, _uploads(student, program.export)))
+        entered = {path: name for path in with_code if (name := self._name_of(path))}
+        if len(entered) > 1:
+            self.entered_by_file.append(program.name)
+            names = {path: entered.get(path, readable(path.name)) for path in with_code}
+            separate = [
+                submission.compiled(submission.of_path(name, path, program.limits, path.parent))
+                for path, name in names.items()
+            ]
+            return [(one, digest_of(one)) for one in separate]
+        for path, name in entered.items():
+            return [(replace(program, name=name), path_digest(path) if with_code == [path] else "")]
+        name = self._name_of(Path(student.source)) or program.name
+        return [(replace(program, name=name), digest_of(program))]
+
+    def _name_of(self, upload: Path) -> str | None:
+        names = (printable(readable(name)).strip() for name in (upload.name, upload.stem))
+        return next((name for name in names if name in self._old.bots), None)
+
+
+def _uploads(student: Student, export: Path | None) -> list[Path]:
+    return [
+        path
+        for path in sorted(export.iterdir() if export else ())
+        for one in by_student([Member((readable(path.name),))])
+        if (one.id or one.name) == (student.id or student.name)
+    ]
+
+
+def _may_hold_code(upload: Path) -> bool:
+    return upload.is_dir() or is_zip(upload.name) or sources.is_runnable(upload)
+
+
+def digest_of(program: Program) -> str:
+    """Format 1's fingerprint, of the main file alone. It is empty if that could not run the bot."""
+    if program.origin:
+        return path_digest(program.origin)
+    if not program.command:
+        return NONE
+    return "" if program.entry else submission.command_digest(program.command, Path(program.folder))
+
+
+def path_digest(path: Path) -> str:
+    if path.is_dir():
+        files = {file.name.lower(): file for file in path.iterdir() if _could_run(file)}
+        entries = [files[entry] for entry in _ENTRY_FILES if entry in files]
+        entries += files.values() if len(files) == 1 else ()
+        return path_digest(entries[0]) if entries else NONE
+    if not _could_run(path):
+        return NONE
+    data, runner = path.read_bytes(), _RUNNERS.get(path.suffix.lower(), b"")
+    if path.suffix.lower() == ".py":
+        runner = os.fsencode(Path(sys.executable).name)
+        runner += b"" if re.search(rb"\bstdin\b|\binput\(", data) else b"-Phost.py"
+    return hashlib.sha256(runner + data).hexdigest()[:16]
+
+
+def _could_run(file: Path) -> bool:
+    suffix = file.suffix.lower()
+    is_program = suffix in ("", ".sh", ".exe") and os.access(file, os.X_OK)
+    return (
+        file.is_file() and os.access(file, os.R_OK) and (is_program or suffix in (".py", *_RUNNERS))
+    )
