@@ -2,11 +2,13 @@
 
 import io
 import re
+from array import array
 from bisect import bisect_right
 from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cached_property
 from hashlib import sha256
+from operator import mul
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -55,6 +57,7 @@ class OwnBot(Controller):
     def __init__(self, host: BotHost) -> None:
         self._host = host
         self._asked_at = -1
+        self._is_policy = False
         self.printed: dict[int, str] = {}
 
     def begin(self, match: Match, seat: int) -> None:
@@ -68,7 +71,8 @@ class OwnBot(Controller):
         host.file.write_text(host.codes[game.name], "utf-8")
         seed = int.from_bytes(sha256(f"{match.seed} {seat}".encode()).digest()[:4])
         known = {"seat": seat, "seats": match.seats, "options": game.open_options(match.options)}
-        self._ask(0, {"type": "start", "game": game.name, "seed": seed, **known})
+        begun = self._ask(0, {"type": "start", "game": game.name, "seed": seed, **known})
+        self._is_policy = begun["policy"]
 
     def choose(self, match: Match) -> str:
         if self._host.playing is not self or match.step_count <= self._asked_at:  # an undo
@@ -77,7 +81,8 @@ class OwnBot(Controller):
 
         def ask(view: View, legal: list[str], events: list[Event]) -> str:
             question = {"type": "move", "view": view, "legal": legal, "events": events}
-            answers.append(self._ask(match.move_count + 1, question)["action"])
+            extra = _for_a_policy(match) if self._is_policy else {}
+            answers.append(self._ask(match.move_count + 1, question | extra)["action"])
             return cast(str, answers[-1])
 
         try:
@@ -102,6 +107,18 @@ class OwnBot(Controller):
             stopwatch.stop()
             if text := output.getvalue()[-MOST_PRINTED:]:
                 self.printed[move] = text
+
+
+def _for_a_policy(match: Match) -> dict[str, Any]:
+    """The numbers of `match.observation`, which needs NumPy. The site has none."""
+    from wartable.encoding.generic import generic_encoding
+
+    module, seat = match.game.part("encoding"), match.to_move
+    encoding = module.ENCODING(match.rules) if module else generic_encoding(match.rules)
+    cells = encoding.observed(match.advised(seat).guess(), seat, False).cells
+    scales = array("f", [1 / part.unit for part in encoding.parts for _ in range(part.length)])
+    numbers = array("f", map(mul, array("f", list(cells)), scales))
+    return {"observation": numbers.tolist(), "actions": list(match.rules.actions)}
 
 
 def try_out(host: BotHost, name: str, rival: str | None, number: int) -> dict[str, Any]:

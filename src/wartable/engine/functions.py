@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from inspect import signature
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
+from wartable.engine.calling import Call, NotOffered
 from wartable.engine.errors import BadInput, IllegalMove, quoted
 
 if TYPE_CHECKING:
     from wartable.engine.match import Match
 
 Chooser = Callable[..., str]
+
+_calls: WeakKeyDictionary[Chooser, dict[tuple[str, ...], Call]] = WeakKeyDictionary()
 
 
 def ask_function(function: Chooser, match: "Match") -> str:
@@ -40,15 +43,21 @@ def ask_function(function: Chooser, match: "Match") -> str:
 
 def call_by_name(function: Chooser, offered: Mapping[str, Callable[[], object]]) -> object:
     """Each offered value is made only if the function takes it."""
-    call = signature(function).bind_partial()
-    for name, taken in call.signature.parameters.items():
-        if taken.kind in (taken.VAR_POSITIONAL, taken.VAR_KEYWORD):
-            continue
-        if name in offered:
-            call.arguments[name] = offered[name]()
-        elif taken.default is taken.empty:
+    call = _call_of(function, tuple(offered))
+    return call(function, {name: offered[name]() for name in call.names})
+
+
+def _call_of(function: Chooser, offered: tuple[str, ...]) -> Call:
+    try:
+        calls = _calls.setdefault(function, {})
+    except TypeError:  # it has no hash, or allows no weak reference
+        calls = {}
+    if offered not in calls:
+        try:
+            calls[offered] = Call(function, offered)
+        except NotOffered as name:
             raise BadInput(
-                f"A player's function cannot take {quoted(name)}. "
+                f"A player's function cannot take {quoted(str(name))}. "
                 f"It may take any of: {', '.join(offered)}."
-            )
-    return function(*call.args, **call.kwargs)
+            ) from None
+    return calls[offered]

@@ -1,4 +1,5 @@
-"""Runs a student's Python file. It imports nothing else of Wartable's, so that it starts quickly.
+"""Runs a student's Python file.
 
+To start quickly, it imports nothing of Wartable's but `engine.calling`.
 Only `server.py` needs a process of its own.
 """

@@ -7,9 +7,13 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
+from inspect import getfile
 from typing import Any
 
-from .calling import Known, Unusable, find_choose
+from wartable.engine.calling import Call, Known
+
+from .finding import Unusable, find_choose
 from .loading import BotFiles
 from .seeding import Seeder
 
@@ -47,7 +51,7 @@ class PythonBot:
 
         told = traceback.TracebackException.from_exception(error)
         here = os.path.dirname(__file__)
-        ours = (here, os.path.dirname(here))
+        ours = (here, os.path.dirname(here), os.path.dirname(getfile(Call)))
         told.stack[:] = [one for one in told.stack if os.path.dirname(one.filename) not in ours]
         text = "".join(told.format()).replace(os.path.join(self.files.folder, ""), "")
         print(text, end="", file=sys.stderr)
@@ -83,5 +87,6 @@ class PythonBot:
         if names is None:
             self._forget()
         self._seeder.seed(start["seed"])
-        call = self._choose = find_choose(self.files.run() if names is None else names, start)
+        choose, call = find_choose(self.files.run() if names is None else names, start)
+        self._choose = partial(call, choose)
         return {"loaded": must_run, "policy": call.is_policy}

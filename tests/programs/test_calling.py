@@ -1,0 +1,77 @@
+"""A `choose` is given the same values as a function, as a file and on the static site."""
+
+import inspect
+from pathlib import Path
+from unittest.mock import Mock
+
+import pytest
+
+import wartable
+from wartable.engine import calling
+from wartable.engine.registry import all_games
+from wartable.programs.player import ProgramController
+from wartable.programs.program import Limits
+from wartable.submissions.discovery import named
+
+SOURCES = [
+    "def choose(**known): return known['legal'][-1]",
+    "def choose(observation, legal): return legal[-1] if len(observation) > 1 else None",
+]
+
+
+@pytest.fixture
+def on_site(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    from static_site import own_bot
+
+    return own_bot
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_one_choose_works_everywhere(source, on_site):
+    match, names = wartable.new("field", seed=1), {}
+    exec(source, names)
+    Path("mine.py").write_text(source, "utf-8")
+    host = on_site.BotHost(Path("site").absolute(), Mock())
+    host.codes["field"] = source
+    program = named("it", "mine.py", Limits(start_seconds=60, move_seconds=60))
+    assert match.bot_move(names["choose"]) == match.legal()[-1]
+    for player in (ProgramController(program), on_site.OwnBot(host)):
+        player.begin(match, match.to_move)
+        assert player.choose(match) == match.legal()[-1]
+        player.stop()
+
+
+@pytest.mark.parametrize("game", [game.name for game in all_games()])
+def test_the_site_gives_the_same_observation(game, on_site):
+    match = wartable.new(game, seed=1)
+    while match.outcome is None and match.move_count < 25:
+        given = on_site._for_a_policy(match)["observation"]
+        assert given == match.observation(match.to_move).tolist()
+        match.play(match.bot_move("random"))
+
+
+def test_a_signature_is_inspected_once(monkeypatch):
+    monkeypatch.setattr(calling, "signature", counted := Mock(wraps=inspect.signature))
+
+    def first(legal):
+        return legal[0]
+
+    match = wartable.new("field", seed=1)
+    for _ in range(5):
+        match.play(match.bot_move(first))
+    assert counted.call_count == 1
+
+
+def test_a_helper_is_not_taken_for_a_decorated_function():
+    def last(moves):
+        return moves[-1]
+
+    def pick(legal, **_):
+        return last(legal)
+
+    def choose(**known):
+        return last(known["legal"])
+
+    match = wartable.new("field", seed=1)
+    assert match.bot_move(pick) == match.bot_move(choose) == match.legal()[-1]
