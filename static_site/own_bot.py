@@ -18,8 +18,8 @@ from wartable.engine.game import OUTSIDE
 from wartable.engine.match import Match
 from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps
-from wartable.play.controllers import Controller, Forfeit, LocalController
-from wartable.play.loop import play_game
+from wartable.play.controllers import Controller, Forfeit
+from wartable.play.series import play_in_turn
 from wartable.programs.python_host.bot import PythonBot
 from wartable.programs.python_host.loading import BotFiles
 from wartable.runs.intervals import mean_interval, mean_of, wilson
@@ -122,19 +122,15 @@ def _for_a_policy(match: Match) -> dict[str, Any]:
 
 
 def try_out(host: BotHost, name: str, rival: str | None, number: int) -> dict[str, Any]:
-    """One game. Each seed is played from every seat, and is the same in every run."""
+    """One game. The seats rotate, and each game is the same in every run."""
     game = find_game(name)
-    options = game.options()
-    seats = game.rules_for(options).seats
-    own = number % seats
-    players = [OUTSIDE + NAME if seat == own else str(rival) for seat in range(seats)]
-    names = ["My bot" if seat == own else f"Computer {seat + 1}" for seat in range(seats)]
-    match = Match(game, options, number // seats, names, players)
-    bot = OwnBot(host)
-    played = play_game(
-        match,
-        {seat: bot if seat == own else LocalController(one) for seat, one in enumerate(players)},
-    )
+    bot, mine = OwnBot(host), OUTSIDE + NAME
+
+    def shown(player: str, seat: int) -> str:
+        return "My bot" if player == mine else f"Computer {seat + 1}"
+
+    own, played = play_in_turn(bot, mine, str(rival), game, game.options(), 0, number, shown)
+    match = played.match
     reason = played.forfeit.reason if played.forfeit else ""
     line = re.search(r" at line (\d+) ", reason)
     return {

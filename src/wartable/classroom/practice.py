@@ -1,36 +1,18 @@
 """Tries a bot out for its author: checks it for faults, and plays it against each level."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
-from wartable.engine.dice import Seed
-from wartable.engine.errors import BadInput, printable
-from wartable.engine.game import OUTSIDE, Game
-from wartable.engine.match import Match
+from wartable.engine.errors import printable
+from wartable.engine.game import Game
 from wartable.engine.options import Options
-from wartable.play.controllers import Controller, Forfeit, SimulatedController
-from wartable.play.loop import FinishedGame, play_game
+from wartable.play.controllers import Forfeit, SimulatedController
+from wartable.play.loop import FinishedGame
+from wartable.play.series import YOUR_BOT, play_in_turn
 from wartable.programs.explanations import error_message, explained, fatal_trace
 from wartable.programs.player import ProgramController
 from wartable.programs.program import Program
 from wartable.words import counted
-
-YOUR_BOT = OUTSIDE + "Your bot"  # as a record names it
-
-
-def play_in_turn(
-    player: Controller, name: str, rival: str, game: Game, options: Options, seed: int, number: int
-) -> tuple[int, FinishedGame]:
-    """Plays one game of a series against a built-in bot. The player's seat rotates."""
-    seats = range(game.rules_for(options).seats)
-    seat = number % len(seats)
-    players = {one: player if one == seat else SimulatedController(rival) for one in seats}
-    recorded = [name if one == seat else rival for one in seats]
-    match = Match(game, options, Seed.of(seed).game(number).number(), players=recorded)
-    with suppress(BadInput):  # a game may want names that differ, or shorter ones
-        match.assign_seats([one.removeprefix(OUTSIDE) for one in recorded], recorded)
-    return seat, play_game(match, players)
 
 
 @dataclass(frozen=True)
