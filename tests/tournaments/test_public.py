@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from support.application import application
@@ -12,7 +13,9 @@ from support.commands import piped
 from support.service import run
 
 from wartable.engine.saves import loads
-from wartable.tournaments.public import PublicNames, without_code
+from wartable.programs.program import Limits
+from wartable.submissions.discovery import gather
+from wartable.tournaments.public import PublicNames, for_visitors, without_code
 from wartable.tournaments.results import SavedTournament
 from wartable.tournaments.site import routes
 from wartable.tournaments.terms import Terms
@@ -108,3 +111,11 @@ def test_a_trace_that_lost_its_start_shows_no_code():
 def test_ordinary_output_is_left_whole():
     output = "move:12\n    A B C\n  1 . x .\n\nturn:3: score: 4\n    best: B2\n"
     assert without_code(output) == output
+
+
+def test_visitors_play_against_namesakes_without_seeing_their_ids(bot):
+    for student in ("Ann Lee_4711", "Ann Lee_4712", "Bo_4713"):
+        bot(f"class/{student}_assignsubmission_file_/bot")
+    shown = for_visitors(gather([], [Path("class")], Limits()))
+    ids = {name: program.student.id for name, program in shown.items() if program.name == name}
+    assert ids == {"Ann Lee": "4711", "Ann Lee #2": "4712", "Bo": "4713"}

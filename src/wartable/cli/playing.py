@@ -228,11 +228,12 @@ def serve(
     Press Ctrl-C to stop the server.
     """
     from wartable.programs.player import ProgramController
+    from wartable.tournaments.public import for_visitors
     from wartable.web.server import run
 
     bots = {
         name: partial(ProgramController, program)
-        for name, program in programs.items()
+        for name, program in for_visitors(programs).items()
         if not program.problem
     }
     for program in programs.values():

@@ -1,10 +1,12 @@
 """What anyone may see of a tournament: neither a platform's ids, nor the students' code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import count
 
 from wartable.engine.errors import printable
+from wartable.programs.program import Program, Student
 from wartable.submissions.archives import Member
 from wartable.submissions.roster import by_student
 from wartable.tournaments.terms import Terms
@@ -46,7 +48,25 @@ def _without_id(name: str, terms: Terms) -> str:
             return name
     elif not (student := next(iter(by_student([Member((name,))])), None)):
         return name
+    return _own_name(student)
+
+
+def _own_name(student: Student) -> str:
     return printable(" ".join(student.name.split()))[:60] or "unnamed"
+
+
+def for_visitors(programs: Mapping[str, Program]) -> dict[str, Program]:
+    """The same bots, with namesakes numbered as they are in a tournament's public results."""
+    hidden = {
+        name: one.student
+        for name, one in programs.items()
+        if one.student and f" ({one.student.id[:30]})" in name
+    }
+    shown = {name: one for name, one in programs.items() if name not in hidden}
+    for name in sorted(hidden):
+        public = next(one for one in _numbered(_own_name(hidden[name])) if one not in shown)
+        shown[public] = replace(programs[name], name=public)
+    return shown
 
 
 def _numbered(name: str) -> Iterator[str]:
