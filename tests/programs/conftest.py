@@ -18,3 +18,7 @@ def bot():
         return file
 
     return write
+
+
+def pytest_itemcollected(item):
+    item.add_marker("slow")
