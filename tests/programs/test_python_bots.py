@@ -11,11 +11,12 @@ from support.commands import piped
 from support.lab import found
 
 import wartable
+from wartable.engine.calling import OFFERED
 from wartable.play.controllers import SimulatedController
 from wartable.play.loop import play_game
 from wartable.programs.player import ProgramController
 from wartable.programs.pool import CLIENTS
-from wartable.programs.python_host.calling import OFFERED, Unusable, find_choose
+from wartable.programs.python_host.finding import Unusable, find_choose
 from wartable.submissions.discovery import Limits, gather, named
 
 SMALL = ("battleship", "--set", "size=4", "--set", "fleet=3,2")
@@ -91,7 +92,8 @@ def program_of(source):
 def test_choose_is_found_and_given_what_it_asks_for(source):
     names = {"__name__": "mine"}
     exec(source, names)
-    assert find_choose(names, KNOWN)(KNOWN) == ("LEGAL", "SEAT")
+    choose, call = find_choose(names, KNOWN)
+    assert call(choose, KNOWN) == ("LEGAL", "SEAT")
 
 
 @pytest.mark.parametrize(
