@@ -28,30 +28,11 @@ SLOW = (
     "engine/test_leaks.py",
     "engine/test_limits.py",
     "engine/test_search.py::test_the_example",
-    "lab/test_commands.py::test_a_report",
-    "lab/test_balance.py",
-    "lab/test_intervals.py",
-    "lab/test_notebook.py::test_the_example",
-    "lab/test_worker_pool.py",
-    "classroom/",
-    "play/",
-    "programs/",
-    "submissions/",
-    "rl/test_gymnasium.py::test_an_episode",
-    "rl/test_vector.py",
     "samples/test_released.py::test_a_seed",
-    "store/test_faults.py",
     "terminal/test_commands.py",
     "terminal/test_files.py",
     "terminal/test_live.py",
     "terminal/test_typing.py",
-    "tournaments/",
-    "web/",
-)
-# These stay in, so that it still touches every layer.
-QUICK = (
-    "tournaments/test_tournaments.py::test_twins",
-    "web/test_links.py",
 )
 # Started late, this would keep one core busy long after the others had finished.
 LONGEST = "conformance/test_builds_agree.py"
@@ -106,7 +87,7 @@ def pytest_collection_modifyitems(config, items):
         )
         items[:] = [one for one in items if not one.get_closest_marker("posix")]
     for item in items:
-        if short_id(item).startswith(SLOW) and not short_id(item).startswith(QUICK):
+        if short_id(item).startswith(SLOW):
             item.add_marker("slow")
     items.sort(key=lambda item: not short_id(item).startswith(LONGEST))
 
