@@ -22,6 +22,9 @@ SOURCES = [
 @pytest.fixture
 def on_site(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    # The site has an interpreter to itself, and changes its generators and arguments.
+    monkeypatch.setattr("wartable.programs.python_host.bot.Seeder", Mock)
+    monkeypatch.setattr("sys.argv", [])
     from static_site import own_bot
 
     return own_bot
