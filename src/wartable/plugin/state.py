@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 # Compiled, the base class keeps its fields out of `vars`; interpreted, it does not.
 _BASE_FIELDS = {"rules", "seats", "action_count", "dice", "to_move", "over", "winner", "events"}
-_BASE_FIELDS |= {"latest_sealed"}
+_BASE_FIELDS |= {"is_endless", "latest_sealed"}
 _ATOMS = frozenset({int, bool, float, str, type(None)})
 
 
