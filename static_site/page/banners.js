@@ -1,7 +1,7 @@
 /** What the site has to say of itself, over every page. */
 
-import { button, fill, h } from "/static/dom.js";
-import { toast } from "/static/notify.js";
+import { button, fill, h } from "/static/kit/dom.js";
+import { toast } from "/static/kit/notify.js";
 
 const bar = h("progress", { max: 1, value: 0 });
 const loading = h("label", { class: "site-banner loading" }, "Loading the games", bar);

@@ -1,7 +1,7 @@
 /** The code of each game's bot. It comes only from the editor, and never from an address. */
 
-import { whileOnPage } from "/static/lifetime.js";
-import { stored, tryToStore } from "/static/storage.js";
+import { whileOnPage } from "/static/kit/lifetime.js";
+import { stored, tryToStore } from "/static/kit/storage.js";
 
 /** Code for which storage had no room, by game. @type {Record<string, string>} */
 let unsaved = {};

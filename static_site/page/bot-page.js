@@ -1,10 +1,10 @@
 /** Write a bot: the editor, and what can be done with its code. */
 
-import { download, request } from "/static/api.js";
-import { button, enable, fill, h } from "/static/dom.js";
 import { go, pageAddress } from "/static/host.js";
-import { onLeave } from "/static/lifetime.js";
-import { confirm, rulesButton, toast } from "/static/notify.js";
+import { download, request } from "/static/kit/api.js";
+import { button, enable, fill, h } from "/static/kit/dom.js";
+import { onLeave } from "/static/kit/lifetime.js";
+import { confirm, rulesButton, toast } from "/static/kit/notify.js";
 import { followCode, isUnsaved, saveCode, savedCodes } from "./bot-code.js";
 import { Trials } from "./bot-trials.js";
 import { codeEditor } from "./code-editor.js";

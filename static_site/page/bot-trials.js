@@ -1,9 +1,9 @@
 /** Plays a bot against each built-in level, and shows the games as they finish. */
 
-import { request } from "/static/api.js";
-import { button, figure, fill, h, titled } from "/static/dom.js";
 import { go } from "/static/host.js";
-import { toast } from "/static/notify.js";
+import { request } from "/static/kit/api.js";
+import { button, figure, fill, h, titled } from "/static/kit/dom.js";
+import { toast } from "/static/kit/notify.js";
 import { thinking } from "./engines.js";
 
 const GAMES = 10; // against each level

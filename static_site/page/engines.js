@@ -1,7 +1,7 @@
 /** Two workers. One plays; the other does slow work that changes nothing, so no move waits for it. */
 
-import { download } from "/static/api.js";
-import { toast } from "/static/notify.js";
+import { download } from "/static/kit/api.js";
+import { toast } from "/static/kit/notify.js";
 import { showFailure, showLoading, showUnsaved } from "./banners.js";
 import { Engine } from "./engine.js";
 import { keepOffline } from "./release.js";

@@ -1,10 +1,10 @@
 /** A finished game as a link: its record, compressed, in the address. */
 
-import { request, upload } from "/static/api.js";
-import { fill, h } from "/static/dom.js";
 import { ask, go, pageAddress } from "/static/host.js";
-import { showDialog } from "/static/notify.js";
-import { linkField } from "/static/share.js";
+import { request, upload } from "/static/kit/api.js";
+import { fill, h } from "/static/kit/dom.js";
+import { showDialog } from "/static/kit/notify.js";
+import { linkField } from "/static/match/share.js";
 
 const MOST_CHARACTERS = 8000; // which chat programs and mail still pass on whole
 const MOST_RECORD_BYTES = 2 ** 21;

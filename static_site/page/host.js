@@ -1,7 +1,7 @@
 /** The static site's answers to the page. /static/host.js says what each is for. */
 
-import { button, h, icon } from "/static/dom.js";
-import { whileOnPage } from "/static/lifetime.js";
+import { button, h, icon } from "/static/kit/dom.js";
+import { whileOnPage } from "/static/kit/lifetime.js";
 import { savedCodes } from "./bot-code.js";
 import { adviser, hungBots, playing } from "./engines.js";
 import { known } from "./known.js";

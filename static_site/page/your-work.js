@@ -1,9 +1,9 @@
 /** Asks the browser to keep what is stored, and lets people take their work out of it. */
 
-import { download, request } from "/static/api.js";
-import { button, counted, h } from "/static/dom.js";
-import { confirm, showDialog, toast } from "/static/notify.js";
-import { recall, remember } from "/static/storage.js";
+import { download, request } from "/static/kit/api.js";
+import { button, counted, h } from "/static/kit/dom.js";
+import { confirm, showDialog, toast } from "/static/kit/notify.js";
+import { recall, remember } from "/static/kit/storage.js";
 import { savedCodes } from "./bot-code.js";
 import { downloadMatch } from "./engines.js";
 import { known } from "./known.js";

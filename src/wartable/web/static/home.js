@@ -1,9 +1,9 @@
 /** The home page: the games, your matches, and a place to open a record. */
 
-import { artOf, request, upload } from "./api.js";
-import { button, enable, figure, fill, h } from "./dom.js";
 import { go, linkObjection, pageAddress } from "./host.js";
-import { confirm, toast } from "./notify.js";
+import { artOf, request, upload } from "./kit/api.js";
+import { button, enable, figure, fill, h } from "./kit/dom.js";
+import { confirm, toast } from "./kit/notify.js";
 
 /** @import {Game} from "./types.js" */
 /**

@@ -3,7 +3,7 @@
  * has a file of its own in this one's place.
  */
 
-import { recall, remember } from "./storage.js";
+import { recall, remember } from "./kit/storage.js";
 
 /** @import {Game, Pages} from "./types.js" */
 

@@ -1,18 +1,18 @@
 /** Picks the page for the address, and keeps the choice of light or dark. */
 
-import { loadSprites, request } from "./api.js";
-import { fill, h, icon, set } from "./dom.js";
 import { currentPage, morePages, onNavigate, pageAddress } from "./host.js";
-import { leavePage } from "./lifetime.js";
-import { toast } from "./notify.js";
-import { recall, remember } from "./storage.js";
+import { loadSprites, request } from "./kit/api.js";
+import { fill, h, icon, set } from "./kit/dom.js";
+import { leavePage } from "./kit/lifetime.js";
+import { toast } from "./kit/notify.js";
+import { recall, remember } from "./kit/storage.js";
 
 /** @type {import("./types.js").Pages} */
 const PAGES = {
   "": () => import("./home.js"),
-  new: () => import("./setup.js"),
-  match: () => import("./match.js"),
-  replay: () => import("./replay.js"),
+  new: () => import("./setup/setup.js"),
+  match: () => import("./match/match.js"),
+  replay: () => import("./replay/replay.js"),
   ...morePages,
 };
 

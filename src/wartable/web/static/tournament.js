@@ -1,7 +1,7 @@
 /** A tournament's standings, one entrant's games, and the way into a game's replay. */
 
-import { request } from "./api.js";
-import { figure, fill, h } from "./dom.js";
+import { request } from "./kit/api.js";
+import { figure, fill, h } from "./kit/dom.js";
 
 /** @import {Game} from "./types.js" */
 /** @typedef {{number: number, seat: number, rivals: string[], ending: string, score: number, forfeit: string}} Line */
@@ -70,7 +70,7 @@ function gameLink({ number, seat, rivals, ending, score, forfeit }) {
   return h("a", { class: ending, href: `/results/${number}?seat=${seat}`, title }, result);
 }
 
-/** @param {string[]} heads @param {import("./dom.js").Child[][]} rows */
+/** @param {string[]} heads @param {import("./kit/dom.js").Child[][]} rows */
 function table(heads, rows) {
   const head = h("tr", {}, ...heads.map((words) => h("th", { scope: "col" }, words)));
   const body = rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))));

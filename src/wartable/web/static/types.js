@@ -148,7 +148,7 @@
  * @typedef {object} ViewModule What a game's view.js exports.
  * @property {(root: HTMLElement, table: Table) => Show} mount The root is a size container that
  *   the view must fit: about 378 by 500 pixels on a phone.
- * @property {(event: GameEvent, frame: Frame) => import("./sound.js").Sound | undefined} [soundOf]
+ * @property {(event: GameEvent, frame: Frame) => import("./kit/sound.js").Sound | undefined} [soundOf]
  */
 
 /**

@@ -1,6 +1,6 @@
 /** The field: it keeps the canvas to size, runs each clash's animation, and names a unit when asked. */
 
-import { figure, fill, h, motion, set } from "/static/dom.js";
+import { figure, fill, h, motion, set } from "/static/kit/dom.js";
 import { Formation } from "./formation.js";
 import { Painter } from "./painter.js";
 import { SEATS } from "./parts.js";

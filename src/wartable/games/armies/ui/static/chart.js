@@ -1,6 +1,6 @@
 /** Soldiers left on each side, clash by clash. */
 
-import { figure, fill, h, set, svg } from "/static/dom.js";
+import { figure, fill, h, set, svg } from "/static/kit/dom.js";
 import { SEATS } from "./parts.js";
 
 /** @import {Frame} from "./parts.js" */

@@ -1,6 +1,6 @@
 /** The draft: a count for each type, kept in the browser until the army is enlisted as a whole. */
 
-import { button, counted, enable, figure, fill, h, set, titled } from "/static/dom.js";
+import { button, counted, enable, figure, fill, h, set, titled } from "/static/kit/dom.js";
 import { emblem, sum } from "./parts.js";
 
 /** @import {Hint, Table} from "/static/types.js" */

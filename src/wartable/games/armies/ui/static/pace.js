@@ -1,6 +1,6 @@
 /** Fighting one clash, one after another at a chosen speed, or all that are left. */
 
-import { button, enable, fill, h, icon, sleep } from "/static/dom.js";
+import { button, enable, fill, h, icon, sleep } from "/static/kit/dom.js";
 import { sum } from "./parts.js";
 
 /** @import {Table} from "/static/types.js" */

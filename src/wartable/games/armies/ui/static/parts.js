@@ -1,6 +1,6 @@
 /** What Armies' screens share. */
 
-import { h, sprite } from "/static/dom.js";
+import { h, sprite } from "/static/kit/dom.js";
 
 /**
  * @typedef {{name: string, code: string, strong_against?: string[]}} UnitType

@@ -1,7 +1,7 @@
 /** Composing both armies on the set-up page. */
 
-import { counted, fill, h, titled } from "/static/dom.js";
-import { field } from "/static/fields.js";
+import { counted, fill, h, titled } from "/static/kit/dom.js";
+import { field } from "/static/kit/fields.js";
 import { emblem, SEATS, sum } from "./parts.js";
 
 /** @import {SetUpForm} from "/static/types.js" */

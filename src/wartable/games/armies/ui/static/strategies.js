@@ -1,6 +1,6 @@
 /** A card for each strategy, and one that leaves it to chance. */
 
-import { button, enable, fill, h, percent, set, sprite, titled } from "/static/dom.js";
+import { button, enable, fill, h, percent, set, sprite, titled } from "/static/kit/dom.js";
 
 /** @import {Odds, Table} from "/static/types.js" */
 /** @import {Frame} from "./parts.js" */

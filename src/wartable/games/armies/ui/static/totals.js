@@ -1,6 +1,6 @@
 /** The armies in figures: their banners, and their totals by type. */
 
-import { counted, figure, h, titled } from "/static/dom.js";
+import { counted, figure, h, titled } from "/static/kit/dom.js";
 import { emblem, SEATS, sum } from "./parts.js";
 
 /** @import {Frame} from "./parts.js" */

@@ -1,6 +1,6 @@
 /** The list of every unit in both armies, a page at a time. */
 
-import { button, enable, figure, fill, h, set } from "/static/dom.js";
+import { button, enable, figure, fill, h, set } from "/static/kit/dom.js";
 import { emblem, SEATS } from "./parts.js";
 
 /** @import {Scene} from "./painter.js" */

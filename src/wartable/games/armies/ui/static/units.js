@@ -1,6 +1,6 @@
 /** Both armies unit by unit, in one form whatever their size and the phase. */
 
-import { counted, titled } from "/static/dom.js";
+import { counted, titled } from "/static/kit/dom.js";
 
 /** @import {Army, Columns, View} from "./parts.js" */
 

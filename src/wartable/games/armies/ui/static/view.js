@@ -1,6 +1,6 @@
 /** Armies in the browser: the draft, the strategies, then the battle. */
 
-import { button, figure, fill, h, set } from "/static/dom.js";
+import { button, figure, fill, h, set } from "/static/kit/dom.js";
 import { Battlefield } from "./battlefield.js";
 import { Chart } from "./chart.js";
 import { Draft } from "./draft.js";
@@ -12,7 +12,7 @@ import { UnitList } from "./unit-list.js";
 import { Units } from "./units.js";
 
 /** @import {GameEvent, Show, Table} from "/static/types.js" */
-/** @import {Sound} from "/static/sound.js" */
+/** @import {Sound} from "/static/kit/sound.js" */
 /** @import {Frame, View} from "./parts.js" */
 
 const DETAILS = { strengths: "Strengths", fallen: "Only the fallen", totals: "Totals by type" };

@@ -1,6 +1,6 @@
 /** The sea in which a fleet is arranged: any ship can be dragged, tapped or keyed to a new place. */
 
-import { fill, set } from "/static/dom.js";
+import { fill, set } from "/static/kit/dom.js";
 import { cellName, cellsOf, clash, moved } from "./fleet.js";
 import { Sea } from "./sea.js";
 

@@ -1,6 +1,6 @@
 /** Draws a ship of any length from above, with its bow to the right. */
 
-import { h, svg } from "/static/dom.js";
+import { h, svg } from "/static/kit/dom.js";
 
 const CELL = 40;
 

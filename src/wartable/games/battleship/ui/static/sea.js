@@ -1,7 +1,7 @@
 /** One sea: its ruled water, the hulls in sight, the shots, and a tally of the fleet. */
 
-import { animate, button, enable, fill, h, set, sprite } from "/static/dom.js";
-import { roam } from "/static/keys.js";
+import { animate, button, enable, fill, h, set, sprite } from "/static/kit/dom.js";
+import { roam } from "/static/kit/keys.js";
 import { shipOn } from "./fleet.js";
 import { hull } from "./hull.js";
 

@@ -1,11 +1,11 @@
 /** Battleship in the browser: the harbour while you place your fleet, and then the two seas. */
 
-import { fill, h, set, sprite } from "/static/dom.js";
+import { fill, h, set, sprite } from "/static/kit/dom.js";
 import { Harbour } from "./harbour.js";
 import { Sea } from "./sea.js";
 
 /** @import {GameEvent, Show, Table} from "/static/types.js" */
-/** @import {Sound} from "/static/sound.js" */
+/** @import {Sound} from "/static/kit/sound.js" */
 /** @import {Frame, View} from "./sea.js" */
 
 const SHOT_MILLISECONDS = 650;

@@ -1,6 +1,6 @@
 /** A map seen whole: what the player knows of it, or all of it with their path. */
 
-import { h, svg } from "/static/dom.js";
+import { h, svg } from "/static/kit/dom.js";
 import { lookOf, neighbour, WAYS } from "./sight.js";
 
 /** @import {Place, View} from "./sight.js" */

@@ -1,6 +1,6 @@
 /** The fight: both fighters, their numbers, and each blow and potion. */
 
-import { animate, figure, fill, h, sprite, stats, titled } from "/static/dom.js";
+import { animate, figure, fill, h, sprite, stats, titled } from "/static/kit/dom.js";
 import { Gauge, rise } from "./parts.js";
 import { enemyAt } from "./sight.js";
 

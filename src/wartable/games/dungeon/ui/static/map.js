@@ -1,6 +1,6 @@
 /** The torch-lit map, close up. The player stays in the middle, and past an edge lies the far side. */
 
-import { animate, button, figure, fill, h, set, sprite } from "/static/dom.js";
+import { animate, button, figure, fill, h, set, sprite } from "/static/kit/dom.js";
 import { rise } from "./parts.js";
 import { lookOf, neighbour, same, signAt, signInSight, stepInWords, WAYS } from "./sight.js";
 

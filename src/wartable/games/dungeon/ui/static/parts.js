@@ -1,6 +1,6 @@
 /** What the map, the fight and the character share. */
 
-import { animate, figure, fill, h, set } from "/static/dom.js";
+import { animate, figure, fill, h, set } from "/static/kit/dom.js";
 
 /** A named bar with its figures. */
 export class Gauge {

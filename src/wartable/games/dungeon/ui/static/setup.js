@@ -1,8 +1,8 @@
 /** Dungeon's part of the set-up form: a map to paint, play and download. */
 
-import { download } from "/static/api.js";
-import { button, counted, enable, fill, h, set } from "/static/dom.js";
-import { choices, field } from "/static/fields.js";
+import { download } from "/static/kit/api.js";
+import { button, counted, enable, fill, h, set } from "/static/kit/dom.js";
+import { choices, field } from "/static/kit/fields.js";
 import { atlas } from "./atlas.js";
 import { Painter } from "./painter.js";
 

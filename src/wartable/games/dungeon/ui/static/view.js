@@ -1,7 +1,7 @@
 /** Dungeon in the browser: the character, the map or the fight, and the controls. */
 
-import { button, fill, h, set, stats } from "/static/dom.js";
-import { announce } from "/static/notify.js";
+import { button, fill, h, set, stats } from "/static/kit/dom.js";
+import { announce } from "/static/kit/notify.js";
 import { atlas, knownAtlas } from "./atlas.js";
 import { Controls } from "./controls.js";
 import { Arena, numbersOf } from "./fight.js";
@@ -9,7 +9,7 @@ import { TorchMap } from "./map.js";
 import { Gauge } from "./parts.js";
 import { sightInWords, wrapInWords } from "./sight.js";
 
-/** @import {Sound} from "/static/sound.js" */
+/** @import {Sound} from "/static/kit/sound.js" */
 /** @import {GameEvent, Show, Table} from "/static/types.js" */
 /** @import {View} from "./sight.js" */
 

@@ -1,7 +1,7 @@
 /** The moves beside the grid: the three sabotage offers, and Strike. */
 
-import { button, enable, figure, fill, h, percent, set, sprite } from "/static/dom.js";
-import { announce } from "/static/notify.js";
+import { button, enable, figure, fill, h, percent, set, sprite } from "/static/kit/dom.js";
+import { announce } from "/static/kit/notify.js";
 
 /** @import {Table} from "/static/types.js" */
 /** @import {Ground} from "./ground.js" */

@@ -1,6 +1,6 @@
 /** A side's card: its hearts, its figures and its last move. */
 
-import { animate, figure, fill, h, set, sprite, svg, titled } from "/static/dom.js";
+import { animate, figure, fill, h, set, sprite, svg, titled } from "/static/kit/dom.js";
 
 /** @import {GameEvent} from "/static/types.js" */
 /** @import {Frame, LastMoves, Side, Stat} from "./view.js" */

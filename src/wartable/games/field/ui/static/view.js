@@ -1,6 +1,6 @@
 /** Field in the browser: the grid, the two sides and the moves. */
 
-import { h } from "/static/dom.js";
+import { h } from "/static/kit/dom.js";
 import { Ground } from "./ground.js";
 import { buildMoves } from "./moves.js";
 import { SideCard } from "./side.js";

@@ -1,6 +1,6 @@
 /** Writes the chance of a fatal move on the mode buttons and the lit squares. */
 
-import { h, percent, set } from "/static/dom.js";
+import { h, percent, set } from "/static/kit/dom.js";
 
 /** A button keeps its name, and is described by its risk.
  * @param {HTMLElement} control @param {number[]} chances none to clear it */

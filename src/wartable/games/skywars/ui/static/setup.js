@@ -1,7 +1,7 @@
 /** The set-up page's editor for the types of enemy. The server checks what is typed. */
 
-import { button, enable, fill, h, percent, set, titled } from "/static/dom.js";
-import { field } from "/static/fields.js";
+import { button, enable, fill, h, percent, set, titled } from "/static/kit/dom.js";
+import { field } from "/static/kit/fields.js";
 import { enemyArt, traits } from "./ships.js";
 
 /** @typedef {Record<string, string | number>} Entry a type, as the `enemies` option holds it */

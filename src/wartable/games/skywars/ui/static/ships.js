@@ -1,6 +1,6 @@
 /** How a type of enemy looks, and what it does, on the board and on the set-up page. */
 
-import { counted, svg } from "/static/dom.js";
+import { counted, svg } from "/static/kit/dom.js";
 
 /** @typedef {{name: string, look: string, speed: number, strength: number}} EnemyType */
 

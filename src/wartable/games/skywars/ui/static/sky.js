@@ -1,6 +1,6 @@
 /** Draws the sky and its ships. */
 
-import { animate, button, fill, h, set, sprite, svg } from "/static/dom.js";
+import { animate, button, fill, h, set, sprite, svg } from "/static/kit/dom.js";
 import { enemyArt } from "./ships.js";
 
 /** @typedef {[number, number]} Square */

@@ -1,6 +1,6 @@
 /** Sky Wars in the browser: the sky, with the score and the controls around it. */
 
-import { fill, h, stats, titled } from "/static/dom.js";
+import { fill, h, stats, titled } from "/static/kit/dom.js";
 import { Controls } from "./controls.js";
 import { showRisks } from "./risks.js";
 import { enemyArt, traits } from "./ships.js";
@@ -54,7 +54,7 @@ export function mount(root, table) {
   };
 }
 
-/** @param {GameEvent} event @returns {import("/static/sound.js").Sound} */
+/** @param {GameEvent} event @returns {import("/static/kit/sound.js").Sound} */
 export function soundOf({ kind, fatal }) {
   if (kind === "conflict") return fatal ? "blast" : "gain";
   return kind === "spawn" ? "splash" : "step";

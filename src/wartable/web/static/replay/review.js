@@ -1,7 +1,7 @@
 /** The review beside a replay: a chart of the standing, and remarks that lead to their moves. */
 
-import { request } from "./api.js";
-import { button, figure, fill, h, set, svg, titled } from "./dom.js";
+import { request } from "../kit/api.js";
+import { button, figure, fill, h, set, svg, titled } from "../kit/dom.js";
 
 /**
  * @typedef {{text: string, detail: string, move: number | null}} Remark

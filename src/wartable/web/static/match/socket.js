@@ -1,8 +1,8 @@
 /** The socket to a match. It reconnects by itself, and no command is ever applied twice. */
 
-import { connect } from "./host.js";
+import { connect } from "../host.js";
 
-/** @import {Frame, Hint, Odds, Room, Socket} from "./types.js" */
+/** @import {Frame, Hint, Odds, Room, Socket} from "../types.js" */
 /** @typedef {{do: string, revision: number, actions?: string[]}} Command */
 /** @typedef {{match?: Frame, room?: Room, error?: string, fatal?: boolean, done?: string, stale?: boolean, go?: string, notice?: string, hint?: Hint, odds?: Odds | null, revision?: number}} Message */
 

@@ -1,13 +1,13 @@
 /** The set-up page, built from what the server says of the game. */
 
-import { artOf, download, request } from "./api.js";
-import { button, fill, h } from "./dom.js";
-import { gameLinks, go } from "./host.js";
-import { rulesButton } from "./notify.js";
+import { gameLinks, go } from "../host.js";
+import { artOf, download, request } from "../kit/api.js";
+import { button, fill, h } from "../kit/dom.js";
+import { rulesButton } from "../kit/notify.js";
 import { PeopleForm } from "./people-form.js";
 import { RulesForm } from "./rules-form.js";
 
-/** @import {Game} from "./types.js" */
+/** @import {Game} from "../types.js" */
 
 const RECHECK_MILLISECONDS = 250;
 

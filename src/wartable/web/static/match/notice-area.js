@@ -1,7 +1,7 @@
 /** The place in front of the board where a notice is shown. */
 
-import { button, fill, h, set } from "./dom.js";
-import { whileOnPage } from "./lifetime.js";
+import { button, fill, h, set } from "../kit/dom.js";
+import { whileOnPage } from "../kit/lifetime.js";
 
 export class NoticeArea {
   #name = "";

@@ -65,7 +65,7 @@ export class FileField {
 }
 
 /** A game's option, read and written as `--set` would take it.
- * @param {import("./types.js").Option} option */
+ * @param {import("../types.js").Option} option */
 export function optionField(option) {
   const { name, about, kind } = option;
   if (kind === "switch") {

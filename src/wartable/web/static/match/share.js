@@ -1,10 +1,10 @@
 /** A link to pass on: by copying it, by the device's own sharing, or as a QR code. */
 
-import { request } from "./api.js";
-import { button, fill, h, set, svg } from "./dom.js";
-import { field } from "./fields.js";
-import { linkObjection } from "./host.js";
-import { toast } from "./notify.js";
+import { linkObjection } from "../host.js";
+import { request } from "../kit/api.js";
+import { button, fill, h, set, svg } from "../kit/dom.js";
+import { field } from "../kit/fields.js";
+import { toast } from "../kit/notify.js";
 
 const QUIET_ZONE = 4; // light modules that a reader needs around the code
 

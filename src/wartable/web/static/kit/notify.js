@@ -64,7 +64,7 @@ export function showDialog(title, ...parts) {
   return open(fill(dialog, bar, h("div", { class: "stack below" }, ...parts)));
 }
 
-/** @param {import("./types.js").Game} game */
+/** @param {import("../types.js").Game} game */
 export function rulesButton(game) {
   const show = () => {
     const page = new DOMParser().parseFromString(game.rules, "text/html").body;

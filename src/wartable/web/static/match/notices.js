@@ -1,14 +1,14 @@
 /** What a match has to say in front of the board: an invitation, a request, a hand-over, the result. */
 
-import { request } from "./api.js";
-import { button, enable, fill, h } from "./dom.js";
-import { field } from "./fields.js";
-import { announce, confirm, toast } from "./notify.js";
+import { request } from "../kit/api.js";
+import { button, enable, fill, h } from "../kit/dom.js";
+import { field } from "../kit/fields.js";
+import { announce, confirm, toast } from "../kit/notify.js";
 import { claimLabel, invitationAddress, showPlayers, terms } from "./players.js";
 import { resultSheet } from "./result.js";
 import { linkField } from "./share.js";
 
-/** @import {Frame, Room} from "./types.js" */
+/** @import {Frame, Room} from "../types.js" */
 /** @typedef {(command: string) => unknown} Give */
 /** @typedef {[name: string, build: () => HTMLElement]} Notice */
 

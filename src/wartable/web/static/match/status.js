@@ -1,6 +1,6 @@
 /** Whose move it is, in words. */
 
-/** @import {Frame, Room} from "./types.js" */
+/** @import {Frame, Room} from "../types.js" */
 
 /** The words, and the seat whose colour they take.
  * @param {Frame} frame @param {Room} room @returns {[string, number | null]} */

@@ -1,17 +1,17 @@
 /** A finished match: the board, its moves and its review, side by side. */
 
-import { request } from "./api.js";
-import { button, enable, fill, h, icon, set, sleep } from "./dom.js";
-import { downloads } from "./downloads.js";
-import { currentPage } from "./host.js";
-import { shortcuts } from "./keys.js";
-import { onLeave } from "./lifetime.js";
+import { currentPage } from "../host.js";
+import { request } from "../kit/api.js";
+import { button, enable, fill, h, icon, set, sleep } from "../kit/dom.js";
+import { downloads } from "../kit/downloads.js";
+import { shortcuts } from "../kit/keys.js";
+import { onLeave } from "../kit/lifetime.js";
+import { toast } from "../kit/notify.js";
+import { buildStage } from "../kit/stage.js";
 import { MoveList } from "./moves.js";
-import { toast } from "./notify.js";
 import { remarks, reviewProgress, standingChart } from "./review.js";
-import { buildStage } from "./stage.js";
 
-/** @import {Frame, Game, GameEvent, Table} from "./types.js" */
+/** @import {Frame, Game, GameEvent, Table} from "../types.js" */
 /** @typedef {Frame & {move: number, length: number, log?: GameEvent[]}} Still */
 
 const PLAY_MILLISECONDS = 650;

@@ -1,11 +1,11 @@
 /** The set-up page's players: who sits in each seat, and on what terms. */
 
-import { duration } from "./clock.js";
-import { fill, h, set, titled } from "./dom.js";
-import { choice, choices, field } from "./fields.js";
-import { linkObjection } from "./host.js";
+import { linkObjection } from "../host.js";
+import { fill, h, set, titled } from "../kit/dom.js";
+import { choice, choices, field } from "../kit/fields.js";
+import { duration } from "../match/clock.js";
 
-/** @import {Game} from "./types.js" */
+/** @import {Game} from "../types.js" */
 
 const CLOCKS = [30, 60, 120, 300, 900, 3600, 86_400, 3 * 86_400, 7 * 86_400]; // seconds a move
 

@@ -1,13 +1,13 @@
 /** Odds and hints in a live match. */
 
-import { button, enable, fill, h, set } from "./dom.js";
-import { announce } from "./notify.js";
+import { button, enable, fill, h, set } from "../kit/dom.js";
+import { announce } from "../kit/notify.js";
 
-/** @import {Frame, Hint, Odds} from "./types.js" */
+/** @import {Frame, Hint, Odds} from "../types.js" */
 
 const SETTLE_MILLISECONDS = 120; // a held key asks once, when it is let go
 
-/** @param {import("./types.js").Room} room */
+/** @param {import("../types.js").Room} room */
 export function allowsAdvice({ by_link, advice }) {
   return !by_link || advice;
 }

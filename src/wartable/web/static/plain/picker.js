@@ -1,6 +1,6 @@
 /** Turns presses on cells and cards into one of the legal actions. */
 
-import { button, enable, fill, h, set, titled } from "./dom.js";
+import { button, enable, fill, h, set, titled } from "../kit/dom.js";
 
 /** @typedef {{action: string, keys: string[]}} Move `keys` are the things to press, in order */
 

@@ -1,7 +1,7 @@
 /** Requests to the server. */
 
+import { ask, fileAddress } from "../host.js";
 import { h } from "./dom.js";
-import { ask, fileAddress } from "./host.js";
 import { onLeave } from "./lifetime.js";
 
 const MOST_MEGABYTES = 8;
@@ -50,12 +50,12 @@ export async function loadSprites(address) {
 }
 
 /** The address of one of a game's own files, if it has that one.
- * @param {import("./types.js").Game} game @param {string} name */
+ * @param {import("../types.js").Game} game @param {string} name */
 export function fileOf(game, name) {
   return game.static.find((address) => address.endsWith(`/${name}`));
 }
 
-/** Loads a game's style sheets and sprites. @param {import("./types.js").Game} game */
+/** Loads a game's style sheets and sprites. @param {import("../types.js").Game} game */
 export function loadLook(game) {
   const link = (/** @type {string} */ address) =>
     new Promise((done) => {
@@ -71,7 +71,7 @@ export function loadLook(game) {
   return Promise.all([...sheets.map(link), sprites]);
 }
 
-/** @param {import("./types.js").Game} game */
+/** @param {import("../types.js").Game} game */
 export function artOf(game) {
   return h("img", {
     class: "art",

@@ -1,26 +1,26 @@
 /** A live match: frames come in and are shown in order, and commands go out. */
 
+import { go } from "../host.js";
+import { request, upload } from "../kit/api.js";
+import { motion, set, sleep } from "../kit/dom.js";
+import { PressGuard, TypeAhead } from "../kit/input.js";
+import { keepFocus } from "../kit/keys.js";
+import { onLeave, whileOnPage } from "../kit/lifetime.js";
+import { announce, hush, toast } from "../kit/notify.js";
+import { playSounds } from "../kit/sound.js";
+import { buildStage } from "../kit/stage.js";
+import { recall, remember } from "../kit/storage.js";
 import { Advice, allowsAdvice } from "./advice.js";
-import { request, upload } from "./api.js";
 import { Clock } from "./clock.js";
-import { motion, set, sleep } from "./dom.js";
-import { go } from "./host.js";
-import { PressGuard, TypeAhead } from "./input.js";
-import { keepFocus } from "./keys.js";
-import { onLeave, whileOnPage } from "./lifetime.js";
 import { Log } from "./log.js";
 import { NoticeArea } from "./notice-area.js";
 import { noticeFor } from "./notices.js";
-import { announce, hush, toast } from "./notify.js";
 import { followSeatLink } from "./players.js";
 import { MatchSocket } from "./socket.js";
-import { playSounds } from "./sound.js";
-import { buildStage } from "./stage.js";
 import { statusOf } from "./status.js";
-import { recall, remember } from "./storage.js";
 import { Tools } from "./tools.js";
 
-/** @import {Frame, Game, Room, Table} from "./types.js" */
+/** @import {Frame, Game, Room, Table} from "../types.js" */
 /** @import {Message} from "./socket.js" */
 
 const ACTIONS_PER_MESSAGE = 1000;

@@ -1,12 +1,12 @@
 /** The view of a game that brings none: what the seat sees, and a way to make each legal move. */
 
-import { fill, h, set, titled } from "./dom.js";
-import { drawBoard, isBoard, token } from "./plain-board.js";
-import { drawCards, isCards } from "./plain-cards.js";
-import { Picker } from "./plain-picker.js";
+import { fill, h, set, titled } from "../kit/dom.js";
+import { drawBoard, isBoard, token } from "./board.js";
+import { drawCards, isCards } from "./cards.js";
+import { Picker } from "./picker.js";
 
-/** @import {Cards} from "./plain-cards.js" */
-/** @import {Frame, Show, Table} from "./types.js" */
+/** @import {Cards} from "./cards.js" */
+/** @import {Frame, Show, Table} from "../types.js" */
 /** @typedef {[string, any][]} Entries */
 
 /** @param {HTMLElement} root @param {Table} table @returns {Show} */

@@ -1,7 +1,7 @@
 /** A replay's list of turns, each with all that was seen of it. */
 
-import { h, set } from "./dom.js";
-import { seatClass } from "./stage.js";
+import { h, set } from "../kit/dom.js";
+import { seatClass } from "../kit/stage.js";
 
 /** @typedef {{move: number, seat: number, lines: string[], printed?: string}} Turn `move` is its last */
 
@@ -22,7 +22,7 @@ export class MoveList {
     });
   }
 
-  /** @param {import("./types.js").Frame} frame @param {Turn[]} turns */
+  /** @param {import("../types.js").Frame} frame @param {Turn[]} turns */
   show(frame, turns) {
     this.turns = turns;
     this.element.replaceChildren();

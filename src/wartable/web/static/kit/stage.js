@@ -1,13 +1,13 @@
 /** What a live match and a replay share: the bar, the game's own view, and the latest events. */
 
+import { fileAddress, pageAddress } from "../host.js";
 import { fileOf, loadLook } from "./api.js";
 import { fill, h, set } from "./dom.js";
-import { fileAddress, pageAddress } from "./host.js";
 import { onLeave } from "./lifetime.js";
 import { announce, rulesButton } from "./notify.js";
 import { playSounds, soundSwitch } from "./sound.js";
 
-/** @import {Frame, Game, GameEvent, Table, ViewModule} from "./types.js" */
+/** @import {Frame, Game, GameEvent, Table, ViewModule} from "../types.js" */
 /** @import {Sound} from "./sound.js" */
 
 const LATEST_LENGTH = 95; // characters: two lines on a phone
@@ -18,7 +18,7 @@ const LATEST_LENGTH = 95; // characters: two lines on a phone
  */
 export async function buildStage(main, games, name, table) {
   const game = /** @type {Game} */ (games.find((one) => one.name === name));
-  const address = fileAddress(fileOf(game, "view.js") ?? "/static/plain.js");
+  const address = fileAddress(fileOf(game, "view.js") ?? "/static/plain/plain.js");
   /** @type {[ViewModule, unknown]} */
   const [module] = await Promise.all([import(address), loadLook(game)]);
   if (!main.isConnected) await new Promise(() => {}); // another page has been opened meanwhile

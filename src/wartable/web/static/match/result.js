@@ -1,13 +1,13 @@
 /** The result of a match: how it ended, its statistics, and what to do next. */
 
-import { request } from "./api.js";
-import { button, figure, fill, h, icon } from "./dom.js";
-import { downloads } from "./downloads.js";
-import { pageAddress } from "./host.js";
-import { announce, toast } from "./notify.js";
+import { pageAddress } from "../host.js";
+import { request } from "../kit/api.js";
+import { button, figure, fill, h, icon } from "../kit/dom.js";
+import { downloads } from "../kit/downloads.js";
+import { announce, toast } from "../kit/notify.js";
 import { seriesScore } from "./players.js";
 
-/** @import {Frame, Room} from "./types.js" */
+/** @import {Frame, Room} from "../types.js" */
 /** @typedef {{ending: string, statistics: Record<string, (string | number)[]>, best: string, help: string}} Result */
 
 /**

@@ -1,12 +1,12 @@
 /** The set-up page's rules. A preset or a rules file fills in the form, and the form is played. */
 
-import { fileOf, loadLook, request, upload } from "./api.js";
-import { fill, h, set, titled } from "./dom.js";
+import { fileAddress } from "../host.js";
+import { fileOf, loadLook, request, upload } from "../kit/api.js";
+import { fill, h, set, titled } from "../kit/dom.js";
+import { choices, FileField, field, optionField } from "../kit/fields.js";
 import { Drafts } from "./drafts.js";
-import { choices, FileField, field, optionField } from "./fields.js";
-import { fileAddress } from "./host.js";
 
-/** @import {Game, SetUpForm} from "./types.js" */
+/** @import {Game, SetUpForm} from "../types.js" */
 /** @typedef {{options: Record<string, any>, typed: Record<string, string | null>}} Preview */
 /**
  * @typedef {object} Draft All that the form holds, whether it is valid or not.
@@ -16,7 +16,7 @@ import { fileAddress } from "./host.js";
  * @property {Record<string, any>} data
  * @property {Preview["typed"]} usual
  * @property {Record<string, string>} fields
- * @property {Record<string, import("./fields.js").Upload | null>} files
+ * @property {Record<string, import("../kit/fields.js").Upload | null>} files
  * @property {unknown} editor
  */
 

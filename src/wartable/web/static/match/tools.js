@@ -1,11 +1,11 @@
 /** A live match's row of buttons, and which of them can be used. */
 
+import { button, enable, fill, h, icon, set } from "../kit/dom.js";
+import { confirm } from "../kit/notify.js";
 import { allowsAdvice } from "./advice.js";
-import { button, enable, fill, h, icon, set } from "./dom.js";
-import { confirm } from "./notify.js";
 import { showPlayers } from "./players.js";
 
-/** @import {Frame, Room} from "./types.js" */
+/** @import {Frame, Room} from "../types.js" */
 
 export class Tools {
   /** @type {[Frame, Room] | null} */

@@ -1,11 +1,11 @@
 /** Links to a finished match's record and its other files. */
 
+import { ask, matchLinks } from "../host.js";
 import { download } from "./api.js";
 import { h, icon, set } from "./dom.js";
-import { ask, matchLinks } from "./host.js";
 import { toast } from "./notify.js";
 
-/** @import {Frame} from "./types.js" */
+/** @import {Frame} from "../types.js" */
 
 /** @param {string} key @param {Frame} frame */
 export function downloads(key, frame) {

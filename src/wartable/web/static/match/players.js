@@ -1,12 +1,12 @@
 /** Who plays a match by link and on what terms, with the links that lead to it. */
 
-import { request } from "./api.js";
+import { request } from "../kit/api.js";
+import { button, fill, h } from "../kit/dom.js";
+import { confirm, showDialog } from "../kit/notify.js";
 import { duration } from "./clock.js";
-import { button, fill, h } from "./dom.js";
-import { confirm, showDialog } from "./notify.js";
 import { matchAddress, sharePanel } from "./share.js";
 
-/** @import {Frame, Room} from "./types.js" */
+/** @import {Frame, Room} from "../types.js" */
 
 /** @param {Room} room */
 export function terms({ rules, move_seconds, advice }) {

@@ -1,8 +1,8 @@
 /** Counts down the time for a move. The server keeps the real clock. */
 
-import { fill, set } from "./dom.js";
-import { announce } from "./notify.js";
-import { playSounds } from "./sound.js";
+import { fill, set } from "../kit/dom.js";
+import { announce } from "../kit/notify.js";
+import { playSounds } from "../kit/sound.js";
 
 const HURRY_SECONDS = 10;
 /** @type {[string, number][]} */

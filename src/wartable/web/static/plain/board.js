@@ -1,10 +1,10 @@
 /** Draws a view's `Board`, with a button for each cell. */
 
-import { animate, h, svg } from "./dom.js";
-import { roam } from "./keys.js";
+import { animate, h, svg } from "../kit/dom.js";
+import { roam } from "../kit/keys.js";
 
-/** @import {Picker} from "./plain-picker.js" */
-/** @import {Frame} from "./types.js" */
+/** @import {Picker} from "./picker.js" */
+/** @import {Frame} from "../types.js" */
 
 /**
  * @typedef {{seat: number | null, mark: string}} Piece

@@ -1,8 +1,8 @@
 /** Each state that a form has been in, for Undo. The latest outlasts Back and a reload. */
 
-import { button, enable, h } from "./dom.js";
-import { whileOnPage } from "./lifetime.js";
-import { stored, tryToStore } from "./storage.js";
+import { button, enable, h } from "../kit/dom.js";
+import { whileOnPage } from "../kit/lifetime.js";
+import { stored, tryToStore } from "../kit/storage.js";
 
 /** @template Draft */
 export class Drafts {

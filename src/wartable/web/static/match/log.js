@@ -1,7 +1,7 @@
 /** A live match's log. A phone shows it over the board, when asked. */
 
-import { button, h, set } from "./dom.js";
-import { seatClass } from "./stage.js";
+import { button, h, set } from "../kit/dom.js";
+import { seatClass } from "../kit/stage.js";
 
 const LOG_LINES = 500;
 
@@ -14,7 +14,7 @@ export class Log {
     "aria-pressed": false,
   });
 
-  /** @param {import("./types.js").Frame} frame */
+  /** @param {import("../types.js").Frame} frame */
   show(frame) {
     const list = this.#list;
     if (frame.fresh) list.replaceChildren();

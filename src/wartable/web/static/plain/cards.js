@@ -1,8 +1,8 @@
 /** Draws a hand or a pile of cards. One that a legal action names is a button. */
 
-import { h } from "./dom.js";
+import { h } from "../kit/dom.js";
 
-/** @import {Picker} from "./plain-picker.js" */
+/** @import {Picker} from "./picker.js" */
 /** @typedef {{cards: (string | null)[]}} Cards null is a card that is face down */
 
 /** @type {Record<string, string>} */
