@@ -1,5 +1,6 @@
-/** Makes each press do what it was meant for, however quickly it follows the last. */
+/** Keys and presses: each does what it was meant for, however quickly it follows the last. */
 
+import { set } from "./dom.js";
 import { whileOnPage } from "./lifetime.js";
 
 const DOUBLE_PRESS = 500; // milliseconds
@@ -126,7 +127,7 @@ export class TypeAhead {
 
 /** False for a key in a field, a dialog or the log, and for the browser's own shortcuts.
  * @param {KeyboardEvent} event */
-export function isForGame({ target, ctrlKey, metaKey, altKey }) {
+function isForGame({ target, ctrlKey, metaKey, altKey }) {
   const isElsewhere = target instanceof Element && target.closest("input, select, dialog, .log");
   return !(isElsewhere || ctrlKey || metaKey || altKey);
 }
@@ -134,4 +135,73 @@ export function isForGame({ target, ctrlKey, metaKey, altKey }) {
 /** @param {string} key */
 function isPress(key) {
   return key === "Enter" || key === " ";
+}
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = {
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+};
+
+/**
+ * Makes a grid of buttons one tab stop, with the arrow keys moving inside it.
+ * @param {HTMLElement[]} cells row by row
+ * @param {number} size the number of columns
+ * @param {number} first the cell that Tab comes to at first
+ */
+export function roam(cells, size, first = 0) {
+  let current = first;
+  cells.forEach((cell, index) => {
+    cell.tabIndex = index === first ? 0 : -1;
+    cell.addEventListener("focus", () => {
+      cells[current].tabIndex = -1;
+      cell.tabIndex = 0;
+      current = index;
+    });
+    cell.addEventListener("keydown", (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      const [across, down] = ARROWS[event.key];
+      const [x, y] = [(index % size) + across, Math.floor(index / size) + down];
+      if (x >= 0 && x < size) cells[y * size + x]?.focus();
+    });
+  });
+}
+
+/**
+ * Keys that work anywhere but in a field, a dialog or the log.
+ * @param {HTMLElement} root the keys are off while this is hidden or gone
+ * @param {Record<string, () => unknown>} actions by key; letters in lower case
+ */
+export function shortcuts(root, actions) {
+  document.addEventListener(
+    "keydown",
+    (event) => {
+      const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+      const isOff = !root.isConnected || root.closest("[hidden], [inert]");
+      if (!action || !isForGame(event) || isOff) return;
+      event.preventDefault();
+      action();
+    },
+    whileOnPage(),
+  );
+}
+
+/** If the control in use has gone, the keyboard goes on from the board and not from the top.
+ * @param {HTMLElement} main @param {HTMLElement | undefined} board */
+export function keepFocus(main, board) {
+  const focused = document.activeElement;
+  if (focused && main.contains(focused) && isShown(focused)) return;
+  const usable = "button:not([aria-disabled=true], [tabindex='-1'])";
+  const controls = [...(board?.querySelectorAll(`[data-focus], ${usable}`) ?? [])];
+  const shown = /** @type {HTMLElement[]} */ (controls.filter(isShown));
+  const next = shown.find((one) => "focus" in one.dataset) ?? shown[0];
+  (next ?? set(main, { tabindex: -1 })).focus({ preventScroll: true });
+}
+
+/** @param {Element} element */
+function isShown(element) {
+  return element.getClientRects().length > 0;
 }

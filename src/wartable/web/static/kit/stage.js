@@ -1,10 +1,10 @@
-/** What a live match and a replay share: the bar, the game's own view, and the latest events. */
+/** What a live match and a replay share: the bar, the game's view, the events and the downloads. */
 
-import { fileAddress, pageAddress } from "../host.js";
-import { fileOf, loadLook } from "./api.js";
-import { fill, h, set } from "./dom.js";
+import { ask, fileAddress, matchLinks, pageAddress } from "../host.js";
+import { download, fileOf, loadLook } from "./api.js";
+import { fill, h, icon, set } from "./dom.js";
 import { onLeave } from "./lifetime.js";
-import { announce, rulesButton } from "./notify.js";
+import { announce, rulesButton, toast } from "./notify.js";
 import { playSounds, soundSwitch } from "./sound.js";
 
 /** @import {Frame, Game, GameEvent, Table, ViewModule} from "../types.js" */
@@ -119,4 +119,19 @@ function soundsOf(frame, { soundOf = () => "step" }) {
 /** @param {Frame} frame @param {number | undefined} seat */
 export function seatClass({ names }, seat) {
   return names.length > 1 && seat !== undefined ? `seat-${seat}` : "";
+}
+
+/** @param {string} key @param {Frame} frame */
+export function downloads(key, frame) {
+  const link = (/** @type {string} */ href, /** @type {string} */ file, label = file) =>
+    h("a", { class: "button", href, download: file }, icon("download"), label);
+  const texts = Object.entries(frame.downloads).map(([file, text]) =>
+    link(`data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, file),
+  );
+  const [address, file] = [`/api/matches/${key}/record`, `${frame.game}.json`];
+  const save = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    ask(address).then(async (answer) => download(file, await answer.text()), toast);
+  };
+  return [set(link(address, file, "Record"), { onclick: save }), ...texts, ...matchLinks(key)];
 }

@@ -3,8 +3,7 @@
 import { go } from "../host.js";
 import { request, upload } from "../kit/api.js";
 import { motion, set, sleep } from "../kit/dom.js";
-import { PressGuard, TypeAhead } from "../kit/input.js";
-import { keepFocus } from "../kit/keys.js";
+import { keepFocus, PressGuard, TypeAhead } from "../kit/input.js";
 import { onLeave, whileOnPage } from "../kit/lifetime.js";
 import { announce, hush, toast } from "../kit/notify.js";
 import { playSounds } from "../kit/sound.js";
@@ -12,12 +11,10 @@ import { buildStage } from "../kit/stage.js";
 import { recall, remember } from "../kit/storage.js";
 import { Advice, allowsAdvice } from "./advice.js";
 import { Clock } from "./clock.js";
-import { Log } from "./log.js";
-import { NoticeArea } from "./notice-area.js";
-import { noticeFor } from "./notices.js";
+import { Log, statusOf } from "./log.js";
+import { NoticeArea, noticeFor } from "./notices.js";
 import { followSeatLink } from "./players.js";
 import { MatchSocket } from "./socket.js";
-import { statusOf } from "./status.js";
 import { Tools } from "./tools.js";
 
 /** @import {Frame, Game, Room, Table} from "../types.js" */

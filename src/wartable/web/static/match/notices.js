@@ -1,14 +1,16 @@
 /** What a match has to say in front of the board: an invitation, a request, a hand-over, the result. */
 
 import { request } from "../kit/api.js";
-import { button, enable, fill, h } from "../kit/dom.js";
+import { button, enable, fill, h, set } from "../kit/dom.js";
 import { field } from "../kit/fields.js";
+import { whileOnPage } from "../kit/lifetime.js";
 import { announce, confirm, toast } from "../kit/notify.js";
 import { claimLabel, invitationAddress, showPlayers, terms } from "./players.js";
 import { resultSheet } from "./result.js";
 import { linkField } from "./share.js";
 
 /** @import {Frame, Room} from "../types.js" */
+
 /** @typedef {(command: string) => unknown} Give */
 /** @typedef {[name: string, build: () => HTMLElement]} Notice */
 
@@ -156,4 +158,48 @@ function cover(words, answers) {
     (event) => event.repeat && event.key !== "Tab" && event.preventDefault(),
   );
   return h("div", { class: "hand-over panel stack" }, heading, answers);
+}
+
+export class NoticeArea {
+  #name = "";
+  #pressedAt = 0; // how far down the window
+  element = h("div", { class: "notices" });
+  /** On a phone the result covers the board, and this puts it aside. */
+  peekButton = button("Board", () => this.#setAside(!this.element.matches(".aside")), {
+    icon: "eye",
+    class: "peek",
+  });
+
+  constructor() {
+    const note = (/** @type {PointerEvent} */ { clientY }) => {
+      this.#pressedAt = clientY;
+    };
+    addEventListener("pointerdown", note, { capture: true, ...whileOnPage() });
+  }
+
+  /** Returns whether a new notice has come up. @param {import("./notices.js").Notice | null} notice */
+  show(notice) {
+    const [name, build] = notice ?? [""];
+    if (name === this.#name) return false;
+    this.#name = name;
+    fill(this.element, build?.());
+    this.#setAside(false);
+    this.#avoidLastPress();
+    /** @type {HTMLElement | null} */ (this.element.querySelector("[data-focus]"))?.focus();
+    return notice !== null;
+  }
+
+  /** A hand-over's buttons go in the far half, so that more taps in one place never reach them. */
+  #avoidLastPress() {
+    const cover = this.element.querySelector(".hand-over");
+    if (!cover) return;
+    const { top, height } = cover.getBoundingClientRect();
+    cover.classList.add(this.#pressedAt < top + height / 2 ? "low" : "high");
+  }
+
+  /** @param {boolean} isAside */
+  #setAside(isAside) {
+    set(this.peekButton, { "aria-pressed": isAside });
+    this.element.classList.toggle("aside", isAside);
+  }
 }

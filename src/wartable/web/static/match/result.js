@@ -3,8 +3,8 @@
 import { pageAddress } from "../host.js";
 import { request } from "../kit/api.js";
 import { button, figure, fill, h, icon } from "../kit/dom.js";
-import { downloads } from "../kit/downloads.js";
 import { announce, toast } from "../kit/notify.js";
+import { downloads } from "../kit/stage.js";
 import { seriesScore } from "./players.js";
 
 /** @import {Frame, Room} from "../types.js" */

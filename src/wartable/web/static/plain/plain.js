@@ -1,11 +1,10 @@
 /** The view of a game that brings none: what the seat sees, and a way to make each legal move. */
 
 import { fill, h, set, titled } from "../kit/dom.js";
-import { drawBoard, isBoard, token } from "./board.js";
-import { drawCards, isCards } from "./cards.js";
 import { Picker } from "./picker.js";
+import { drawBoard, drawCards, isBoard, isCards, token } from "./pieces.js";
 
-/** @import {Cards} from "./cards.js" */
+/** @import {Cards} from "./pieces.js" */
 /** @import {Frame, Show, Table} from "../types.js" */
 /** @typedef {[string, any][]} Entries */
 

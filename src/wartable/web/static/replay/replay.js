@@ -3,11 +3,10 @@
 import { currentPage } from "../host.js";
 import { request } from "../kit/api.js";
 import { button, enable, fill, h, icon, set, sleep } from "../kit/dom.js";
-import { downloads } from "../kit/downloads.js";
-import { shortcuts } from "../kit/keys.js";
+import { shortcuts } from "../kit/input.js";
 import { onLeave } from "../kit/lifetime.js";
 import { toast } from "../kit/notify.js";
-import { buildStage } from "../kit/stage.js";
+import { buildStage, downloads } from "../kit/stage.js";
 import { MoveList } from "./moves.js";
 import { remarks, reviewProgress, standingChart } from "./review.js";
 

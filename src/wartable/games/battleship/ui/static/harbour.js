@@ -1,7 +1,7 @@
 /** Placing: the whole fleet is arranged in the page, and sent as one turn on Ready. */
 
 import { button, enable, fill, h, set } from "/static/kit/dom.js";
-import { shortcuts } from "/static/kit/keys.js";
+import { shortcuts } from "/static/kit/input.js";
 import { Berths } from "./berths.js";
 import { cellsOf, placing, shipOn, shipPlacedBy, shuffled } from "./fleet.js";
 

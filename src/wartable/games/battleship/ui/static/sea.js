@@ -1,11 +1,11 @@
 /** One sea: its ruled water, the hulls in sight, the shots, and a tally of the fleet. */
 
-import { animate, button, enable, fill, h, set, sprite } from "/static/kit/dom.js";
-import { roam } from "/static/kit/keys.js";
+import { animate, button, enable, fill, h, set, sprite, svg } from "/static/kit/dom.js";
+import { roam } from "/static/kit/input.js";
 import { shipOn } from "./fleet.js";
-import { hull } from "./hull.js";
 
 /** @import {Ship} from "./fleet.js" */
+
 /**
  * @typedef {{ready: boolean, marks: string, sunk: string[][], ships: string[][] | null}} SeaView
  * @typedef {{size: number, fleet: number[], touching: boolean, placing: boolean, seas: (SeaView | null)[]}} View
@@ -154,4 +154,32 @@ function panTo(cell) {
 function ruler(className, labels) {
   const ticks = labels.map((label) => h("span", {}, label));
   return h("div", { class: `ruler ${className}`, "aria-hidden": true }, ...ticks);
+}
+
+const CELL = 40;
+
+/** @param {number} length */
+function hull(length, className = "") {
+  const end = length * CELL;
+  const outline = `M11 8H${end - 24}q14 1 22 12q-8 11-22 12H11q-7-1-7-12t7-12z`;
+  const shade = `M4 20H${end - 2}q-8 11-22 12H11q-7-1-7-12z`;
+  const fittings = Array.from({ length }, (_, at) =>
+    svg("use", { href: `#${fitting(at, length)}`, x: at * CELL, width: CELL, height: CELL }),
+  );
+  const drawing = svg(
+    "svg",
+    { viewBox: `0 0 ${end} ${CELL}`, "aria-hidden": true },
+    svg("path", { class: "deck", d: outline }),
+    svg("path", { class: "shade", d: shade }),
+    ...fittings,
+  );
+  return h("span", { class: `hull night ${className}`, "--length": length }, drawing);
+}
+
+/** @param {number} at cells from the stern @param {number} length */
+function fitting(at, length) {
+  if (length === 1) return "cabin";
+  if (at === length - 1) return "fore-gun";
+  if (at === length - 2) return "bridge";
+  return at === 0 ? "aft-gun" : "funnels";
 }

@@ -1,7 +1,7 @@
 /** The buttons. None lies where the one that leads to it was, so a tap too many does nothing. */
 
 import { button, enable, fill, h, percent, set, sleep, titled } from "/static/kit/dom.js";
-import { shortcuts } from "/static/kit/keys.js";
+import { shortcuts } from "/static/kit/input.js";
 import { WAYS } from "./sight.js";
 
 /** @import {Odds, Table} from "/static/types.js" */

@@ -1,7 +1,7 @@
 /** A grid that is painted by finger, mouse or keyboard. */
 
 import { button, fill, h, set, sprite } from "/static/kit/dom.js";
-import { roam } from "/static/kit/keys.js";
+import { roam } from "/static/kit/input.js";
 import { lookOf } from "./sight.js";
 
 /** @type {Record<string, string>} */

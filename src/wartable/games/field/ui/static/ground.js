@@ -1,7 +1,7 @@
 /** Draws the grid: the two ends, the lines between them, and each square's holder and boosts. */
 
 import { animate, figure, fill, h, set, sprite, svg } from "/static/kit/dom.js";
-import { roam } from "/static/kit/keys.js";
+import { roam } from "/static/kit/input.js";
 
 /** @import {GameEvent} from "/static/types.js" */
 /** @import {Frame, LastMoves, View} from "./view.js" */

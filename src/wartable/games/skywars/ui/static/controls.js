@@ -1,7 +1,7 @@
 /** The mode switch, Move and auto-play. */
 
 import { button, enable, fill, h, icon, set, sleep, titled } from "/static/kit/dom.js";
-import { shortcuts } from "/static/kit/keys.js";
+import { shortcuts } from "/static/kit/input.js";
 
 /** @import {Hint, Table} from "/static/types.js" */
 /** @import {Frame} from "./sky.js" */
