@@ -2,7 +2,8 @@
 
 import { currentPage } from "../host.js";
 import { request } from "../kit/api.js";
-import { button, enable, fill, h, icon, set, sleep } from "../kit/dom.js";
+import { AutoPlay } from "../kit/autoplay.js";
+import { button, enable, fill, h, set } from "../kit/dom.js";
 import { shortcuts } from "../kit/input.js";
 import { onLeave } from "../kit/lifetime.js";
 import { toast } from "../kit/notify.js";
@@ -47,7 +48,9 @@ export async function open(main, games, key) {
   );
   const back = button("", () => step(-1), { icon: "back", "aria-label": "Previous move" });
   const next = button("", () => step(1), { icon: "next", "aria-label": "Next move" });
-  const play = button("", () => togglePlay(), { class: "primary" });
+  const play = button("", () => (auto.isOn ? auto.stop() : auto.start(playOn)), {
+    class: "primary",
+  });
   const list = new MoveList(jump);
   const progress = reviewProgress(first.length, first.names.length > 1, jump);
   const chart = h("div", { class: "standing panel" }, progress.element);
@@ -56,8 +59,7 @@ export async function open(main, games, key) {
   const at = () => Number(slider.value);
   let shown = first;
   let fetching = false;
-  /** @type {object | null} the run that is playing */
-  let run = null;
+  const auto = new AutoPlay(() => auto.label(play));
   let markChart = (/** @type {number} */ _move) => {};
 
   /** @param {Still} still */
@@ -87,7 +89,7 @@ export async function open(main, games, key) {
       }
     } catch (problem) {
       toast(problem);
-      stop();
+      auto.stop();
     }
     fetching = false;
   }
@@ -100,7 +102,7 @@ export async function open(main, games, key) {
 
   /** @param {number} move */
   function jump(move) {
-    stop();
+    auto.stop();
     return goTo(move);
   }
 
@@ -109,22 +111,10 @@ export async function open(main, games, key) {
     return jump(list.neighbour(at(), way));
   }
 
-  function stop() {
-    run = null;
-    fill(play, icon("play"), "Play");
-  }
-
-  async function togglePlay() {
-    if (run) return stop();
-    const mine = {};
-    run = mine;
-    fill(play, icon("pause"), "Pause");
-    if (at() === first.length) await goTo(0);
-    while (run === mine && at() < first.length) {
-      await goTo(list.neighbour(at(), 1));
-      await sleep(PLAY_MILLISECONDS);
-    }
-    if (run === mine) stop();
+  /** From the end, it starts again. */
+  async function playOn() {
+    await goTo(at() === first.length ? 0 : list.neighbour(at(), 1));
+    return at() < first.length ? PLAY_MILLISECONDS : null;
   }
 
   async function listMoves() {
@@ -147,8 +137,8 @@ export async function open(main, games, key) {
     list.element,
     review,
   );
-  stop();
-  onLeave(stop);
+  auto.label(play);
+  onLeave(() => auto.stop());
   show(first);
   listMoves();
 

@@ -1,6 +1,7 @@
 /** Fighting one clash, one after another at a chosen speed, or all that are left. */
 
-import { button, enable, fill, h, icon, sleep } from "/static/kit/dom.js";
+import { AutoPlay } from "/static/kit/autoplay.js";
+import { button, enable, h } from "/static/kit/dom.js";
 import { sum } from "./parts.js";
 
 /** @import {Table} from "/static/types.js" */
@@ -19,14 +20,14 @@ const UNITS_PER_CALL = 500_000;
 const CLASHES_PER_CALL = 100;
 
 export class Pace {
-  /** @type {{isToTheEnd: boolean} | null} the run that is under way */
-  #run = null;
-  /** A new run waits for the last one's call, since only one may be on its way. */
-  #call = Promise.resolve(true);
+  #auto = new AutoPlay(() => this.#update());
+  #isToTheEnd = false;
   #mayClash = false;
   #units = 0;
   #soldiersLeft = 1; // as a share of those who began
-  #play = button("", () => (this.#run ? this.#pause() : this.#runOn(false)), { class: "primary" });
+  #play = button("", () => (this.#auto.isOn ? this.#auto.stop() : this.#runOn(false)), {
+    class: "primary",
+  });
   #speed = h(
     "select",
     { "aria-label": "Speed", title: "Speed" },
@@ -41,13 +42,13 @@ export class Pace {
     this.table = table;
     this.element.hidden = !table.live;
     this.#speed.addEventListener("change", () => table.remember("speed", this.#speed.value));
-    table.onPause(() => this.#pause());
+    table.onPause(() => this.#auto.stop());
     table.onHint((hint) => this.#next.classList.toggle("hinted", hint?.action === "clash"));
   }
 
   /** How many milliseconds a clash's animation may take. */
   get animation() {
-    if (this.#run?.isToTheEnd) return 0;
+    if (this.#auto.isOn && this.#isToTheEnd) return 0;
     return SPEEDS[this.#speed.value].beat * (this.table.live ? 0.85 : 0.65);
   }
 
@@ -60,45 +61,33 @@ export class Pace {
     this.#units = sum(armies.map(({ units }) => sum(units?.left_by_type)));
     const soldiers = sum(armies.map(({ units }) => sum(units?.soldiers_by_type)));
     this.#soldiersLeft = soldiers / sum(armies.map(({ size }) => size * view.soldiers));
-    if (fresh || !this.#mayClash) this.#run = null;
+    if (fresh || !this.#mayClash) this.#auto.stop();
     this.#update();
   }
 
   #update() {
-    const label = this.#run ? "Pause" : "Play";
-    // Left alone if unchanged, since a click that began on a replaced icon would be lost.
-    if (this.#play.textContent !== label) fill(this.#play, icon(label.toLowerCase()), label);
+    this.#auto.label(this.#play);
     for (const control of [this.#next, this.#play, this.#finish]) enable(control, this.#mayClash);
   }
 
   #step() {
-    this.#pause();
+    this.#auto.stop();
     return this.table.play("clash");
   }
 
-  #pause() {
-    this.#run = null;
-    this.#update();
-  }
-
   /** @param {boolean} isToTheEnd */
-  async #runOn(isToTheEnd) {
-    const mine = { isToTheEnd };
-    this.#run = mine;
-    this.#update();
-    await this.#call;
+  #runOn(isToTheEnd) {
+    this.#isToTheEnd = isToTheEnd;
     let clashes = 1;
-    while (this.#run === mine) {
+    return this.#auto.start(async () => {
       const { beat, hurries } = SPEEDS[this.#speed.value];
       const most = Math.min(Math.ceil(UNITS_PER_CALL / this.#units), CLASHES_PER_CALL);
       clashes = isToTheEnd ? most : Math.min(clashes, hurries ? most : 1);
       const before = this.#soldiersLeft;
-      this.#call = this.table.play(...Array(clashes).fill("clash"));
-      if (!(await this.#call)) break;
+      if (!(await this.table.play(...Array(clashes).fill("clash")))) return null;
       clashes = nextBeat(clashes, before - this.#soldiersLeft);
-      if (!isToTheEnd) await sleep(beat);
-    }
-    if (this.#run === mine) this.#pause();
+      return isToTheEnd ? 0 : beat;
+    });
   }
 }
 

@@ -1,6 +1,7 @@
 /** The buttons. None lies where the one that leads to it was, so a tap too many does nothing. */
 
-import { button, enable, fill, h, percent, set, sleep, titled } from "/static/kit/dom.js";
+import { AutoPlay } from "/static/kit/autoplay.js";
+import { button, enable, fill, h, percent, set, titled } from "/static/kit/dom.js";
 import { shortcuts } from "/static/kit/input.js";
 import { WAYS } from "./sight.js";
 
@@ -13,8 +14,7 @@ const MOST_WAITING = 4; // taps that are kept while a move is on its way
 export class Controls {
   /** @type {Frame | null} */
   #frame = null;
-  /** @type {object | null} the run of Fight on that is under way */
-  #run = null;
+  #run = new AutoPlay(() => this.#showRun());
   /** @type {string[]} */
   #taps = [];
   /** @type {Map<string, HTMLElement>} */
@@ -58,7 +58,7 @@ export class Controls {
     this.element = h("div", { class: "controls" }, ...Object.values(this.phases), this.pad);
 
     table.onOdds((odds) => this.#showOdds(odds));
-    table.onPause(() => this.#stop());
+    table.onPause(() => this.#run.stop());
     const letters = { y: "fight", n: "decline", a: "attack", d: "drink" };
     const keys = [
       ...Object.entries(letters),
@@ -79,7 +79,7 @@ export class Controls {
     const danger = view.in_danger && "The enemy's next blow could kill you!";
     const usual = "“Fight on” keeps attacking, and stops if you need a potion.";
     fill(this.#warning, danger ? h("b", {}, danger) : usual);
-    if (fresh || !this.#isRoutine()) this.#run = null;
+    if (fresh || !this.#isRoutine()) this.#run.stop();
     this.#showRun();
     // Arrow keys work with nothing focused; the question that they lead to needs the keyboard.
     const isAdrift =
@@ -107,7 +107,7 @@ export class Controls {
   /** @param {string} action */
   #play(action) {
     if (!this.#frame?.legal.includes(action)) return false;
-    this.#stop();
+    this.#run.stop();
     return this.table.play(action);
   }
 
@@ -117,22 +117,14 @@ export class Controls {
     return legal.includes("attack") && !(this.#frame?.view.in_danger && legal.includes("drink"));
   }
 
-  async #toggleRun() {
-    if (this.#run || !this.#isRoutine()) return this.#stop();
-    const mine = {};
-    this.#run = mine;
-    this.#showRun();
-    while (this.#run === mine && (await this.table.play("attack"))) await sleep(BLOW_MILLISECONDS);
-    if (this.#run === mine) this.#stop();
-  }
-
-  #stop() {
-    this.#run = null;
-    this.#showRun();
+  #toggleRun() {
+    if (this.#run.isOn || !this.#isRoutine()) this.#run.stop();
+    else
+      this.#run.start(async () => ((await this.table.play("attack")) ? BLOW_MILLISECONDS : null));
   }
 
   #showRun() {
-    fill(this.#fightOn, h("span", {}, this.#run ? "Stop" : "Fight on", keyCap("F")));
+    fill(this.#fightOn, h("span", {}, this.#run.isOn ? "Stop" : "Fight on", keyCap("F")));
     enable(this.#fightOn, this.#isRoutine());
   }
 

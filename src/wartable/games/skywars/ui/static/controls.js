@@ -1,6 +1,7 @@
 /** The mode switch, Move and auto-play. */
 
-import { button, enable, fill, h, icon, set, sleep, titled } from "/static/kit/dom.js";
+import { AutoPlay } from "/static/kit/autoplay.js";
+import { button, enable, fill, h, set, titled } from "/static/kit/dom.js";
 import { shortcuts } from "/static/kit/input.js";
 
 /** @import {Hint, Table} from "/static/types.js" */
@@ -26,8 +27,7 @@ export class Controls {
    * @type {{moves: number, mode: string} | null} */
   #switched = null;
   #isFlying = false;
-  /** @type {object | null} the run of auto-play that is under way */
-  #run = null;
+  #run = new AutoPlay(() => this.#showRun());
   #modes = MODES.map((mode) =>
     button(titled(mode), () => this.#choose(mode), { "data-mode": mode }),
   );
@@ -36,7 +36,9 @@ export class Controls {
     "data-focus": true,
     "data-repeat": true,
   });
-  #auto = button("", () => (this.#run ? this.#setRun(null) : this.#autoPlay()), { class: "auto" });
+  #auto = button("", () => (this.#run.isOn ? this.#run.stop() : this.#autoPlay()), {
+    class: "auto",
+  });
   #tips = h("p", { class: "keys faint" });
   element = h(
     "div",
@@ -51,8 +53,8 @@ export class Controls {
   constructor(table, onSwitch) {
     this.table = table;
     this.onSwitch = onSwitch;
-    this.#setRun(null);
-    table.onPause(() => this.#run && this.#setRun(null));
+    this.#showRun();
+    table.onPause(() => this.#run.stop());
   }
 
   /** The mode to draw the ship in: the one it flew in, until the player switches. */
@@ -85,7 +87,7 @@ export class Controls {
     if (this.#switched && this.#switched.moves !== view.moves) this.#keepSwitch(null);
     this.#isFlying = false;
     this.#frame = frame;
-    if (this.#run && (frame.fresh || frame.outcome)) this.#setRun(null);
+    if (frame.fresh || frame.outcome) this.#run.stop();
     enable(set(this.#move, { hidden: view.steer }), legal.length > 0);
     enable(this.#auto, legal.length > 0);
     const how = view.steer
@@ -104,7 +106,7 @@ export class Controls {
 
   /** The player's own move, which takes over from auto-play. @param {string} [heading] */
   fly(heading) {
-    if (this.#run) this.#setRun(null);
+    this.#run.stop();
     const action = heading ? `${heading} ${this.mode}` : this.mode;
     if (this.#frame?.legal.includes(action)) this.#play(action);
   }
@@ -130,7 +132,7 @@ export class Controls {
   /** @param {string} mode */
   #choose(mode) {
     if (!this.#frame || this.#actionsIn(mode).length === 0) return;
-    if (this.#run && mode === "aggressive" && this.#isSaving()) this.#setRun(null);
+    if (mode === "aggressive" && this.#isSaving()) this.#run.stop();
     // A switch made while a move is on its way is for the position that it leads to.
     this.#keepSwitch({ moves: this.#frame.view.moves + Number(this.#isFlying), mode });
     this.#drawModes();
@@ -143,23 +145,17 @@ export class Controls {
     this.table.remember("switch", switched);
   }
 
-  async #autoPlay() {
-    const mine = {};
-    this.#setRun(mine);
+  #autoPlay() {
     if (this.#isSaving()) this.#choose("passive");
-    while (this.#run === mine) {
+    return this.#run.start(async () => {
       const actions = this.#actionsIn(this.mode);
       const action = actions[Math.floor(Math.random() * actions.length)];
-      if (!action || !(await this.#play(action))) break;
-      await sleep(AUTO_MILLISECONDS);
-    }
-    if (this.#run === mine) this.#setRun(null);
+      return action && (await this.#play(action)) ? AUTO_MILLISECONDS : null;
+    });
   }
 
-  /** @param {object | null} run */
-  #setRun(run) {
-    this.#run = run;
-    fill(this.#auto, icon(run ? "pause" : "play"), run ? "Pause" : "Auto-play");
+  #showRun() {
+    this.#run.label(this.#auto, "Auto-play");
   }
 
   #drawModes() {
