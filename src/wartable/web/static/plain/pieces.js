@@ -1,6 +1,6 @@
 /** Draws a view's boards and cards. A cell is a button, as is a card that a legal action names. */
 
-import { animate, h, svg } from "../kit/dom.js";
+import { animate, h, ruler, svg } from "../kit/dom.js";
 import { roam } from "../kit/input.js";
 
 /** @import {Picker} from "./picker.js" */
@@ -78,17 +78,15 @@ export function drawBoard(board, place, frame, picker) {
   roam(cells, columns.length, Math.max(names.indexOf(moves[0]?.cells[0]), 0));
   if (!frame.fresh && frame.events.length > 0) slide(board, names, cells);
 
-  const labels = (/** @type {string} */ kind, /** @type {string[]} */ texts) =>
-    h("div", { class: kind, "aria-hidden": true }, ...texts.map((text) => h("span", {}, text)));
   return h(
     "div",
     { class: "grid-room", "--columns": columns.length, "--rows": rows.length },
     h(
       "div",
       { class: "grid", role: "group", "aria-label": "The board. The arrow keys move over it." },
-      labels("numbers", rows),
+      ruler("numbers", rows),
       h("div", { class: "cells" }, ...cells),
-      labels("letters", columns),
+      ruler("letters", columns),
     ),
   );
 }

@@ -1,6 +1,6 @@
 /** One sea: its ruled water, the hulls in sight, the shots, and a tally of the fleet. */
 
-import { animate, button, enable, fill, h, set, sprite, svg } from "/static/kit/dom.js";
+import { animate, button, enable, fill, h, ruler, set, sprite, svg } from "/static/kit/dom.js";
 import { roam } from "/static/kit/input.js";
 import { shipOn } from "./fleet.js";
 
@@ -148,12 +148,6 @@ function wholePercent(chance) {
 /** A wide sea shows only a part of itself on a phone. @param {HTMLElement} cell */
 function panTo(cell) {
   cell.scrollIntoView({ block: "nearest", inline: "nearest" });
-}
-
-/** @param {string} className @param {(string | number)[]} labels */
-function ruler(className, labels) {
-  const ticks = labels.map((label) => h("span", {}, label));
-  return h("div", { class: `ruler ${className}`, "aria-hidden": true }, ...ticks);
 }
 
 const CELL = 40;

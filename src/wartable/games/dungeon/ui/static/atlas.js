@@ -1,6 +1,6 @@
 /** A map seen whole: what the player knows of it, or all of it with their path. */
 
-import { h, svg } from "/static/kit/dom.js";
+import { h, ruler, svg } from "/static/kit/dom.js";
 import { lookOf, neighbour, WAYS } from "./sight.js";
 
 /** @import {Place, View} from "./sight.js" */
@@ -34,8 +34,8 @@ export function atlas(rows, label, { corner = [1, 1], steps = [], hero, isSmall 
     { class: "sheet", "--columns": width, "--rows": height },
     floor(rows, hasSprites),
     over,
-    !isSmall && ruler("across", left, width, side),
-    !isSmall && ruler("along", top, height, side),
+    !isSmall && ruler("across", marks(left, width, side)),
+    !isSmall && ruler("along", marks(top, height, side)),
   );
   return h("div", { class: "atlas", role: "img", "aria-label": label }, sheet);
 }
@@ -93,12 +93,12 @@ function path(steps, width, height) {
   return svg("path", { class: "path", d: halves.join("") });
 }
 
-/** @param {string} kind @param {number} first @param {number} length @param {number} side */
-function ruler(kind, first, length, side) {
+/** As many numbers as a ruler has room for.
+ * @param {number} first @param {number} length @param {number} side */
+function marks(first, length, side) {
   const stride = side <= 15 ? 1 : 5 * Math.ceil(side / 40);
   const numbers = Array.from({ length }, (_, index) => first + index);
-  const marks = numbers
+  return numbers
     .filter((number) => number % stride === 0 && number < 1000) // no room for four digits
     .map((number) => h("span", { "--at": (number - first + 0.5) / length }, number));
-  return h("div", { class: `ruler ${kind}`, "aria-hidden": true }, ...marks);
 }

@@ -1,6 +1,6 @@
 /** Draws the grid: the two ends, the lines between them, and each square's holder and boosts. */
 
-import { animate, figure, fill, h, set, sprite, svg } from "/static/kit/dom.js";
+import { animate, figure, fill, h, ruler, set, sprite, svg, upTo } from "/static/kit/dom.js";
 import { roam } from "/static/kit/input.js";
 
 /** @import {GameEvent} from "/static/types.js" */
@@ -48,12 +48,6 @@ function stroke(view, line) {
 /** @param {View} view @param {number[]} path @param {number} seat */
 function road(view, path, seat) {
   return svg("g", { class: `path seat-${seat}` }, stroke(view, path), stroke(view, path));
-}
-
-/** @param {string} name @param {number} size */
-function ruler(name, size) {
-  const marks = Array.from({ length: size }, (_, index) => h("span", {}, index + 1));
-  return h("div", { class: `ruler ${name}`, "aria-hidden": true }, ...marks);
 }
 
 /** Shows what a side's last move did here. @param {GameEvent} move */
@@ -104,7 +98,7 @@ export class Ground {
     fill(this.#lines, ...view.lines.map((line) => stroke(view, line)));
     fill(this.#plots, ...this.#cells, svg("svg", attributes, this.#lines, this.#paths));
     const [bottom, top] = this.#ends;
-    const rulers = [ruler("across", size), ruler("down", size)];
+    const rulers = [ruler("across", upTo(size)), ruler("down", upTo(size))];
     fill(set(this.#map, { "--size": size }), top, ...rulers, this.#plots, bottom);
   }
 

@@ -1,6 +1,6 @@
 /** Draws the sky and its ships. */
 
-import { animate, button, fill, h, set, sprite, svg } from "/static/kit/dom.js";
+import { animate, button, fill, h, ruler, set, sprite, svg, upTo } from "/static/kit/dom.js";
 import { enemyArt } from "./ships.js";
 
 /** @typedef {[number, number]} Square */
@@ -76,10 +76,7 @@ export class Sky {
     this.#trail,
     this.#master,
   );
-  #labels = ["columns", "rows"].map((side) =>
-    h("div", { class: `labels ${side}`, "aria-hidden": true }),
-  );
-  element = h("div", { class: "chart" }, ...this.#labels, this.#space);
+  element = h("div", { class: "chart" }, this.#space);
   /** @type {View | null} */
   #shown = null;
   /** @type {HTMLElement[]} in the order of the view's enemies */
@@ -95,8 +92,10 @@ export class Sky {
   /** @param {Frame} frame */
   show(frame) {
     const { view, fresh, recap } = frame;
-    const numbers = Array.from({ length: view.size }, (_, index) => index + 1);
-    for (const side of this.#labels) fill(side, ...numbers.map((one) => h("span", {}, one)));
+    if (!this.#shown) {
+      const numbers = upTo(view.size);
+      this.element.prepend(ruler("labels columns", numbers), ruler("labels rows", numbers));
+    }
     set(this.element, { "--size": view.size });
     fill(this.#squares, ...squares(frame, this.fly));
     if (fresh || view.moves !== this.#shown?.moves) {
