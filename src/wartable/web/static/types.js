@@ -64,7 +64,6 @@
  * @property {boolean} names_computer
  * @property {{name: string, summary: string, changes: Record<string, string>}[]} presets
  * @property {Record<string, string>} by_link the changes that a match by link starts with
- * @property {string | null} solo_option a switch that leaves one seat
  * @property {string[]} files the flags of the files that it takes
  * @property {Record<string, string>} file_options the option that each of those files sets
  * @property {Record<string, any>} defaults
@@ -74,7 +73,7 @@
  * @typedef {{action: string, reason: string, actions: string[]}} Hint `actions` is the whole turn, if it has several
  * @typedef {{summary: string, figures: Record<string, any>}} Odds
  *
- * @typedef {object} Table What a game's view can do. In a replay, nothing is legal.
+ * @typedef {object} MatchHandle What a game's view can do. In a replay, nothing is legal.
  * @property {boolean} live false in a replay
  * @property {(...actions: string[]) => Promise<boolean>} play true once it is played and shown
  * @property {() => Promise<boolean>} takeBack
@@ -146,7 +145,7 @@
 
 /**
  * @typedef {object} ViewModule What a game's view.js exports.
- * @property {(root: HTMLElement, table: Table) => Show} mount The root is a size container that
+ * @property {(root: HTMLElement, match: MatchHandle) => Show} mount The root is a size container that
  *   the view must fit: about 378 by 500 pixels on a phone.
  * @property {(event: GameEvent, frame: Frame) => import("./kit/sound.js").Sound | undefined} [soundOf]
  */

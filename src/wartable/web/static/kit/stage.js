@@ -7,16 +7,16 @@ import { onLeave } from "./lifetime.js";
 import { announce, rulesButton, toast } from "./notify.js";
 import { playSounds, soundSwitch } from "./sound.js";
 
-/** @import {Frame, Game, GameEvent, Table, ViewModule} from "../types.js" */
+/** @import {Frame, Game, GameEvent, MatchHandle, ViewModule} from "../types.js" */
 /** @import {Sound} from "./sound.js" */
 
 const LATEST_LENGTH = 95; // characters: two lines on a phone
 
 /**
  * The screen fills the window, and every part has a place of its own, so nothing moves the board.
- * @param {HTMLElement} main @param {Game[]} games @param {string} name @param {Table} table
+ * @param {HTMLElement} main @param {Game[]} games @param {string} name @param {MatchHandle} match
  */
-export async function buildStage(main, games, name, table) {
+export async function buildStage(main, games, name, match) {
   const game = /** @type {Game} */ (games.find((one) => one.name === name));
   const address = fileAddress(fileOf(game, "view.js") ?? "/static/plain/plain.js");
   /** @type {[ViewModule, unknown]} */
@@ -36,9 +36,9 @@ export async function buildStage(main, games, name, table) {
   let board = emptyBoard();
   const latest = h("p", { class: "latest" });
   const strip = h("div", { class: "strip" }, latest);
-  const screen = h("div", { class: `screen ${table.live ? "live" : "replay"}` }, bar, board, strip);
+  const screen = h("div", { class: `screen ${match.live ? "live" : "replay"}` }, bar, board, strip);
   fill(main, screen);
-  let draw = module.mount(board, table);
+  let draw = module.mount(board, match);
 
   return {
     game,
@@ -49,7 +49,7 @@ export async function buildStage(main, games, name, table) {
     strip,
     clock,
 
-    /** Throws away the game's view and all the words, and mounts a new view. @param {Table} next */
+    /** Throws away the game's view and all the words, and mounts a new view. @param {MatchHandle} next */
     startAgain(next) {
       const old = board;
       board = emptyBoard();

@@ -17,7 +17,7 @@ import { followSeatLink } from "./players.js";
 import { MatchSocket } from "./socket.js";
 import { Tools } from "./tools.js";
 
-/** @import {Frame, Game, Room, Table} from "../types.js" */
+/** @import {Frame, Game, MatchHandle, Room} from "../types.js" */
 /** @import {Message} from "./socket.js" */
 
 const ACTIONS_PER_MESSAGE = 1000;
@@ -105,8 +105,8 @@ class LiveMatch {
     main.addEventListener("click", pauseIfAway, { capture: true });
   }
 
-  /** @returns {Table} */
-  table() {
+  /** @returns {MatchHandle} */
+  handle() {
     const places = new Set();
     this.places = places;
     // A view that was thrown away may still have work under way, which must reach nobody.
@@ -242,13 +242,13 @@ class LiveMatch {
     this.notices.show(null);
     hush();
     if (!by_link) toast(""); // by link, it may say why the seat has changed
-    this.stage?.startAgain(this.table());
+    this.stage?.startAgain(this.handle());
     for (const { text } of events.slice(-1)) announce(text);
   }
 
   /** @param {string} game */
   async build(game) {
-    const stage = await buildStage(this.main, this.games, game, this.table());
+    const stage = await buildStage(this.main, this.games, game, this.handle());
     this.clock = new Clock(stage.clock);
     stage.strip.append(this.advice.element);
     stage.screen.append(this.notices.element, this.tools.element, this.log.element);

@@ -5,16 +5,16 @@ import { Picker } from "./picker.js";
 import { drawBoard, drawCards, isBoard, isCards, token } from "./pieces.js";
 
 /** @import {Cards} from "./pieces.js" */
-/** @import {Frame, Show, Table} from "../types.js" */
+/** @import {Frame, MatchHandle, Show} from "../types.js" */
 /** @typedef {[string, any][]} Entries */
 
-/** @param {HTMLElement} root @param {Table} table @returns {Show} */
-export function mount(root, table) {
-  const picker = new Picker((action) => table.play(action));
+/** @param {HTMLElement} root @param {MatchHandle} match @returns {Show} */
+export function mount(root, match) {
+  const picker = new Picker((action) => match.play(action));
   const position = h("div", { class: "position" });
   const whole = h("div", {}, position, picker.buttons);
   root.append(whole);
-  table.onHint((hint) => picker.hint(hint?.action));
+  match.onHint((hint) => picker.hint(hint?.action));
   whole.addEventListener("keydown", ({ key }) => key === "Escape" && picker.cancel());
   let place = "";
   whole.addEventListener("focusin", ({ target }) => {

@@ -11,12 +11,12 @@ import { buildStage, downloads } from "../kit/stage.js";
 import { MoveList } from "./moves.js";
 import { remarks, reviewProgress, standingChart } from "./review.js";
 
-/** @import {Frame, Game, GameEvent, Table} from "../types.js" */
+/** @import {Frame, Game, GameEvent, MatchHandle} from "../types.js" */
 /** @typedef {Frame & {move: number, length: number, log?: GameEvent[]}} Still */
 
 const PLAY_MILLISECONDS = 650;
 const nothing = async () => false;
-/** @type {Table} */
+/** @type {MatchHandle} */
 const WATCHING = {
   live: false,
   play: nothing,

@@ -3,7 +3,7 @@
 import { button, counted, enable, figure, fill, h, set, titled } from "/static/kit/dom.js";
 import { emblem, sum } from "./parts.js";
 
-/** @import {Hint, Table} from "/static/types.js" */
+/** @import {Hint, MatchHandle} from "/static/types.js" */
 /** @import {Frame, UnitType} from "./parts.js" */
 
 export class Draft {
@@ -31,11 +31,11 @@ export class Draft {
     h("div", { class: "actions" }, this.#rest, this.#clear, this.#enlist),
   );
 
-  /** @param {Table} table @param {() => void} onPick */
-  constructor(table, onPick) {
-    this.table = table;
+  /** @param {MatchHandle} match @param {() => void} onPick */
+  constructor(match, onPick) {
+    this.match = match;
     this.onPick = onPick;
-    table.onHint((hint) => this.#showHint(hint));
+    match.onHint((hint) => this.#showHint(hint));
   }
 
   /** The army as picked so far, or null if it is too large or this viewer is not drafting. */
@@ -51,7 +51,7 @@ export class Draft {
     this.#frame = frame;
     this.#size = army?.size ?? 0;
     this.#enlisted = army?.enlisted ?? [];
-    const hidden = !this.table.live || sum(this.#enlisted) === this.#size || Boolean(outcome);
+    const hidden = !this.match.live || sum(this.#enlisted) === this.#size || Boolean(outcome);
     set(this.element, { class: `draft seat-${seat}`, hidden });
     // The next person at this device must not find these picks in the page.
     if (hidden) return this.#write([]);
@@ -62,7 +62,7 @@ export class Draft {
     const enemy = view.armies[1 - Number(seat)].enlisted;
     for (const [kind, { rival }] of this.#rows.entries())
       fill(rival, enemy && `The enemy has ${figure(enemy[kind])}`);
-    if (wasOpenFor !== seat) this.#write(this.table.recall("picks") ?? this.#enlisted);
+    if (wasOpenFor !== seat) this.#write(this.match.recall("picks") ?? this.#enlisted);
     this.#update();
   }
 
@@ -126,7 +126,7 @@ export class Draft {
   }
 
   #keep() {
-    this.table.remember("picks", this.#read());
+    this.match.remember("picks", this.#read());
     this.#update();
     this.onPick();
   }
@@ -174,7 +174,7 @@ export class Draft {
     );
     this.#isSending = true;
     this.#update();
-    await this.table.play(...actions);
+    await this.match.play(...actions);
     this.#isSending = false;
     this.#update();
   }

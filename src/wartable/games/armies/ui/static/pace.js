@@ -4,7 +4,7 @@ import { AutoPlay } from "/static/kit/autoplay.js";
 import { button, enable, h } from "/static/kit/dom.js";
 import { sum } from "./parts.js";
 
-/** @import {Table} from "/static/types.js" */
+/** @import {MatchHandle} from "/static/types.js" */
 /** @import {Frame} from "./parts.js" */
 
 /** How many milliseconds a beat lasts, and whether it may hold several quiet clashes.
@@ -37,25 +37,25 @@ export class Pace {
   #finish = button("To the end", () => this.#runOn(true));
   element = h("div", { class: "pace" }, this.#play, this.#speed, this.#next, this.#finish);
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
-    this.element.hidden = !table.live;
-    this.#speed.addEventListener("change", () => table.remember("speed", this.#speed.value));
-    table.onPause(() => this.#auto.stop());
-    table.onHint((hint) => this.#next.classList.toggle("hinted", hint?.action === "clash"));
+  /** @param {MatchHandle} match */
+  constructor(match) {
+    this.match = match;
+    this.element.hidden = !match.live;
+    this.#speed.addEventListener("change", () => match.remember("speed", this.#speed.value));
+    match.onPause(() => this.#auto.stop());
+    match.onHint((hint) => this.#next.classList.toggle("hinted", hint?.action === "clash"));
   }
 
   /** How many milliseconds a clash's animation may take. */
   get animation() {
     if (this.#auto.isOn && this.#isToTheEnd) return 0;
-    return SPEEDS[this.#speed.value].beat * (this.table.live ? 0.85 : 0.65);
+    return SPEEDS[this.#speed.value].beat * (this.match.live ? 0.85 : 0.65);
   }
 
   /** @param {Frame} frame */
   show({ view, legal, fresh }) {
     const { armies } = view;
-    const kept = this.table.recall("speed");
+    const kept = this.match.recall("speed");
     if (fresh) this.#speed.value = kept in SPEEDS ? kept : "Normal";
     this.#mayClash = legal.includes("clash");
     this.#units = sum(armies.map(({ units }) => sum(units?.left_by_type)));
@@ -72,7 +72,7 @@ export class Pace {
 
   #step() {
     this.#auto.stop();
-    return this.table.play("clash");
+    return this.match.play("clash");
   }
 
   /** @param {boolean} isToTheEnd */
@@ -84,7 +84,7 @@ export class Pace {
       const most = Math.min(Math.ceil(UNITS_PER_CALL / this.#units), CLASHES_PER_CALL);
       clashes = isToTheEnd ? most : Math.min(clashes, hurries ? most : 1);
       const before = this.#soldiersLeft;
-      if (!(await this.table.play(...Array(clashes).fill("clash")))) return null;
+      if (!(await this.match.play(...Array(clashes).fill("clash")))) return null;
       clashes = nextBeat(clashes, before - this.#soldiersLeft);
       return isToTheEnd ? 0 : beat;
     });

@@ -2,7 +2,7 @@
 
 import { button, enable, fill, h, percent, set, sprite, titled } from "/static/kit/dom.js";
 
-/** @import {Odds, Table} from "/static/types.js" */
+/** @import {MatchHandle, Odds} from "/static/types.js" */
 /** @import {Frame} from "./parts.js" */
 
 const WIDE = 0.12; // an interval this wide is shown, since one figure would mislead
@@ -22,11 +22,11 @@ export class Strategies {
   #assumes = h("p", { class: "assumes" });
   element = h("div", {}, h("h2", {}, "Choose your strategy, in secret"), this.#hand, this.#assumes);
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
-    table.onOdds((odds) => this.#showOdds(odds));
-    table.onHint((hint) => {
+  /** @param {MatchHandle} match */
+  constructor(match) {
+    this.match = match;
+    match.onOdds((odds) => this.#showOdds(odds));
+    match.onHint((hint) => {
       for (const [name, { card }] of this.#cards)
         card.classList.toggle("hinted", name === hint?.action);
     });
@@ -46,7 +46,7 @@ export class Strategies {
   show({ view, seat, legal, outcome, has_odds }) {
     this.#legal = legal;
     this.#mayAskOdds = has_odds && legal.length > 0;
-    const hidden = view.phase !== "strategy" || seat === null || !this.table.live || !!outcome;
+    const hidden = view.phase !== "strategy" || seat === null || !this.match.live || !!outcome;
     set(this.element, { class: `choosing seat-${seat}`, hidden });
     if (this.#cards.size === 0) this.#deal({ ...view.strategies, random: "any one of these" });
     for (const [name, { card }] of this.#cards) {
@@ -70,6 +70,6 @@ export class Strategies {
   /** @param {string} name */
   #choose(name) {
     const any = this.#legal[Math.floor(Math.random() * this.#legal.length)];
-    return this.table.play(name === "random" ? any : name);
+    return this.match.play(name === "random" ? any : name);
   }
 }

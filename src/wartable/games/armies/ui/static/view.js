@@ -11,7 +11,7 @@ import { banner, muster, totals } from "./totals.js";
 import { UnitList } from "./unit-list.js";
 import { Units } from "./units.js";
 
-/** @import {GameEvent, Show, Table} from "/static/types.js" */
+/** @import {GameEvent, MatchHandle, Show} from "/static/types.js" */
 /** @import {Sound} from "/static/kit/sound.js" */
 /** @import {Frame, View} from "./parts.js" */
 
@@ -24,8 +24,8 @@ export function soundOf({ kind, reason, fell }) {
   return kind === "enlist" ? "coin" : "step";
 }
 
-/** @param {HTMLElement} root @param {Table} table @returns {Show<View>} */
-export function mount(root, table) {
+/** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
+export function mount(root, match) {
   /** @type {Frame} */
   let frame;
   /** @type {Units} */
@@ -33,11 +33,11 @@ export function mount(root, table) {
   /** @type {Units | null} */
   let before = null;
 
-  const draft = new Draft(table, () => {
+  const draft = new Draft(match, () => {
     units = readUnits();
     draw();
   });
-  const [strategies, pace, chart] = [new Strategies(table), new Pace(table), new Chart()];
+  const [strategies, pace, chart] = [new Strategies(match), new Pace(match), new Chart()];
   const [battlefield, unitList] = [new Battlefield(), new UnitList()];
   const banners = SEATS.map((seat) => h("div", { class: `banner seat-${seat}` }));
   const round = h("h2", { class: "round" });
@@ -64,7 +64,7 @@ export function mount(root, table) {
   root.append(war);
 
   function chooseDetail() {
-    table.remember("detail", detail.value);
+    match.remember("detail", detail.value);
     set(list, { "aria-pressed": list.ariaPressed === "true" && detail.value !== "totals" });
     draw();
   }
@@ -101,7 +101,7 @@ export function mount(root, table) {
   return (next) => {
     const { view, fresh } = next;
     const follows = !fresh && frame?.view.phase === "battle" && frame.view.round < view.round;
-    const kept = table.recall("detail");
+    const kept = match.recall("detail");
     if (!frame && kept in DETAILS) detail.value = kept;
     frame = withPrepared(next);
     for (const part of [draft, strategies, pace, chart]) part.show(frame);

@@ -5,7 +5,7 @@ import { shortcuts } from "/static/kit/input.js";
 import { Berths } from "./berths.js";
 import { cellsOf, placing, shipOn, shipPlacedBy, shuffled } from "./fleet.js";
 
-/** @import {Table} from "/static/types.js" */
+/** @import {MatchHandle} from "/static/types.js" */
 /** @import {Ship} from "./fleet.js" */
 /** @import {Frame, View} from "./sea.js" */
 
@@ -18,9 +18,9 @@ export class Harbour {
   /** @type {Ship[]} a fleet that the rules allow, which is the same in every match */
   valid = [];
 
-  /** @param {View} view @param {Table} table */
-  constructor(view, table) {
-    this.table = table;
+  /** @param {View} view @param {MatchHandle} match */
+  constructor(view, match) {
+    this.match = match;
     this.berths = new Berths(view, () => this.noteChange());
     this.advice = h("p", { class: "prompt", "aria-live": "polite" });
     const file = h("input", { type: "file", hidden: true });
@@ -50,7 +50,7 @@ export class Harbour {
       s: () => this.shuffle(),
     });
     set(this.element, { onkeydown: ({ key }) => key === "Escape" && this.berths.putDown() });
-    table.onHint((hint) => {
+    match.onHint((hint) => {
       if (hint?.actions.length) this.berths.lay(this.fleetAfter(hint.actions), true);
     });
   }
@@ -62,7 +62,7 @@ export class Harbour {
     set(this.element, { hidden: false, class: `harbour seat-${frame.seat}` });
     if (frame.recap) this.valid = this.fleetAfter(frame.recap.placings);
     if (isNew) {
-      const kept = this.table.recall("fleet") ?? (this.fleetAfter([]).length > 0 && this.valid);
+      const kept = this.match.recall("fleet") ?? (this.fleetAfter([]).length > 0 && this.valid);
       kept ? this.berths.lay(kept) : this.shuffle();
     }
     if (this.isPrepared) this.berths.lay(this.fleetAfter(frame.prepared));
@@ -101,7 +101,7 @@ export class Harbour {
   /** @param {HTMLInputElement} input */
   async load(input) {
     set(this.element, { "aria-busy": true });
-    const actions = input.files?.[0] ? await this.table.readActions(input.files[0]) : [];
+    const actions = input.files?.[0] ? await this.match.readActions(input.files[0]) : [];
     input.value = "";
     set(this.element, { "aria-busy": false });
     if (actions.length === 0 || !this.frame) return;
@@ -109,7 +109,7 @@ export class Harbour {
   }
 
   noteChange() {
-    if (this.frame) this.table.remember("fleet", this.berths.ships);
+    if (this.frame) this.match.remember("fleet", this.berths.ships);
     this.showControls();
   }
 
@@ -132,13 +132,13 @@ export class Harbour {
   }
 
   async offer() {
-    if (this.isPrepared) return this.table.takeBack();
+    if (this.isPrepared) return this.match.takeBack();
     this.berths.putDown();
     this.showControls();
     const actions = this.berths.ships.map(placing);
     while (this.frame?.can_take_back || this.frame?.prepared.length)
-      if (!(await this.table.takeBack())) return false;
-    return this.table.play(...actions);
+      if (!(await this.match.takeBack())) return false;
+    return this.match.play(...actions);
   }
 }
 

@@ -4,7 +4,7 @@ import { fill, h, set, sprite } from "/static/kit/dom.js";
 import { Harbour } from "./harbour.js";
 import { Sea } from "./sea.js";
 
-/** @import {GameEvent, Show, Table} from "/static/types.js" */
+/** @import {GameEvent, MatchHandle, Show} from "/static/types.js" */
 /** @import {Sound} from "/static/kit/sound.js" */
 /** @import {Frame, View} from "./sea.js" */
 
@@ -17,21 +17,21 @@ export function soundOf(event) {
   return SOUNDS[event.result ?? event.kind];
 }
 
-/** @param {HTMLElement} root @param {Table} table @returns {Show<View>} */
-export function mount(root, table) {
+/** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
+export function mount(root, match) {
   /** @type {Show<View> | undefined} */
   let show;
   return (frame) => {
-    show ??= build(root, table, frame.view);
+    show ??= build(root, match, frame.view);
     return show(frame);
   };
 }
 
-/** @param {HTMLElement} root @param {Table} table @param {View} first @returns {Show<View>} */
-function build(root, table, first) {
+/** @param {HTMLElement} root @param {MatchHandle} match @param {View} first @returns {Show<View>} */
+function build(root, match, first) {
   const solo = first.seas[0] === null;
-  const harbour = new Harbour(first, table);
-  const theirs = new Sea(first.size, "theirs", (cell) => table.play(cell));
+  const harbour = new Harbour(first, match);
+  const theirs = new Sea(first.size, "theirs", (cell) => match.play(cell));
   const ours = new Sea(first.size, "ours", () => {});
   const prompt = h("p", { class: "prompt" });
   const signs = ["miss", "hit", "sunk"].map((mark) => h("span", {}, sprite(mark), mark));
@@ -43,8 +43,8 @@ function build(root, table, first) {
   /** @type {GameEvent[]} each seat's last shot, the latest last */
   let shots = [];
   let near = 0; // whose sea is `ours`
-  table.onOdds((odds) => theirs.showHeat(odds?.figures.cells ?? {}));
-  table.onHint((hint) => theirs.showHint(hint?.action));
+  match.onOdds((odds) => theirs.showHeat(odds?.figures.cells ?? {}));
+  match.onHint((hint) => theirs.showHint(hint?.action));
 
   return (frame) => {
     const { view, seat } = frame;
@@ -54,18 +54,18 @@ function build(root, table, first) {
 
     const hasFleetToPlace =
       seat !== null && (view.seas[seat]?.ready === false || frame.can_take_back);
-    const inHarbour = hasFleetToPlace && table.live && !frame.outcome;
+    const inHarbour = hasFleetToPlace && match.live && !frame.outcome;
     inHarbour ? harbour.show(frame) : harbour.close();
 
     // A hand-over comes as a spectator's frame. The seas stay put, so that the miss is seen to land.
     near = seat ?? near;
-    const watches = !table.live || (seat === null && !frame.hand_over);
+    const watches = !match.live || (seat === null && !frame.hand_over);
     set(battle, { hidden: inHarbour, "data-layout": solo ? "solo" : watches ? "even" : "aiming" });
     for (const owner of solo ? [1] : [0, 1]) {
       const sea = owner === near ? ours : theirs;
       const last = shots.find((shot) => shot.seat !== owner);
       const open = sea === theirs && frame.legal.length > 0 && !view.placing;
-      sea.show(view, owner, titleOf(frame, owner, table.live), { last: last?.cell, open });
+      sea.show(view, owner, titleOf(frame, owner, match.live), { last: last?.cell, open });
       if (last && !frame.fresh && fired.includes(last)) sea.splash(last.cell, last.ship);
     }
     keys.hidden = Boolean(frame.outcome) || watches;

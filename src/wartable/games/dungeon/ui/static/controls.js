@@ -5,7 +5,7 @@ import { button, enable, fill, h, percent, set, titled } from "/static/kit/dom.j
 import { shortcuts } from "/static/kit/input.js";
 import { WAYS } from "./sight.js";
 
-/** @import {Odds, Table} from "/static/types.js" */
+/** @import {MatchHandle, Odds} from "/static/types.js" */
 /** @import {Frame} from "./sight.js" */
 
 const BLOW_MILLISECONDS = 380; // between the attacks of Fight on
@@ -25,9 +25,9 @@ export class Controls {
   #warning = h("p", { class: "warning" });
   #fightOn = button("", () => this.#toggleRun(), { class: "fight-on" });
 
-  /** @param {HTMLElement} root @param {Table} table */
-  constructor(root, table) {
-    this.table = table;
+  /** @param {HTMLElement} root @param {MatchHandle} match */
+  constructor(root, match) {
+    this.match = match;
     const arrows = Object.keys(WAYS).map((way) =>
       this.#button(way, "", { icon: "chevron", "aria-label": `Walk ${way}`, "data-repeat": true }),
     );
@@ -57,8 +57,8 @@ export class Controls {
     };
     this.element = h("div", { class: "controls" }, ...Object.values(this.phases), this.pad);
 
-    table.onOdds((odds) => this.#showOdds(odds));
-    table.onPause(() => this.#run.stop());
+    match.onOdds((odds) => this.#showOdds(odds));
+    match.onPause(() => this.#run.stop());
     const letters = { y: "fight", n: "decline", a: "attack", d: "drink" };
     const keys = [
       ...Object.entries(letters),
@@ -108,7 +108,7 @@ export class Controls {
   #play(action) {
     if (!this.#frame?.legal.includes(action)) return false;
     this.#run.stop();
-    return this.table.play(action);
+    return this.match.play(action);
   }
 
   /** Whether the fight goes on, with nothing to decide. */
@@ -120,7 +120,7 @@ export class Controls {
   #toggleRun() {
     if (this.#run.isOn || !this.#isRoutine()) this.#run.stop();
     else
-      this.#run.start(async () => ((await this.table.play("attack")) ? BLOW_MILLISECONDS : null));
+      this.#run.start(async () => ((await this.match.play("attack")) ? BLOW_MILLISECONDS : null));
   }
 
   #showRun() {

@@ -10,7 +10,7 @@ import { Gauge } from "./parts.js";
 import { sightInWords, wrapInWords } from "./sight.js";
 
 /** @import {Sound} from "/static/kit/sound.js" */
-/** @import {GameEvent, Show, Table} from "/static/types.js" */
+/** @import {GameEvent, MatchHandle, Show} from "/static/types.js" */
 /** @import {View} from "./sight.js" */
 
 /** @type {Record<string, Sound>} */
@@ -29,9 +29,9 @@ export function soundOf({ kind, critical }) {
   return critical ? "blast" : SOUNDS[kind];
 }
 
-/** @param {HTMLElement} root @param {Table} table @returns {Show<View>} */
-export function mount(root, table) {
-  const controls = table.live ? new Controls(root, table) : null;
+/** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
+export function mount(root, match) {
+  const controls = match.live ? new Controls(root, match) : null;
   const map = new TorchMap((way) => controls?.tap(way));
   const overview = buildOverview();
   const arena = new Arena();
@@ -40,7 +40,7 @@ export function mount(root, table) {
   const scene = h("div", { class: "scene night" }, exploring, arena.element);
   const ending = h("div", { class: "ending night" });
   root.append(h("div", { class: "table" }, character.element, scene, controls?.element, ending));
-  table.onHint((hint) => {
+  match.onHint((hint) => {
     map.markHint(hint?.action);
     controls?.markHint(hint?.action);
   });

@@ -3,7 +3,7 @@
 import { button, enable, figure, fill, h, percent, set, sprite } from "/static/kit/dom.js";
 import { announce } from "/static/kit/notify.js";
 
-/** @import {Table} from "/static/types.js" */
+/** @import {MatchHandle} from "/static/types.js" */
 /** @import {Ground} from "./ground.js" */
 /** @import {Frame} from "./view.js" */
 
@@ -44,8 +44,8 @@ function effect(odds, offer) {
     : `Your chance: ${percent(odds.capture)} → ${percent(odds.after_weaken_defence)}`;
 }
 
-/** @param {HTMLElement} root where Escape declines @param {Table} table @param {Ground} ground */
-export function buildMoves(root, table, ground) {
+/** @param {HTMLElement} root where Escape declines @param {MatchHandle} match @param {Ground} ground */
+export function buildMoves(root, match, ground) {
   /** @type {Frame} */
   let frame;
   /** @type {Offer | null} the offer that awaits an answer */
@@ -58,7 +58,7 @@ export function buildMoves(root, table, ground) {
 
   const offers = OFFERS.map((offer) => button("", () => ask(offer), { class: "offer" }));
   const reason = h("small", { id: "strike-reason", "aria-hidden": true });
-  const strike = button("", () => table.play("strike"), {
+  const strike = button("", () => match.play("strike"), {
     class: "offer",
     "aria-describedby": reason.id,
   });
@@ -73,11 +73,11 @@ export function buildMoves(root, table, ground) {
   const attributes = { class: "moves", role: "group", "aria-label": "Your moves" };
   const element = h("div", attributes, lead, menu, deal, keys);
   root.addEventListener("keydown", (event) => event.key === "Escape" && decline());
-  table.onOdds((given) => {
+  match.onOdds((given) => {
     odds = given?.figures;
     if (frame) draw();
   });
-  table.onHint((hint) => {
+  match.onHint((hint) => {
     hinted = hint?.action;
     if (frame) draw();
   });
@@ -90,7 +90,7 @@ export function buildMoves(root, table, ground) {
   }
 
   function accept() {
-    if (asked !== "square") return table.play(`weaken ${asked}`);
+    if (asked !== "square") return match.play(`weaken ${asked}`);
     picking = true;
     draw();
     announce(question.textContent ?? "");
@@ -160,7 +160,7 @@ export function buildMoves(root, table, ground) {
 
     /** A closed square is sent too, so that the rules say why not. @param {string} place */
     choose(place) {
-      if (frame.legal.length > 0) table.play(`${picking ? "sabotage" : "capture"} ${place}`);
+      if (frame.legal.length > 0) match.play(`${picking ? "sabotage" : "capture"} ${place}`);
     },
 
     /** @param {Frame} next */

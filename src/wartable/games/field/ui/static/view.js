@@ -5,7 +5,7 @@ import { Ground } from "./ground.js";
 import { buildMoves } from "./moves.js";
 import { SideCard } from "./side.js";
 
-/** @import {GameEvent, Show, Table, ViewModule} from "/static/types.js" */
+/** @import {GameEvent, MatchHandle, Show, ViewModule} from "/static/types.js" */
 /** @typedef {"attack" | "defence"} Stat */
 /**
  * @typedef {object} Side
@@ -34,13 +34,13 @@ import { SideCard } from "./side.js";
 
 const MOVES = ["capture", "weaken", "sabotage", "strike"];
 
-/** @param {HTMLElement} root @param {Table} table @returns {Show<View>} */
-export function mount(root, table) {
+/** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
+export function mount(root, match) {
   /** @type {Ground} */
   const ground = new Ground((place) => moves.choose(place));
-  const moves = buildMoves(root, table, ground);
+  const moves = buildMoves(root, match, ground);
   const cards = [new SideCard(0), new SideCard(1)];
-  const parts = [cards[1].element, ground.element, cards[0].element, table.live && moves.element];
+  const parts = [cards[1].element, ground.element, cards[0].element, match.live && moves.element];
   root.append(h("div", { class: "table" }, ...parts));
   /** @type {LastMoves} */
   let lastMoves = [];

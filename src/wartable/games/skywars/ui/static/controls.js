@@ -4,7 +4,7 @@ import { AutoPlay } from "/static/kit/autoplay.js";
 import { button, enable, fill, h, set, titled } from "/static/kit/dom.js";
 import { shortcuts } from "/static/kit/input.js";
 
-/** @import {Hint, Table} from "/static/types.js" */
+/** @import {Hint, MatchHandle} from "/static/types.js" */
 /** @import {Frame} from "./sky.js" */
 
 const AUTO_MILLISECONDS = 600;
@@ -49,12 +49,12 @@ export class Controls {
     this.#tips,
   );
 
-  /** @param {Table} table @param {() => void} onSwitch */
-  constructor(table, onSwitch) {
-    this.table = table;
+  /** @param {MatchHandle} match @param {() => void} onSwitch */
+  constructor(match, onSwitch) {
+    this.match = match;
     this.onSwitch = onSwitch;
     this.#showRun();
-    table.onPause(() => this.#run.stop());
+    match.onPause(() => this.#run.stop());
   }
 
   /** The mode to draw the ship in: the one it flew in, until the player switches. */
@@ -83,7 +83,7 @@ export class Controls {
   /** @param {Frame} frame */
   show(frame) {
     const { view, legal } = frame;
-    if (!this.#frame) this.#switched = this.table.recall("switch");
+    if (!this.#frame) this.#switched = this.match.recall("switch");
     if (this.#switched && this.#switched.moves !== view.moves) this.#keepSwitch(null);
     this.#isFlying = false;
     this.#frame = frame;
@@ -114,7 +114,7 @@ export class Controls {
   /** @param {string} action */
   async #play(action) {
     this.#isFlying = true;
-    const isPlayed = await this.table.play(action);
+    const isPlayed = await this.match.play(action);
     if (!isPlayed) this.#isFlying = false;
     return isPlayed;
   }
@@ -142,7 +142,7 @@ export class Controls {
   /** @param {{moves: number, mode: string} | null} switched */
   #keepSwitch(switched) {
     this.#switched = switched;
-    this.table.remember("switch", switched);
+    this.match.remember("switch", switched);
   }
 
   #autoPlay() {

@@ -6,21 +6,21 @@ import { showRisks } from "./risks.js";
 import { enemyArt, traits } from "./ships.js";
 import { Sky } from "./sky.js";
 
-/** @import {GameEvent, Odds, Show, Table} from "/static/types.js" */
+/** @import {GameEvent, MatchHandle, Odds, Show} from "/static/types.js" */
 /** @import {View} from "./sky.js" */
 
 const MOVE_MILLISECONDS = 400;
 
-/** @param {HTMLElement} root @param {Table} table @returns {Show<View>} */
-export function mount(root, table) {
+/** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
+export function mount(root, match) {
   /** @type {Odds | null} */
   let odds = null;
-  const controls = new Controls(table, drawMode);
+  const controls = new Controls(match, drawMode);
   const sky = new Sky((heading) => controls.fly(heading));
   const score = h("div", { class: "score" });
   const roster = h("ul", { class: "roster", tabindex: 0, "aria-label": "Enemies in the sky" });
   root.append(
-    h("div", { class: "table" }, score, sky.element, table.live && controls.element, roster),
+    h("div", { class: "table" }, score, sky.element, match.live && controls.element, roster),
   );
 
   function drawMode() {
@@ -28,15 +28,15 @@ export function mount(root, table) {
     showRisks(root, odds, controls.mode);
   }
 
-  table.onOdds((next) => {
+  match.onOdds((next) => {
     odds = next;
     drawMode();
   });
-  table.onHint((hint) => {
+  match.onHint((hint) => {
     sky.showHint(hint);
     controls.showHint(hint);
   });
-  if (table.live) controls.listenForKeys(root);
+  if (match.live) controls.listenForKeys(root);
 
   return (frame) => {
     const { view } = frame;
@@ -48,7 +48,7 @@ export function mount(root, table) {
       Kills: view.kills,
       "Aggressive left": view.aggressive_left ?? "No limit",
     };
-    fill(score, stats(table.live ? figures : { ...figures, Mode: titled(view.mode) }));
+    fill(score, stats(match.live ? figures : { ...figures, Mode: titled(view.mode) }));
     fill(roster, ...view.types.map((_, index) => rosterEntry(view, index)));
     return MOVE_MILLISECONDS;
   };
