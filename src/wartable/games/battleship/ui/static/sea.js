@@ -1,6 +1,17 @@
 /** One sea: its ruled water, the hulls in sight, the shots, and a tally of the fleet. */
 
-import { animate, button, enable, fill, h, ruler, set, sprite, svg } from "/static/kit/dom.js";
+import {
+  animate,
+  button,
+  enable,
+  fill,
+  h,
+  ruler,
+  set,
+  sprite,
+  svg,
+  upTo,
+} from "/static/kit/dom.js";
 import { roam } from "/static/kit/input.js";
 import { shipOn } from "./fleet.js";
 
@@ -20,7 +31,7 @@ export class Sea {
   /** @param {number} size @param {string} className @param {(cell: string) => unknown} pick */
   constructor(size, className, pick) {
     const letters = Array.from({ length: size }, (_, at) => String.fromCharCode(65 + at));
-    const numbers = letters.map((_, at) => at + 1);
+    const numbers = upTo(size);
     this.size = size;
     this.names = numbers.flatMap((number) => letters.map((letter) => `${letter}${number}`));
     this.cells = this.names.map((name) =>
