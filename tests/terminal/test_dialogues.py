@@ -195,7 +195,7 @@ def test_armies_shows_every_unit_of_a_big_army_if_asked(display, unit):
 
 
 def test_the_log_holds_every_change_of_target(monkeypatch):
-    monkeypatch.setattr("wartable.terminal.commands.LOG_LENGTH", 2)
+    monkeypatch.setattr("wartable.terminal.prompt_words.LOG_LENGTH", 2)
     flags = ("--seed=1", "--players=human,defensive", "--set=units=2,70")
     ran = piped("play", "armies", *flags, typed=["1", "log", "log 2", "log 3"])
     told, log, earlier, beyond = re.split(r"> log.*\n", ran.out)

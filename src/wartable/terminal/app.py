@@ -17,11 +17,11 @@ from wartable.play.session import Session
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
 from wartable.submissions.discovery import Program
-from wartable.terminal.commands import SetUpCommands, quit_only
 from wartable.terminal.dialogue import Dialogue, Quit, SetUp, dialogue_for
 from wartable.terminal.live import LiveScreen
 from wartable.terminal.output import open_console
 from wartable.terminal.play import PlayLoop
+from wartable.terminal.prompt_words import SetUpCommands, quit_only
 from wartable.terminal.replay import Commentary, Replay
 from wartable.terminal.screen import Picture, Screen
 from wartable.terminal.scrolling import ScrollingScreen

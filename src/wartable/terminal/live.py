@@ -3,9 +3,12 @@
 Nothing drawn there reaches the scrollback, so a fleet cannot be found by scrolling up.
 """
 
+import os
+import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from string import ascii_letters
 from typing import TYPE_CHECKING
@@ -16,7 +19,6 @@ from rich.control import Control
 from rich.text import Text
 
 from wartable.engine.errors import printable
-from wartable.terminal.modes import full_screen
 from wartable.terminal.screen import Picture, Question, Screen, menu_lines
 
 if TYPE_CHECKING:
@@ -207,3 +209,36 @@ class LiveScreen(Screen):
                 break
             lines = wrapped + lines
         return lines + [Text()] * (rows - len(lines) if self._picture and self.reminder else 0)
+
+
+@contextmanager
+def full_screen(console: Console, on_blank: Callable[[], None]) -> Iterator[None]:
+    """The alternate screen, without echo. `on_blank` is called when Ctrl-Z has emptied it."""
+    modes = ExitStack()
+
+    def enter() -> None:
+        if sys.platform != "win32":
+            import termios
+            import tty
+
+            modes.enter_context(suppress(termios.error))  # the terminal may be gone by the end
+            modes.callback(termios.tcsetattr, 0, termios.TCSANOW, termios.tcgetattr(0))
+            # In prompt_toolkit's raw mode, Ctrl-C could not stop a bot that is thinking.
+            tty.setcbreak(0, termios.TCSANOW)
+            modes.callback(signal.signal, signal.SIGTSTP, signal.signal(signal.SIGTSTP, suspend))
+        modes.callback(console.set_alt_screen, False)
+        console.set_alt_screen(True)
+
+    def suspend(number: int, frame: object) -> None:
+        if sys.platform != "win32":
+            modes.close()
+            os.kill(os.getpid(), signal.SIGSTOP)
+            enter()
+            on_blank()
+
+    try:
+        enter()
+        yield
+    finally:
+        with suppress(OSError):
+            modes.close()

@@ -15,9 +15,9 @@ from wartable.play.session import Session
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore, MovedOn
 from wartable.submissions.discovery import Program
-from wartable.terminal.commands import REMINDER, Commands
 from wartable.terminal.dialogue import Dialogue, Interrupted, Turn
-from wartable.terminal.ending import ending
+from wartable.terminal.prompt_words import REMINDER, Commands
+from wartable.terminal.review import ending
 from wartable.terminal.screen import Picture
 
 BOT_SECONDS = 0.5

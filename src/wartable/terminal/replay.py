@@ -9,7 +9,7 @@ from wartable.engine.errors import BadInput, printable
 from wartable.engine.match import Match
 from wartable.play.session import Session
 from wartable.terminal.dialogue import Dialogue
-from wartable.terminal.ending import ending
+from wartable.terminal.review import ending
 from wartable.terminal.screen import Question, read_number
 from wartable.words import counted, listed
 
