@@ -296,7 +296,7 @@ class Match(Playable):
 
     def to_record(self) -> Record:
         record = Record(
-            format=records.format_for(self.steps),
+            format=records.FORMAT,
             game=self.game.name,
             rules_version=self.game.rules_version,
             options=plain(self.options),

@@ -1,7 +1,6 @@
 """The record: one JSON format for saves, replays and logs."""
 
 import hashlib
-from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -9,7 +8,6 @@ import msgspec
 from wartable.engine.contract import State
 from wartable.engine.errors import BadRecord, printable, quoted
 from wartable.engine.files import MEGABYTE
-from wartable.engine.steps import RESIGN, Resignation, Step
 
 FORMAT = 2
 MAX_RECORD_BYTES = 64 * MEGABYTE
@@ -39,12 +37,6 @@ class _Outline(msgspec.Struct):
 
     format: int
     actions: msgspec.Raw = msgspec.Raw()
-
-
-def format_for(steps: Sequence[Step]) -> int:
-    """The oldest format that can hold these steps, so that older releases open what they can."""
-    last = steps[-1] if steps else None
-    return 2 if isinstance(last, Resignation) and last.cause != RESIGN else 1
 
 
 def digest(record: Record, state: State) -> str:
