@@ -1,20 +1,17 @@
 """Draws a seat's view as the terminal would, in text or in pixels."""
 
-import io
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
-from rich.console import Console
 from rich.style import Style
 from rich.terminal_theme import MONOKAI
 
-from wartable.engine.contract import View
 from wartable.engine.game import Game
-from wartable.terminal.dialogue import dialogue_for
 from wartable.terminal.output import PLAIN
-from wartable.terminal.screen import Picture, Screen
+from wartable.terminal.screen import Picture
+from wartable.terminal.still import OffScreen, as_text
 
 COLUMNS, LEAST_ROWS = 80, 16
 WIDTH, HEIGHT = 10, 18  # of a character, in pixels
@@ -33,26 +30,21 @@ for _side, _signs in (
         _SHAPES.setdefault(_sign, []).append(_side)
 
 
-class Painter:
+class Painter(OffScreen):
     def __init__(self, game: Game, seats: int) -> None:
-        self._console = Console(file=io.StringIO(), width=COLUMNS)
-        self._dialogue = dialogue_for(game, Screen(self._console))
-        self._dialogue.names = game.seat_names[:seats]
+        super().__init__(game, game.seat_names[:seats], COLUMNS)
         self._rows = 0  # fixed by the first frame, since a video's frames must match
 
-    def lines(self, view: View, seat: int) -> Picture:
-        return self._dialogue.picture(view, seat)
-
     def text(self, lines: Picture) -> str:
-        return "".join(line.plain.rstrip() + "\n" for line in lines)
+        return as_text(lines) + "\n"
 
     def pixels(self, lines: Picture) -> NDArray[np.uint8]:
         self._rows = self._rows or max(len(lines), LEAST_ROWS)
         image = Image.new("RGB", (COLUMNS * WIDTH, self._rows * HEIGHT), PAPER)
         for row, line in enumerate(lines):
             column = 0
-            for segment in line.render(self._console):
-                style = self._console.get_style(line.style) + (segment.style or Style())
+            for segment in line.render(self.console):
+                style = self.console.get_style(line.style) + (segment.style or Style())
                 if style.bgcolor:
                     right = (column + len(segment.text)) * WIDTH
                     box = (column * WIDTH, row * HEIGHT, right, (row + 1) * HEIGHT)
