@@ -23,12 +23,16 @@ if TYPE_CHECKING:
     from wartable.runs.pool import WorkerPool
     from wartable.runs.variants import Baseline
 
+_FILES = "wartable.files"  # where the context keeps the paths given, by flag
+
 
 class Commands(TyperGroup):
     """Refuses two slips that Typer would accept: a repeated flag, and a flag taken as a value."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            _add_file_flags(command, rest, ctx.resilient_parsing)
         if command and not ctx.resilient_parsing:
             trial = typer.Context(command, ctx, resilient_parsing=True)
             values, _, given = command.make_parser(trial).parse_args(list(rest))
@@ -42,6 +46,33 @@ class Commands(TyperGroup):
                         f"{flag.opts[0]} takes one value, but is given {times} times. Give it once."
                     )
         return name, command, rest
+
+
+def _add_file_flags(command: Any, words: list[str], is_completing: bool) -> None:
+    """Give a command that takes --set a flag for each file that some game declares."""
+    taken = {flag: place for place, one in enumerate(command.params) for flag in one.opts}
+    given = {word.partition("=")[0] for word in words if word.startswith("-")}
+    # Loading every game slows the start, so it waits for a flag that the command lacks.
+    if "--set" not in taken or (given <= taken.keys() and not is_completing):
+        return
+    kinds = {flag: kind for game in reversed(all_games()) for flag, kind in game.files.items()}
+    for flag, kind in kinds.items():
+        if f"--{flag}" not in taken:
+
+            def keep(ctx: Any, _: object, given: Any, flag: str = flag) -> None:
+                if given:
+                    paths = [given] if isinstance(given, str) else given
+                    ctx.meta.setdefault(_FILES, {})[flag] = paths
+
+            option = TyperOption(
+                param_decls=[f"--{flag}"],
+                metavar="FILE",
+                help=kind.help,
+                multiple=kind.per_seat,
+                expose_value=False,
+                callback=keep,
+            )
+            command.params.insert(taken["--set"] + 1, option)
 
 
 app = typer.Typer(
@@ -98,27 +129,6 @@ Changes = Annotated[
         metavar="KEY=VALUE",
         help="Change one of the game's options. Repeat it to change more. "
         "`wartable rules GAME` lists the options.",
-    ),
-]
-BoostsPath = Annotated[
-    Path | None,
-    typer.Option(
-        "--boosts", metavar="FILE", help="Read the boosts from this file, in a game with boosts."
-    ),
-]
-MapPath = Annotated[
-    Path | None,
-    typer.Option(
-        "--map", metavar="FILE", help="Read the map from this file, in a game with a map."
-    ),
-]
-LayoutPaths = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--layout",
-        metavar="FILE",
-        help="Read where the ships are from this file, in a game with fleets. "
-        "Give it once for each player, in order.",
     ),
 ]
 DataFolder = Annotated[
@@ -193,13 +203,11 @@ def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
 
 
 def settings(
+    context: typer.Context,
     game: GameName,
     preset: PresetName = None,
     rules: RulesPath = None,
     changes: Changes = None,
-    boosts: BoostsPath = None,
-    map_: MapPath = None,
-    layouts: LayoutPaths = None,
 ) -> Settings:
     from wartable.runs.variants import key_and_value
 
@@ -209,8 +217,8 @@ def settings(
         if seen.setdefault(key.lower(), value) != value:
             raise BadInput(f"--set gives {printable(key)} two different values. Give it once.")
         chosen.changes[key] = value
-    paths = {"boosts": [boosts] if boosts else [], "map": [map_] if map_ else [], "layout": layouts}
-    chosen.files = {flag: list(map(text.read, given)) for flag, given in paths.items() if given}
+    for flag, paths in context.meta.get(_FILES, {}).items():
+        chosen.files[flag] = [text.read(Path(path)) for path in paths]
     return chosen
 
 

@@ -43,7 +43,7 @@ OutcomePath = Annotated[
     typer.Option(
         "--outcome",
         metavar="FILE",
-        help="Some games write their result to outcome.txt. Write it to this file instead.",
+        help="Some games write their result to a file of their own. Write it to this file instead.",
     ),
 ]
 

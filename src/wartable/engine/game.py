@@ -85,6 +85,7 @@ class FileOption:
     read: Callable[["Source", Any], object]  # given the file and the other options
     usual_name: str | None = None  # what `play` looks for in the working folder
     per_seat: bool = False
+    help: str = "Read the game's own data from this file."  # for its flag on the command line
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

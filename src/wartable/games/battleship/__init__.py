@@ -30,7 +30,15 @@ GAME = Game(
         "hunter": Player("random until a hit, then follows the line", Hunter),
         "expert": Player("fires where the ships afloat can lie in the most ways", Expert),
     },
-    files={"layout": FileOption("layouts", read_layout, per_seat=True)},
+    files={
+        "layout": FileOption(
+            "layouts",
+            read_layout,
+            per_seat=True,
+            help="Read where the ships are from this file, in a game with fleets. "
+            "Give it once for each player, in order.",
+        )
+    },
     distinct_names=True,
     menu_place=3,
     sealed={"place": "fleet", "auto": "fleet"},

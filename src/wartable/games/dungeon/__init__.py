@@ -27,7 +27,14 @@ GAME = Game(
             {"enemies": 40, "loot": 400, "memory": True},
         ),
     },
-    files={"map": FileOption("map", read_map, usual_name="map.txt")},
+    files={
+        "map": FileOption(
+            "map",
+            read_map,
+            usual_name="map.txt",
+            help="Read the map from this file, in a game with a map.",
+        )
+    },
     seat_names=("Player",),
     menu_place=4,
 )

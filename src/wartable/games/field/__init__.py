@@ -23,7 +23,14 @@ GAME = Game(
         ),
         "expert": Player("weighs every promising move by its winning chance", Expert),
     },
-    files={"boosts": FileOption("boosts", read_boosts, usual_name="boosts.txt")},
+    files={
+        "boosts": FileOption(
+            "boosts",
+            read_boosts,
+            usual_name="boosts.txt",
+            help="Read the boosts from this file, in a game with boosts.",
+        )
+    },
     name_length=(3, 12),
     menu_place=1,
 )
