@@ -49,7 +49,7 @@ class Turn:
         self.view = view
         self.name = session.match.names[seat]
         self.actions = session.match.rules.actions
-        self.notes = session.notes  # JSON data, stored with the match at the next autosave
+        self.notes = session.game_notes  # JSON data, stored with the match at the next autosave
 
     def legal(self) -> list[str]:
         return self._session.match.legal()

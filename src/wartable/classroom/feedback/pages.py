@@ -4,7 +4,6 @@ It shows a rival's name and moves, but never the rival's output or why it forfei
 """
 
 import base64
-import io
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,6 @@ from statistics import fmean
 from typing import Any
 
 from rich.color import parse_rgb_hex
-from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
 from wartable.analysis.review import review
@@ -24,8 +22,7 @@ from wartable.engine.saves import dumps
 from wartable.engine.steps import has_moved
 from wartable.programs.explanations import fatal_trace
 from wartable.runs.report import template
-from wartable.terminal.dialogue import dialogue_for
-from wartable.terminal.screen import Screen
+from wartable.terminal.still import OffScreen
 from wartable.tournaments.folder import ResultsFolder
 from wartable.tournaments.game_result import GameResult
 from wartable.tournaments.games import with_player_names
@@ -102,16 +99,11 @@ def costly_moves(match: Match, seat: int, printed: Mapping[int, str]) -> list[Co
 
 def _picture(match: Match, seat: int) -> tuple[str, int]:
     """The terminal's picture, which every game has."""
-    console = Console(
-        file=io.StringIO(), width=PICTURE_COLUMNS, height=PICTURE_LINES, record=True, markup=False
-    )
-    dialogue = dialogue_for(match.game, Screen(console))
-    dialogue.names, dialogue.people = match.names, [seat]
-    lines = dialogue.picture(match.view(seat), seat)[:PICTURE_LINES]
+    screen = OffScreen(match.game, match.names, PICTURE_COLUMNS)
+    lines = screen.lines(match.view(seat), seat)[:PICTURE_LINES]
     for line in lines:
         line.rstrip()
-        console.print(line, no_wrap=True, crop=False, overflow="ignore")
-    html = console.export_html(theme=_THEME, code_format="{code}", inline_styles=True)
+    html = screen.html(lines, _THEME)
     return html, max((line.cell_len for line in lines), default=1)
 
 
