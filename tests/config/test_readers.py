@@ -45,6 +45,7 @@ PIECES = st.sampled_from([*'0123456789,;.|"# \t\r\n\0-+*_EGFPxA', "across", "coi
 @pytest.mark.parametrize(("flag", "text"), [clean[:2] for clean in CLEAN])
 @settings(max_examples=200)
 @given(st.data())
+@pytest.mark.slow
 def test_a_damaged_file_is_read_or_refused_by_name(flag, text, data):
     if "across" in text:
         text = data.draw(st.sampled_from([text, *FLEET_FORMS]))

@@ -14,6 +14,8 @@ from wartable.analysis.search import SearchBot
 from wartable.engine.dice import Seed
 from wartable.engine.playout import is_compiled, play_games
 
+pytestmark = pytest.mark.slow
+
 
 def plain(match):
     """The match as a plug-in's would be: with no expert or analyst of its own."""

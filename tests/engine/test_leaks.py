@@ -9,6 +9,8 @@ import pytest
 import wartable
 import wartable.rl
 
+pytestmark = pytest.mark.slow
+
 CALLS = 20
 
 

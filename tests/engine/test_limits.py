@@ -18,6 +18,8 @@ from wartable.games.armies.rules import MOST_FUTILE_WORK
 from wartable.runs.experiment import Experiment
 from wartable.terminal import saved
 
+pytestmark = pytest.mark.slow
+
 STILL = [{"name": "Mine", "speed": 0, "strength": 0}]
 PILING = {"steer": True, "size": 12, "spawn_chance": 1, "enemies": STILL}
 

@@ -94,6 +94,7 @@ def test_a_playout_of_an_endless_game_is_capped():
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_the_example_search_beats_classic(monkeypatch):
     example = runpy.run_path(str(ROOT / "examples" / "mcts.py"))
     monkeypatch.setitem(example["mcts"].__globals__, "PLAYOUTS", sample_size(300, 100))

@@ -19,6 +19,7 @@ def test_a_pickle_plays_on_as_it_did(name):
 
 
 @pytest.mark.parametrize("arguments", SIMULATIONS)
+@pytest.mark.slow
 def test_a_seed_gives_the_results_that_it_gave(arguments):
     released = SIMULATIONS[arguments] | {"compiled": is_compiled()}
     assert simulated(arguments).items() >= released.items()

@@ -10,6 +10,8 @@ import wartable
 from wartable.engine.playout import is_compiled
 from wartable.engine.registry import all_games
 
+pytestmark = pytest.mark.slow
+
 GAMES = [game.name for game in all_games()]
 SKY = ("play", "skywars", "--seed", 1, "--preset", "standard")
 JUNK = ["", "²", "1e9", "9" * 5000, "\x1b[31m", b"\xff\xfe", "-1", "\0", "[red]x[/]", "save \0"]

@@ -10,6 +10,8 @@ from support.file_cases import ORDINARY, READERS, REFUSED, SAVINGS, UNUSABLE, ea
 import wartable
 from wartable.engine.saves import dumps
 
+pytestmark = pytest.mark.slow
+
 
 def play(flag, path):
     game, changes = READERS[flag]

@@ -9,6 +9,8 @@ import sys
 import pytest
 from support.commands import not_under_wine
 
+pytestmark = pytest.mark.slow
+
 SKY = ("play", "skywars", "--seed", 1, "--preset", "standard")
 UP, RIGHT, PAGE_DOWN = "\x1b[A", "\x1b[C", "\x1b[6~"
 

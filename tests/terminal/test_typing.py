@@ -8,6 +8,8 @@ from support.commands import piped
 import wartable
 from wartable.terminal import scrolling
 
+pytestmark = pytest.mark.slow
+
 FIELD = ("play", "field", "--seed", 1, "--players", "human,classic")
 # A game's flags, its answers up to the first move, and answers that visit its other prompts.
 WALKS = {

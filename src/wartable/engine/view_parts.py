@@ -1,4 +1,4 @@
-"""The boards and cards in a view, which front ends draw as such. docs/own-game.md has their form."""
+"""The boards and cards in a view, for front ends to draw. docs/own-game.md has their form."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
