@@ -35,7 +35,7 @@ class EpisodeSetup:
         self.cap = cap
         self.strict = strict
         self.action_count: i64 = len(rules.actions)
-        self.stand_in: Final = rules.start(Seed(0, 0))
+        self.no_game: Final = rules.start(Seed(0, 0))  # an Episodes' state between two games
 
 
 @final
@@ -56,7 +56,7 @@ class Episodes:
 
     def __init__(self, setup: EpisodeSetup, seed: Seed, number: i64 = 0) -> None:
         self.setup: Final = setup
-        self.state = setup.stand_in
+        self.state = setup.no_game
         self.seat: i64 = setup.seat  # the agent's in this episode, or EVERY_SEAT
         self.recent: Final = vec[i32]([0] * MOST_RECENT)  # the actions after those in the log
         self.logged: i64 = 0
@@ -86,9 +86,7 @@ class Episodes:
     def _begin(self) -> None:
         self.seed = self.first_seed.game(self.number) if self.number > 0 else self.first_seed
         bot_dice = self.seed.dice(BOTS, 0)
-        # The old game goes just before the new one and leaves it its memory, even that of its
-        # dice. So a batch stays in order, and the processor can read ahead.
-        self.state, self.match = self.setup.stand_in, None
+        self._free_old_game()
         self.state = self.setup.rules.start(self.seed)
         if self.setup.seat == RANDOM_SEAT:  # no episode's seed is drawn as game 0
             self.seat = self.seed.dice(GAMES, 0).below(self.state.seats)
@@ -96,6 +94,13 @@ class Episodes:
         self.logged, self.taken, self.steps, self.forfeit = 0, 0, 0, None
         self.is_done = self.is_spent = False
         self._play_through(False)
+
+    def _free_old_game(self) -> None:
+        """Freed just before the next game starts, it leaves that game its memory, dice included.
+
+        So a batch stays in order in memory, and the processor can read ahead.
+        """
+        self.state, self.match = self.setup.no_game, None
 
     def viewer(self) -> i64:
         """The seat that the agent sees from."""

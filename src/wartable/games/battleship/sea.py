@@ -22,11 +22,11 @@ UNSHOT: Final = 0
 MISS: Final = 1
 HIT: Final = 2
 SUNK: Final = 3
-# The codes of the characters that show those in a view: . o x X
-UNSHOT_SIGN: Final = 46
-MISS_SIGN: Final = 111
-HIT_SIGN: Final = 120
-SUNK_SIGN: Final = 88
+# The characters that show those in a view.
+UNSHOT_SIGN: Final[i64] = ord(".")
+MISS_SIGN: Final[i64] = ord("o")
+HIT_SIGN: Final[i64] = ord("x")
+SUNK_SIGN: Final[i64] = ord("X")
 MARK_SIGNS: Final = vec[i64]([UNSHOT_SIGN, MISS_SIGN, HIT_SIGN, SUNK_SIGN])
 
 

@@ -98,11 +98,7 @@ class FieldEncoding(Encoding):
             buffer.allow(rules.first_sabotage + square, holder == victim)
             if buffer.get(COIN_GRID * rules.squares + square) != 0:  # coins go, and never come
                 buffer.put(COIN_GRID * rules.squares + square, field.coins_on[square])
-        # The other sabotage marks hold, unless the mover could pay and cannot now, or the reverse.
-        # Both numbers have one unit, so only a tie is in doubt after rounding to int8.
-        at = STATUS * rules.squares
-        had_spare = buffer.get(at + PURSE) - buffer.get(at + SQUARE_PRICE)
-        if (had_spare == 0) | ((had_spare > 0) == (victim == NO_SEAT)):
+        if _affordability_may_have_changed(field, victim, buffer):
             _mark_sabotages(field, buffer)
         _mark_first_three(field, buffer)
         _status(field, seat, buffer)
@@ -112,6 +108,17 @@ def _victim(field: Field) -> i64:
     """The seat whose squares the mover can afford to sabotage, or NO_SEAT."""
     rival = field.rival.seat
     return rival if field.mover.coins >= field.square_price else i64(NO_SEAT)
+
+
+def _affordability_may_have_changed(field: Field, victim: i64, buffer: ObservationBuffer) -> bool:
+    """Whether the mover could pay for a square at its last move and cannot now, or the reverse.
+
+    The buffer still holds that move's purse and price. They share a unit, so rounding to int8
+    leaves only a tie in doubt.
+    """
+    at = STATUS * field.rules.squares
+    had_spare = buffer.get(at + PURSE) - buffer.get(at + SQUARE_PRICE)
+    return (had_spare == 0) | ((had_spare > 0) == (victim == NO_SEAT))
 
 
 def _mark_sabotages(field: Field, buffer: ObservationBuffer) -> None:

@@ -122,14 +122,9 @@ class Field(State):
         return "You are short of coins." if self.mover.coins < self.price(action) else None
 
     def random_action(self, dice: Dice) -> i64:
-        count, can_pay = self.action_count, self.mover.coins >= self.square_price
-        worth_checking = count if can_pay else self.rules.first_sabotage
         while True:  # a side with no square left to capture has a path, and may strike
-            action = dice.below_unchecked(count)
-            is_own = self.holds(self.mover.seat, i64(self.rules.square_of[action]))
-            # Most draws fail here. With `&` and `|`, that is one branch to guess and not three.
-            may_be_legal = (action < worth_checking) & ((action < CAPTURE) | (not is_own))
-            if may_be_legal and self.objection(action) is None:
+            action = dice.below_unchecked(self.action_count)
+            if self._is_worth_checking(action) and self.objection(action) is None:
                 return action
 
     def apply(self, action: i64) -> None:
@@ -238,14 +233,23 @@ class Field(State):
     def side(self, seat: i64) -> Side:
         return self.mover if self.mover.seat == seat else self.rival
 
-    def _roll(self, count: i64) -> i64:
-        if self.events is not None:
-            self._note_faces(count)
-        return self.dice.roll_unchecked(count, self.rules.die_sides)
+    def _is_worth_checking(self, action: i64) -> bool:
+        """A shortcut for random play, which turns most illegal draws away before `objection`."""
+        can_pay = self.mover.coins >= self.square_price
+        affordable = self.action_count if can_pay else self.rules.first_sabotage
+        is_own = self.holds(self.mover.seat, i64(self.rules.square_of[action]))
+        # With `&` and `|`, the processor has one branch to guess and not three.
+        return (action < affordable) & ((action < CAPTURE) | (not is_own))
 
-    def _note_faces(self, count: i64) -> None:
-        """Only a report needs each die's face. They are read ahead from a copy of the dice."""
-        self._unreported_rolls += (self.dice.copy().faces(count, self.rules.die_sides),)
+    def _roll(self, count: i64) -> i64:
+        if self.events is None:
+            return self.dice.roll_unchecked(count, self.rules.die_sides)
+        return self._roll_for_report(count)
+
+    def _roll_for_report(self, count: i64) -> i64:
+        faces = self.dice.faces(count, self.rules.die_sides)
+        self._unreported_rolls += (faces,)
+        return sum(faces)
 
     def _report_capture(self, square: i64, attack: i64, defence: i64) -> None:
         rolls, self._unreported_rolls = self._unreported_rolls, ()

@@ -122,9 +122,9 @@ class Sky(State):
 
     def _spawn(self) -> None:
         roll = self.dice.lane()
-        kind: i64 = 0  # the number of thresholds that the roll reaches
-        for threshold in self.rules.type_odds:
-            kind += i64(roll >= threshold)
+        kind: i64 = 0
+        while roll >= self.rules.type_odds[kind]:
+            kind += 1
         self.squares = append(self.squares, HOLE)
         self.types = append(self.types, kind)
         if self.events is not None:
@@ -142,8 +142,8 @@ class Sky(State):
     def _strength_on(self, square: i64) -> i64:
         total: i64 = 0
         for enemy in range(len(self.squares)):
-            strength = self.rules.strengths[self.types[enemy]]
-            total += strength if self.squares[enemy] == square else i64(0)
+            if self.squares[enemy] == square:
+                total += self.rules.strengths[self.types[enemy]]
         return total
 
     def _destroy_enemies_on(self, square: i64) -> None:
@@ -151,9 +151,9 @@ class Sky(State):
         squares, types = self.squares, self.types
         survivors: i64 = 0
         for enemy in range(len(squares)):
-            survives = squares[enemy] != square
-            squares[survivors], types[survivors] = squares[enemy], types[enemy]
-            survivors += i64(survives)
+            if squares[enemy] != square:
+                squares[survivors], types[survivors] = squares[enemy], types[enemy]
+                survivors += 1
         while len(self.squares) > survivors:
             self.squares, self.types = pop(self.squares)[0], pop(self.types)[0]
             self.kills += 1
