@@ -21,6 +21,7 @@ def test_gymnasiums_own_check_passes_and_the_defaults_hold_a_choice(name):
     assert env.render().std() > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_an_episode_is_a_real_game(case, tmp_path):
     """The mask is the engine's legal moves, nothing forced is asked, and the cap is truncation."""

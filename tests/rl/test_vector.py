@@ -13,6 +13,8 @@ import wartable
 import wartable.rl
 from wartable.rl.vector import GameVectorEnv
 
+pytestmark = pytest.mark.slow
+
 # In these, the opponent or the cap may end an episode before the agent's first move.
 AT_ONCE = {
     "capped at once": ("Battleship", {"seat": 1, "size": 5, "fleet": [2], "max_turns": 1}),
