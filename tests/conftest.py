@@ -21,19 +21,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 NOT_OURS = "the real data files are absent"
 
-# What `make quick` leaves out, by how a test's id starts. A test may also mark itself `slow`.
-SLOW = (
-    "config/test_readers.py::test_a_damaged_file",
-    "engine/test_advice.py",
-    "engine/test_leaks.py",
-    "engine/test_limits.py",
-    "engine/test_search.py::test_the_example",
-    "samples/test_released.py::test_a_seed",
-    "terminal/test_commands.py",
-    "terminal/test_files.py",
-    "terminal/test_live.py",
-    "terminal/test_typing.py",
-)
 # Started late, this would keep one core busy long after the others had finished.
 LONGEST = "conformance/test_builds_agree.py"
 
@@ -86,9 +73,6 @@ def pytest_collection_modifyitems(config, items):
             items=[one for one in items if one.get_closest_marker("posix")]
         )
         items[:] = [one for one in items if not one.get_closest_marker("posix")]
-    for item in items:
-        if short_id(item).startswith(SLOW):
-            item.add_marker("slow")
     items.sort(key=lambda item: not short_id(item).startswith(LONGEST))
 
 
