@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+
+from wartable.programs.student import Student
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,6 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Student:
-    name: str
-    id: str
-    platform: Literal["moodle", "canvas"]
-    source: str  # their folder's or file's name in the export, which the feedback zip reuses
-
-
-@dataclass(frozen=True)
 class Program:
     name: str
     command: tuple[str, ...]  # empty for a submission with nothing to run
@@ -35,6 +28,8 @@ class Program:
     problem: str = ""  # why it cannot run; this completes "The bot ..."
     compiler_output: str = ""
     entry: str = ""  # the file that it starts from, as its author would name it
+    other_entries: tuple[str, ...] = ()  # its other files that could have been the bot
+    root: str = ""  # a folder that holds only its author's files, if it has one
     is_function: bool = False  # a Python `choose`, which `python_host` runs
     is_debugged: bool = False  # run in this process, with the terminal and no limits
     java_files: tuple[str, ...] = ()  # sources and jars, compiled wherever it first runs

@@ -15,9 +15,10 @@ from wartable.engine.errors import BadInput, printable
 from wartable.engine.game import HUMAN
 from wartable.engine.names import gist
 from wartable.programs import sources
-from wartable.programs.program import Limits, Program, Student
+from wartable.programs.program import Limits, Program
 from wartable.programs.scratch import new_folder
 from wartable.programs.sources import LANGUAGES
+from wartable.programs.student import Student
 from wartable.submissions import archives, submission
 from wartable.submissions.archives import BadSubmission, Member, is_clutter, is_zip, readable
 from wartable.submissions.project import Project, files_in

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import count
 
 from wartable.engine.errors import printable
-from wartable.programs.program import Program, Student
+from wartable.programs.program import Program
+from wartable.programs.student import Student
 from wartable.submissions.archives import Member
 from wartable.submissions.roster import by_student
 from wartable.tournaments.terms import Terms

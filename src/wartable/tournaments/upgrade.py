@@ -13,7 +13,8 @@ from pathlib import Path
 
 from wartable.engine.errors import printable
 from wartable.programs import sources
-from wartable.programs.program import Program, Student
+from wartable.programs.program import Program
+from wartable.programs.student import Student
 from wartable.submissions import submission
 from wartable.submissions.archives import Member, is_zip, readable
 from wartable.submissions.roster import by_student

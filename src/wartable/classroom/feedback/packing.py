@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wartable.classroom.feedback.pages import PAGE, Level, PageData, feedback_files
-from wartable.programs.program import Student
+from wartable.programs.student import Student
 from wartable.runs.pool import Progress, WorkerPool
 from wartable.tournaments.folder import file_stem
 from wartable.tournaments.results import SavedTournament
