@@ -2,10 +2,13 @@
 
 import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import psutil
 import pytest
-from support.commands import running
+from support.commands import piped, running
+
+from wartable.programs import watchdog
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -28,3 +31,30 @@ def test_only_the_bot_that_hangs_forfeits_and_no_process_is_left(bot, workers):
         for one in psutil.process_iter(["status"])
         if one.info["status"] != psutil.STATUS_ZOMBIE
     }
+
+
+def test_a_bot_that_hangs_is_ended_even_when_psutil_fails(bot, monkeypatch):
+    def fail(*_, **__):
+        raise SystemError("as on macOS")
+
+    for name in ("children", "memory_info", "environ"):
+        monkeypatch.setattr(psutil.Process, name, fail)
+    hung = bot("hung", "time.sleep(99)")
+    ran = piped("bot", "check", "field", hung, "--games", 1, "--move-timeout", 0.2)
+    assert "took more than 0.2 s" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("is_asleep", "cpu_a_look", "looks"), [(True, 0, 4), (False, 0.4, 4), (False, 0.04, 27)]
+)
+def test_on_a_busy_machine_sleep_and_work_count_but_a_queue_does_not(
+    monkeypatch, is_asleep, cpu_a_look, looks
+):
+    """The watchdog gets to look only every 0.4 s. The limit is just over a second."""
+    look = 0
+    monkeypatch.setattr(watchdog, "time", Mock(monotonic=lambda: look * 0.4))
+    wait = watchdog.Wait(1.01, "")
+    look = 1
+    while not wait.is_spent(look * cpu_a_look, is_asleep):
+        look += 1
+    assert look == looks

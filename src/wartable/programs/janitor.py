@@ -27,7 +27,7 @@ def sweep(prefix: str) -> None:
     for _ in range(100):  # one may be forking while it is found
         marked = []
         for process in psutil.process_iter():
-            with suppress(psutil.Error, OSError):
+            with suppress(Exception):  # macOS even raises SystemError for another's process
                 if process.environ().get(MARK, "").startswith(prefix):
                     marked.append(process)
                     process.kill()
