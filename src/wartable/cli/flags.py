@@ -258,8 +258,15 @@ def limits(
             help="How much memory an outside bot may use, with any processes it starts.",
         ),
     ] = Limits.megabytes,
+    no_sandbox: Annotated[
+        bool,
+        typer.Option(
+            "--no-sandbox",
+            help="Let outside bots use your files and the network, like any program that you run.",
+        ),
+    ] = False,
 ) -> Limits:
-    return Limits(start_timeout, move_timeout, memory)
+    return Limits(start_timeout, move_timeout, memory, sandbox=not no_sandbox)
 
 
 @with_flags(limits=limits)

@@ -250,13 +250,15 @@ def balance(
     cluster: Any = None,
     preset: str | None = None,
     rules: FilePath | None = None,
+    sandbox: bool = True,
     **options: object,
 ) -> Balance:
     """Find the smallest change that meets a target, as `vary={"coins.0": "3000..15000"}`.
 
     `measure` is "share" for seat 0's wins, "edge" for the first player's, or a metric's name.
     """
-    given = Arguments(settings_of(game, preset, rules, **options), players, seed, metrics)
+    settings = settings_of(game, preset, rules, **options)
+    given = Arguments(settings, players, seed, metrics, sandbox=sandbox)
     axes = given.axes(vary)
     pool = given.pool(workers, cluster)
     return run_search(given.base, axes, measure, target, tolerance, checked_games(games), pool)

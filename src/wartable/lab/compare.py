@@ -99,10 +99,12 @@ def compare(
     rows_file: FilePath | None = None,
     preset: str | None = None,
     rules: FilePath | None = None,
+    sandbox: bool = True,
     **options: object,
 ) -> Comparison:
     """Play two rule sets on the same seeds. Each is a dict of changes, a preset or a rules file."""
-    given = Arguments(settings_of(game, preset, rules, **options), players, seed, metrics)
+    settings = settings_of(game, preset, rules, **options)
+    given = Arguments(settings, players, seed, metrics, sandbox=sandbox)
     rule_sets = [_rule_set(given, one) for one in (a, b)]
     pool, rows = given.pool(workers, cluster), RowCollector(keep_rows, rows_file)
     result = run_comparison(given.base, rule_sets, checked_games(games), pool, rows)

@@ -77,6 +77,7 @@ def simulate(
     rows_file: FilePath | None = None,
     preset: str | None = None,
     rules: FilePath | None = None,
+    sandbox: bool = True,
     **options: object,
 ) -> Simulation:
     """Play many games. A player is a bot's name, a function, or a Path to a bot's file.
@@ -84,7 +85,8 @@ def simulate(
     `metrics` adds measures of your own, as functions of a finished Match. Other keywords are
     the game's options, as for `wartable.new`.
     """
-    given = Arguments(settings_of(game, preset, rules, **options), players, seed, metrics)
+    settings = settings_of(game, preset, rules, **options)
+    given = Arguments(settings, players, seed, metrics, sandbox=sandbox)
     pool, rows = given.pool(workers, cluster), RowCollector(keep_rows, rows_file)
     result = run_simulation(given.base, checked_games(games), pool, rows)
     result.raise_if_stopped()

@@ -85,13 +85,15 @@ def sweep(
     rows_file: FilePath | None = None,
     preset: str | None = None,
     rules: FilePath | None = None,
+    sandbox: bool = True,
     **options: object,
 ) -> SweepResult:
     """Simulate at each value of one or two options, as `vary={"size": [3, 4, 5]}`.
 
     `target` and `tolerance`, in percent, say which share of wins is fair for seat 0.
     """
-    given = Arguments(settings_of(game, preset, rules, **options), players, seed, metrics)
+    settings = settings_of(game, preset, rules, **options)
+    given = Arguments(settings, players, seed, metrics, sandbox=sandbox)
     axes = given.axes(vary)
     pool, rows = given.pool(workers, cluster), RowCollector(keep_rows, rows_file)
     result = run_sweep(given.base, axes, target, tolerance, checked_games(games), pool, rows)

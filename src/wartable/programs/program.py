@@ -11,6 +11,7 @@ class Limits:
     start_seconds: float = 10
     move_seconds: float = 1
     megabytes: int = 512
+    sandbox: bool = True
 
     @property
     def heap_megabytes(self) -> int:
@@ -33,6 +34,7 @@ class Program:
     is_function: bool = False  # a Python `choose`, which `python_host` runs
     is_debugged: bool = False  # run in this process, with the terminal and no limits
     java_files: tuple[str, ...] = ()  # sources and jars, compiled wherever it first runs
+    own_files: tuple[str, ...] = ()  # the files and folders that it may read; a command has none
     digest: str = ""  # a fingerprint of its code and helper files, taken when it was found
     origin: Path | None = None  # the file, folder or zip that it was read from in place
     export: Path | None = None  # the unzipped export that holds its student's uploads

@@ -45,13 +45,17 @@ class Arguments:
         seed: int | None,
         metrics: Metrics | None = None,
         bots: FilePath | None = None,
+        sandbox: bool = True,
     ) -> None:
+        if not isinstance(sandbox, bool):
+            raise BadInput(f"sandbox is True or False, not {quoted(sandbox)}.")
+        self._limits = Limits(sandbox=sandbox)
         self._taken = {HUMAN, *settings.game.players}
         self._functions: dict[str, Function] = {}
         self._programs: dict[str, Program] = {}
         self._paths: dict[Path, str] = {}
         if bots is not None:
-            self._add_programs(discovery.gather((), [Path(bots)], Limits()).values())
+            self._add_programs(discovery.gather((), [Path(bots)], self._limits).values())
         self.base = Baseline(
             settings,
             self._names(players),
@@ -124,7 +128,7 @@ class Arguments:
             if not path.exists():
                 raise BadInput(f"There is no bot at {quoted(str(path), 200)}.")
             name = self._paths[path] = self._free_name(path.resolve().stem)
-            self._add_programs([discovery.named(name, str(path), Limits())])
+            self._add_programs([discovery.named(name, str(path), self._limits)])
         return self._paths[path]
 
     def _add_programs(self, programs: Iterable[Program]) -> None:
