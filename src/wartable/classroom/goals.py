@@ -1,0 +1,124 @@
+"""Plays a bot against a goal until the goal is clearly met or missed.
+
+The results are looked at five times at most. Each look uses a 99% interval, so all five hold
+together at least 95 times in 100, wherever play stops. The static site imports this.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from wartable.classroom.rubric import Goal, Rubric
+from wartable.engine.game import Game
+from wartable.play.controllers import Controller
+from wartable.play.loop import FinishedGame
+from wartable.play.series import YOUR_BOT, play_in_turn
+from wartable.runs.intervals import Interval, deviation, mean_of
+
+LOOKS = (20, 40, 80, 160, 320)  # games played, rounded up so that every seat has as many
+GAMES_APART = 1_000  # between the first games of two goals, so that no seed is met twice
+_Z = 2.5758293035489  # of a 99% interval
+
+
+@dataclass
+class Attempt:
+    """A bot's results against one goal, so far."""
+
+    goal: Goal
+    seats: int
+    # For each game: its score, or 1 for a win, or 1 for having no forfeit, as the goal asks.
+    values: Counter[int] = field(default_factory=Counter)
+    forfeits: int = 0
+
+    def add(self, has_won: bool, score: int, has_forfeited: bool) -> None:
+        self.forfeits += has_forfeited
+        if self.goal.score is not None:
+            self.values[score] += 1
+        else:
+            self.values[int(not has_forfeited and (has_won or self.goal.wins is None))] += 1
+
+    @property
+    def games(self) -> int:
+        return self.values.total()
+
+    @property
+    def measured(self) -> float:
+        return mean_of(self.values)
+
+    @property
+    def ci95(self) -> Interval:
+        """It allows for the choice of when to stop."""
+        games, mean = self.games, self.measured
+        if self.goal.score is not None:
+            return _mean_interval(self.values)
+        centre = (games * mean + _Z**2 / 2) / (games + _Z**2)  # Wilson's interval
+        margin = _Z * (games * mean * (1 - mean) + _Z**2 / 4) ** 0.5 / (games + _Z**2)
+        return (centre - margin if mean else 0.0), (centre + margin if mean < 1 else 1.0)
+
+    @property
+    def is_met(self) -> bool:
+        """A bot that forfeits every game meets no goal, however low."""
+        if self.goal.target is None:
+            return not self.forfeits
+        return self.forfeits < self.games and self.measured >= self.goal.target
+
+    @property
+    def is_borderline(self) -> bool:
+        """Whether other seeds might well give the other verdict."""
+        if self.goal.target is None or self.forfeits == self.games:
+            return False
+        low, high = self.ci95
+        return low < self.goal.target <= high
+
+    @property
+    def is_over(self) -> bool:
+        looks = [games + -games % self.seats for games in LOOKS]
+        if self.goal.target is None:
+            return bool(self.forfeits) or self.games == looks[0]
+        return self.games in looks and (self.games == looks[-1] or not self.is_borderline)
+
+    def result(self) -> str:
+        games = f"{self.games} games"
+        if self.goal.target is None:
+            return f"A forfeit in game {self.games}" if self.forfeits else f"No forfeit in {games}"
+        if self.goal.score is not None:
+            return f"An average of {self.measured:,.1f} in {games}"
+        return f"Won {self.values[1]} of {games} ({self.measured:.1%})"
+
+
+def _mean_interval(scores: Counter[int]) -> Interval:
+    """Student's interval, stretched towards the long tail that many games' scores have."""
+    games, mean, spread = scores.total(), mean_of(scores), deviation(scores)
+    if not spread:
+        return mean, mean
+    t = _Z + (_Z**3 + _Z) / (4 * (games - 1))  # the first terms of Fisher's expansion
+    skew = sum(((score - mean) / spread) ** 3 * times for score, times in scores.items()) / games
+    stretch = skew * (2 * t * t + 1) / (6 * games**0.5)  # Johnson's correction
+    error = spread / games**0.5
+    return mean - (t - min(stretch, 0)) * error, mean + (t + max(stretch, 0)) * error
+
+
+def requirement(goal: Goal) -> str:
+    if goal.wins is not None:
+        return f"Win {goal.wins * 100:g}% of games against {goal.against}"
+    if goal.score is not None:
+        return f"Score {goal.score:,.10g} on average"
+    return "Play without a forfeit"
+
+
+def play_goal(
+    attempt: Attempt, player: Callable[[int], Controller], game: Game, rubric: Rubric, seed: int
+) -> Iterator[tuple[int, FinishedGame]]:
+    """Fills in the attempt, and yields the bot's seat and each game.
+
+    `player` makes the bot for the game with that number. The games depend only on the seed and
+    on the goal's place in the rubric.
+    """
+    first, rival = rubric.goals.index(attempt.goal) * GAMES_APART, attempt.goal.against or ""
+    while not attempt.is_over:
+        number = first + attempt.games
+        seat, played = play_in_turn(
+            player(number), YOUR_BOT, rival, game, rubric.options, seed, number
+        )
+        attempt.add(played.outcome.winner == seat, played.scores[seat], bool(played.forfeit))
+        yield seat, played
