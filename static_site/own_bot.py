@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from array import array
 from bisect import bisect_right
 from collections import Counter
@@ -50,6 +51,7 @@ class BotHost:
     @cached_property
     def bot(self) -> PythonBot:
         self.file.parent.mkdir(exist_ok=True)
+        sys.stdin = io.StringIO()  # as in a tournament, the bot's input() finds nothing
         return PythonBot(BotFiles(str(self.file), "", ""))
 
 

@@ -292,3 +292,61 @@ def test_a_debugging_run_stops_at_an_error_in_the_bots_own_code():
         True,
         False,
     )
+
+
+LAST = "def choose(legal): return legal[PLACE]\n"
+SET = "PLACE = -1\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        LAST + "input('Press Enter'); " + SET,
+        "name = input('Name? ')\nshout = name.upper()\nprint(shout)\n" + LAST + SET,
+        LAST + SET + "while True:\n    print(choose(input().split()))",
+        LAST + SET + "input()\nexit()\nPLACE = 999",
+        LAST + SET + "import sys\nsys.exit(0)",
+        LAST + SET + "import unittest\nunittest.main()",
+        "%%time\n!pip install \\\n  numpy\nif True:\n    %matplotlib inline\n" + LAST + SET,
+        "get_ipython().system('pip install numpy')\n" + LAST + SET,
+        "!ls\nNOTE = '''\n!kept\n'''\nPLACE = (7\n%len(NOTE)) - 1\nassert PLACE == -1\n" + LAST,
+    ],
+)
+def test_what_is_there_for_a_run_by_hand_does_not_stop_a_match(source):
+    wanted = play(named("plain", write("plain.py", LAST + SET), Limits(move_seconds=10)))[0]
+    program = program_of(source)
+    assert [play(program)[0] for _ in range(3)] == [wanted] * 3
+
+
+@pytest.mark.parametrize(
+    ("ending", "told"),
+    [
+        ("input()\nprint(missing)", "raised NameError at line 4 of mine.py"),
+        ("!pip install x\nx = = 1", "raised SyntaxError at line 4 of mine.py"),
+        ("import pickle\npickle.loads(b'')", "raised EOFError at line 4 of mine.py"),
+        ("raise SystemExit('No weights')", "exited with status 1"),
+        ("exit()\n" + LAST, "exited with status 0"),
+    ],
+)
+def test_a_real_error_in_such_a_file_is_still_told(ending, told):
+    assert told in piped("bot", "check", *SMALL, write("mine.py", LAST + SET + ending)).out
+
+
+@BOTH_WAYS
+def test_a_bot_reads_the_pickle_that_a_run_by_hand_wrote(heading):
+    write("ann/mine.py", heading + dedent("""
+        import os, pickle
+        class Weights:
+            pass
+        def choose(legal):
+            for path in ("weights", os.path.join(os.path.dirname(__file__), "weights")):
+                with open(path, "rb") as file:
+                    assert type(pickle.load(file)) is Weights
+            return legal[-1]
+        if __name__ == "__main__":
+            with open("weights", "wb") as file:
+                pickle.dump(Weights(), file)
+    """))  # fmt: skip
+    subprocess.run([sys.executable, "mine.py"], cwd="ann", check=True)
+    program = named("it", "ann/mine.py", Limits(move_seconds=10))
+    assert play(program) == play(program)

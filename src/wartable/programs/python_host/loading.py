@@ -6,6 +6,8 @@ from importlib.machinery import FileFinder
 from types import ModuleType
 from typing import Any
 
+from .script import compiled, run_unattended
+
 PACKAGE = "__bot__"  # the file is run inside a package, so that `from . import helpers` works
 
 
@@ -45,14 +47,19 @@ class BotFiles:
         sys.modules[module.__name__] = module
         if self._root and not as_main and self._is_free(name):
             sys.modules[name] = module  # a helper may import it back
-        with open(self.file, "rb") as source:
-            code = compile(source.read(), self.file, "exec", dont_inherit=True)
-        exec(code, vars(module))
+        with open(self.file, "rb") as stream:
+            code, source = compiled(stream.read(), self.file)
+        if as_main:
+            exec(code, vars(module))
+        else:
+            _lend_to_main(module)
+            run_unattended(code, source, vars(module))
         return vars(module)
 
     def forget(self) -> None:
         for name in [name for name in self.imported() if self.is_own(name)]:
             del sys.modules[name]
+        vars(sys.modules["__main__"]).pop("__getattr__", None)  # it holds the last run's globals
         sys.path[:] = self._search_path
         os.chdir(self.folder)
 
@@ -87,6 +94,17 @@ class BotFiles:
         if _is_in(place, self._classroom) and not _is_in(place, self._root) and not is_library:
             return FileFinder(os.devnull)
         raise ImportError  # which leaves the folder to the usual hooks
+
+
+def _lend_to_main(module: ModuleType) -> None:
+    """A pickle that was written in a run by hand looks for the file's classes in `__main__`."""
+
+    def find(name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(module, name)
+
+    vars(sys.modules["__main__"])["__getattr__"] = find
 
 
 def _is_in(path: str, folder: str) -> bool:
