@@ -151,3 +151,23 @@ def test_a_visitor_cannot_name_a_file_or_learn_of_one(game, option, name, read, 
     while_there = list(refusals())
     Path(name).unlink()
     assert list(refusals()) == while_there
+
+
+def test_a_map_needs_no_room_in_the_width_and_height_that_it_replaces():
+    Path("my.toml").write_text("width = 3\nheight = 3")
+    for given in ({"width": 3, "height": 3}, {"rules": "my.toml"}):
+        assert wartable.new("dungeon", map="cellar.txt", **given).options.map == ("-F", "-G")
+        with pytest.raises(BadInput, match="no room"):
+            wartable.new("dungeon", **given)
+        with pytest.raises(BadInput, match=r"^prizes\.csv, line 1"):
+            wartable.new("dungeon", map="prizes.csv", **given)
+    flags = ("--set", "width=3", "--set", "height=3", "--games", 1, "--workers", 1)
+    assert piped("simulate", "dungeon", "--map", "cellar.txt", *flags).status == 0
+
+
+def test_a_file_is_not_blamed_for_options_that_it_cannot_put_right():
+    with pytest.raises(BadInput, match=r"^A ship of 3 cells cannot fit"):
+        wartable.new("battleship", size=2, fleet=(3, 2), layouts="fleet.txt")
+    Path("my.toml").write_text("pile_gold = [9, 1]")
+    with pytest.raises(BadInput, match=r"^my\.toml.*pile_gold"):
+        wartable.new("dungeon", rules="my.toml", map="cellar.txt", width=3, height=3)

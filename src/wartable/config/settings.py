@@ -1,15 +1,15 @@
 """Gathers a match's options. Each overrides the last: preset, rules file, changes, data files."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from wartable.config import text
 from wartable.config.file_options import Folder, with_sources
-from wartable.config.options import changed, read_change
+from wartable.config.options import read_change
 from wartable.config.text import Source
 from wartable.engine.errors import BadInput, unknown
 from wartable.engine.files import FilePath
@@ -29,6 +29,16 @@ class _Unparsed:
     entries: Sequence[object]  # a Source for each file; a seat without one has data
 
 
+@dataclass(frozen=True)
+class _Refused:
+    """Stands for options that are not valid so far. Only a reader that needs them fails."""
+
+    error: BadInput
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise self.error
+
+
 @dataclass
 class Settings:
     game: Game
@@ -41,12 +51,7 @@ class Settings:
 
     def options(self) -> Options:
         """The checked options, which the rules are known to accept."""
-        chosen = self._chosen()
-        with self._blaming_rules_file():
-            options = self._without_files(chosen)
-        named = {one.flag: one.entries for one in chosen.values() if isinstance(one, _Unparsed)}
-        for flag, entries in {**named, **self.files}.items():
-            options = self._with_files(options, flag, entries)
+        options = self._with_files(self._chosen(), self._blaming_rules_file)
         with self._blaming_rules_file():
             self.game.rules_for(options)
         return options
@@ -86,11 +91,15 @@ class Settings:
             raise _read(self.rules, self.game.name).blame(error) from None
 
     def _is_valid_without_rules_file(self) -> bool:
-        try:
-            self.game.rules_for(self._without_files(self._chosen(with_rules_file=False)))
-        except BadInput:
-            return False
-        return True
+        with suppress(BadInput):
+            chosen = self._chosen(with_rules_file=False)
+            try:
+                options = self._built(chosen)
+            except BadInput:
+                options = self._with_files(chosen, nullcontext)
+            self.game.rules_for(options)
+            return True
+        return False
 
     def _apply(
         self, chosen: dict[str, Any], changes: Mapping[str, object], folder: Folder | None = None
@@ -112,20 +121,41 @@ class Settings:
             raise BadInput(unknown(f"{self.game.title} preset", name, known))
         return known[name or "standard"].changes
 
-    def _without_files(self, chosen: dict[str, Any]) -> Options:
+    def _built(self, chosen: dict[str, Any]) -> Options:
+        """The checked options, apart from those that are still files."""
         data = {name: value for name, value in chosen.items() if not isinstance(value, _Unparsed)}
         return build(self.game.options, plain(self.game.options()) | data)
 
-    def _with_files(self, options: Options, flag: str, entries: Sequence[object]) -> Options:
-        kind = self.game.files.get(flag)
-        if kind is None:
-            raise BadInput(f"{self.game.title} takes no {flag} file.")
-        contents = [kind.read(one, options) if isinstance(one, Source) else one for one in entries]
-        try:
-            return changed(options, {kind.option: contents if kind.per_seat else contents[-1]})
-        except BadInput as error:
-            last = entries[-1]
-            raise (last.error(str(error)) if isinstance(last, Source) else error) from None
+    def _with_files(
+        self, chosen: dict[str, Any], blaming: Callable[[], AbstractContextManager[None]]
+    ) -> Options:
+        """A file may put the other options right, as a map does a width with too little room."""
+        named = {one.flag: one.entries for one in chosen.values() if isinstance(one, _Unparsed)}
+
+        def checked() -> Options | _Refused:
+            try:
+                with blaming():
+                    return self._built(chosen)
+            except BadInput as error:
+                return _Refused(error)
+
+        options = checked()
+        for flag, entries in {**named, **self.files}.items():
+            kind = self.game.files.get(flag)
+            if kind is None:
+                raise BadInput(f"{self.game.title} takes no {flag} file.")
+            read = [kind.read(one, options) if isinstance(one, Source) else one for one in entries]
+            value = read if kind.per_seat else read[-1]
+            try:
+                values = plain(self.game.options())
+                chosen = chosen | read_change(self.game.options, values, kind.option, value)
+                options = checked() if isinstance(options, _Refused) else self._built(chosen)
+            except BadInput as error:
+                last = entries[-1]
+                raise (last.error(str(error)) if isinstance(last, Source) else error) from None
+        if isinstance(options, _Refused):
+            raise options.error
+        return options
 
 
 def settings_of(
