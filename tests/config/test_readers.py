@@ -143,3 +143,40 @@ def test_numbers_that_count_the_rows_are_not_taken_for_lengths():
     text = "id,name,place,turn\n1,Cruiser,A1,H\n2,Tug,A2,H\n3,Tug,A3,H"
     with pytest.raises(BadInput, match=r"line 2: .* gives no length"):
         read("layout", text, fleet="3,2,2")
+
+
+@settings(max_examples=50)
+@given(fleets(), st.sampled_from([0, 1]), st.sampled_from(["{}", "Ship {}"]))
+def test_one_cell_a_line_is_read_if_it_shows_where_it_counts_from(fleet, origin, name):
+    cells = [(name.format(n), cell) for n, ship in enumerate(fleet) for cell in cells_of(*ship)]
+    wanted = read("layout", "\n".join(" ".join(cells_of(*ship)) for ship in fleet), size="9")
+    named = [f"{ship};{cell}" for ship, cell in cells]
+    assert read("layout", "\n".join(["Ship;Cell", *named]), size="9") == wanted
+    lines = [f"{n},{int(row) - 1 + origin},{ord(col) - 65 + origin}" for n, (col, row) in cells]
+    text = "\n".join(["My fleet", "ship_id,row,col", *reversed(lines)])
+    if any(set(cell) & set("I9" if origin else "A1") for _, cell in cells):
+        assert read("layout", text, size="9") == wanted
+    else:
+        with pytest.raises(BadInput, match=r"line 3: .* could count from 0 or 1"):
+            read("layout", text, size="9")
+
+
+def test_ends_are_read_as_numbers_under_a_header():
+    fleet = read("layout", "y1,x1,y2,x2\n0,0,0,2\n3,3,2,3\n3,1,3,1")
+    assert fleet == (("A1 across 3", "D3 down 2", "B4 across 1"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ('size,coords\n3,"1,0;1,1;1,2"\n2,"3,2;3,3"', r"line 2: .* row or the column first\. "),
+        ("Cruiser: (0, 1), (0, 2), (0, 3)\nTug: (2, 1), (3, 1)", "line 1: .* or the column first"),
+        ("row,col\n0,0\n0,1\n0,2\n2,0\n2,1\n3,3", "line 1: nothing says which ship"),
+        ("id,x,y\n1,0,0\n1,0,1\n1,0,2\n2,2,0\n2,2,3\n3,3,3", "line 5: .* not one straight ship"),
+        ("id,x,y\n1,0,0\n1,0,1\n1,0,2\n2,2,0\n2,2,1\n3,3,4", "run from 0 to 4"),
+        ("id,x,y\n1,0,0\n1,0,1\n1,0,2\n2,2,0\n2,2\n3,3,3", "line 6: value 3 .* is missing"),
+    ],
+)
+def test_cells_as_numbers_are_refused_for_their_true_cause(text, told):
+    with pytest.raises(BadInput, match=told):
+        read("layout", text)

@@ -6,6 +6,7 @@ from wartable.config.tables import Row, read_table
 from wartable.config.text import Source
 from wartable.engine.contract import View
 from wartable.engine.errors import BadInput
+from wartable.games.battleship.cell_list import ships_of_cells
 from wartable.games.battleship.grid import SIGNS, ships_of_grid
 from wartable.games.battleship.layout import add_ship, check_complete, write_berth
 from wartable.games.battleship.options import BattleshipOptions
@@ -16,12 +17,7 @@ from wartable.games.battleship.ship_list import COLUMNS, ListedShip, ships_of_li
 def read_layout(source: Source, options: BattleshipOptions) -> list[str]:
     """The fleet as lines such as `B7 across 3`, longest ship first."""
     chart = Chart(options.size, list(options.fleet), options.touching)
-    _, rows = read_table(source, _is_title, COLUMNS, SIGNS)
-    drawn = [row for row in rows if _is_mostly(row, SIGNS + "O")]  # O may be ship or water
-    if sum(not ListedShip(row).is_likely(chart.size) for row in drawn) * 2 > len(rows):
-        ships = ships_of_grid(rows, chart)
-    else:  # read again, since outside a drawing any # starts a comment
-        ships = ships_of_list(*read_table(source, _is_title, COLUMNS), chart)
+    ships = _ships(source, chart)
     if not ships:
         raise source.error("there is no fleet here. Write one ship a line, as in B7 across 3.")
     sea, line = Sea(chart), 0
@@ -42,6 +38,17 @@ def read_placings(view: View, source: Source) -> list[str]:
         size=view["size"], fleet=tuple(view["fleet"]), touching=view["touching"]
     )
     return [f"place {ship.rpartition(' ')[0]}" for ship in read_layout(source, options)]
+
+
+def _ships(source: Source, chart: Chart) -> list[tuple[Row, str]]:
+    _, rows = read_table(source, _is_title, COLUMNS, SIGNS)
+    if ships := ships_of_cells(read_table(source, lambda _: False)[1], chart):
+        return ships
+    drawn = [row for row in rows if _is_mostly(row, SIGNS + "O")]  # O may be ship or water
+    if sum(not ListedShip(row).is_likely(chart.size) for row in drawn) * 2 > len(rows):
+        return ships_of_grid(rows, chart)
+    # Read again, since outside a drawing any # starts a comment.
+    return ships_of_list(*read_table(source, _is_title, COLUMNS), chart)
 
 
 def _is_title(row: Row) -> bool:

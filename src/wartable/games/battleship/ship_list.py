@@ -60,21 +60,28 @@ class ListedShip:
             is_bare = len(re.findall(r"\b[0-9]+\b", text)) > 1 and not is_short
             cause = "has bare numbers that could count from 0 or 1" if is_bare else "names no cell"
             raise BadInput(f"{text} {cause}. Write a ship as in {example}.")
-        (left, top), (right, bottom) = cells[0], cells[-1]
-        first = (top - 1) * chart.size + left - 1
+        if not (through := ship_through(cells, chart)):
+            raise BadInput(f"{text} is not one straight ship. Give its ends, or every cell.")
         if len(cells) > 1 or (self.way is None and (by_cells or self.numbers[:1] in ([], [1]))):
-            ship_cells = [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
-            if (left != right and top != bottom) or (len(cells) > 2 and cells != ship_cells):
-                raise BadInput(f"{text} is not one straight ship. Give its ends, or every cell.")
-            return first * 2 + (DOWN if bottom > top else ACROSS), len(ship_cells)
+            return through
         if self.way is None:
             raise BadInput(f"{text} needs across or down too, as in {example}.")
-        berth = first * 2 + self.way
+        berth = through[0] - ACROSS + self.way
         if not self.numbers:
             fits = [length for length in chart.fleet if chart.is_inside(berth, length)]
             line = f"{write_berth(berth, chart)} {fits[0]}" if fits else example
             raise BadInput(f"{text} gives no length. Add a whole number, as in {line}.")
         return berth, self.numbers[0]
+
+
+def ship_through(cells: list[tuple[int, int]], chart: Chart) -> tuple[int, int] | None:
+    """The berth and length of the ship that has these as its ends, or as all of its cells."""
+    (left, top), (right, bottom) = min(cells), max(cells)
+    whole = [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
+    if (left != right and top != bottom) or (len(cells) > 2 and sorted(cells) != whole):
+        return None
+    first = (top - 1) * chart.size + left - 1
+    return first * 2 + (DOWN if bottom > top else ACROSS), len(whole)
 
 
 def ships_of_list(titles: list[Row], rows: list[Row], chart: Chart) -> list[tuple[Row, str]]:
