@@ -171,3 +171,11 @@ def test_a_file_is_not_blamed_for_options_that_it_cannot_put_right():
     Path("my.toml").write_text("pile_gold = [9, 1]")
     with pytest.raises(BadInput, match=r"^my\.toml.*pile_gold"):
         wartable.new("dungeon", rules="my.toml", map="cellar.txt", width=3, height=3)
+
+
+def test_a_rules_file_may_keep_the_fence_that_it_was_copied_with():
+    Path("my.toml").write_text("```toml\nwidth = 12\n```\n")
+    assert wartable.new("dungeon", rules="my.toml").options.width == 12
+    Path("my.toml").write_text("\n```\nwidth = = 12\n```\n")
+    with pytest.raises(BadInput, match="at line 3"):
+        wartable.new("dungeon", rules="my.toml")

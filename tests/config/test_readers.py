@@ -171,6 +171,8 @@ def test_ends_are_read_as_numbers_under_a_header():
     [
         ('size,coords\n3,"1,0;1,1;1,2"\n2,"3,2;3,3"', r"line 2: .* row or the column first\. "),
         ("Cruiser: (0, 1), (0, 2), (0, 3)\nTug: (2, 1), (3, 1)", "line 1: .* or the column first"),
+        ("id,x,y\n1,0,\n1,0,\n1,0,\n2,2,\n2,2,\n3,3,", "line 2: value 3 .* is missing"),
+        ("NaN,1,1,0\n0,0,0,0\n0,0,0,1\n0,1,0,1", "line 1, column 1: 'N' is neither ship nor"),
         ("row,col\n0,0\n0,1\n0,2\n2,0\n2,1\n3,3", "line 1: nothing says which ship"),
         ("id,x,y\n1,0,0\n1,0,1\n1,0,2\n2,2,0\n2,2,3\n3,3,3", "line 5: .* not one straight ship"),
         ("id,x,y\n1,0,0\n1,0,1\n1,0,2\n2,2,0\n2,2,1\n3,3,4", "run from 0 to 4"),
@@ -180,3 +182,9 @@ def test_ends_are_read_as_numbers_under_a_header():
 def test_cells_as_numbers_are_refused_for_their_true_cause(text, told):
     with pytest.raises(BadInput, match=told):
         read("layout", text)
+
+
+@pytest.mark.parametrize("title", ["Ships by row column", "Fleet row column"])
+def test_a_title_about_rows_and_columns_is_no_header(title):
+    grid = "1 1 1 0\n0 0 0 0\n0 0 0 1\n0 1 0 1"
+    assert read("layout", f"{title}\n{grid}") == read("layout", grid)

@@ -332,6 +332,15 @@ def test_a_real_error_in_such_a_file_is_still_told(ending, told):
     assert told in piped("bot", "check", *SMALL, write("mine.py", LAST + SET + ending)).out
 
 
+def test_a_helper_may_be_written_for_a_run_by_hand_too():
+    write("aim.py", "!pip install x\ninput('Ready?')\nPLACE = -1\nimport unittest\nunittest.main()")
+    play(program_of("from aim import PLACE\n" + LAST))
+    write("aim.py", "input()\n1 / 0")
+    told = piped("bot", "check", *SMALL, "mine.py").out
+    assert "raised ZeroDivisionError at line 2 of aim.py" in told
+    assert not any(word in told for word in ("importlib", "python_host"))
+
+
 @BOTH_WAYS
 def test_a_bot_reads_the_pickle_that_a_run_by_hand_wrote(heading):
     write("ann/mine.py", heading + dedent("""

@@ -28,13 +28,20 @@ def ships_of_cells(rows: list[Row], chart: Chart) -> list[tuple[Row, str]]:
         is_numbered = named.count("column") == named.count("row") == 1
         is_named = named.count("cell") == 1 and _ship_column(header) is not None
         if (is_numbered or is_named) and len(below) > len(chart.fleet):
-            if is_numbered and len(header.cells) == len(below[0].cells):
+            if is_numbered and _heads(header, below[0]):
                 return _grouped(header, below, _numbered_cells(below, named, chart), chart)
             if is_named and len(below) == sum(chart.fleet):
                 cells = [[_named_cell(row, named.index("cell"), chart)] for row in below]
                 return _grouped(header, below, cells, chart)
     _refuse_pairs(rows, chart)
     return []
+
+
+def _heads(header: Row, first: Row) -> bool:
+    """Whether it names the columns of the numbers below, and is not a title that mentions them."""
+    is_sentence = bool({"and", "by", "in", "of"} & {*map(str.lower, header.cells)})
+    has_numbers = any(read_whole(cell) is not None for cell in first.cells)
+    return 1 < len(first.cells) <= len(header.cells) and has_numbers and not is_sentence
 
 
 def _ship_column(header: Row) -> int | None:

@@ -41,11 +41,13 @@ def read_placings(view: View, source: Source) -> list[str]:
 
 
 def _ships(source: Source, chart: Chart) -> list[tuple[Row, str]]:
-    _, rows = read_table(source, _is_title, COLUMNS, SIGNS)
+    titles, rows = read_table(source, _is_title, COLUMNS, SIGNS)
     if ships := ships_of_cells(read_table(source, lambda _: False)[1], chart):
         return ships
     drawn = [row for row in rows if _is_mostly(row, SIGNS + "O")]  # O may be ship or water
     if sum(not ListedShip(row).is_likely(chart.size) for row in drawn) * 2 > len(rows):
+        if titles and len(rows) == chart.size - 1 and _is_mistyped(titles[-1]):
+            rows.insert(0, titles[-1])
         return ships_of_grid(rows, chart)
     # Read again, since outside a drawing any # starts a comment.
     return ships_of_list(*read_table(source, _is_title, COLUMNS), chart)
@@ -57,6 +59,12 @@ def _is_title(row: Row) -> bool:
     is_ruler = ascii_uppercase.startswith(signs) or signs.startswith(("123", "X1Y1X2"))
     is_text = row.has_text(SIGNS) and not _is_mostly(row, "_.~*")
     return (is_text or (is_ruler and len(signs) > 1)) and not ListedShip(row).is_whole
+
+
+def _is_mistyped(title: Row) -> bool:
+    """Whether it is a grid's row with a word in one of its cells."""
+    signs = [word for word in title.words if len(word) == 1 and word.upper() in SIGNS]
+    return len(signs) * 2 > len(title.words)
 
 
 def _is_mostly(row: Row, signs: str) -> bool:

@@ -52,7 +52,12 @@ class PythonBot:
         told = traceback.TracebackException.from_exception(error)
         here = os.path.dirname(__file__)
         ours = (here, os.path.dirname(here), os.path.dirname(getfile(Call)))
-        told.stack[:] = [one for one in told.stack if os.path.dirname(one.filename) not in ours]
+        told.stack[:] = [
+            one
+            for one in told.stack
+            if os.path.dirname(one.filename) not in ours
+            and not one.filename.startswith("<frozen importlib")
+        ]
         text = "".join(told.format()).replace(os.path.join(self.files.folder, ""), "")
         print(text, end="", file=sys.stderr)
         places = [(one.filename, one.lineno) for one in told.stack]

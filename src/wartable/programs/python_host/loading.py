@@ -2,7 +2,15 @@
 
 import os
 import sys
-from importlib.machinery import FileFinder
+from importlib.machinery import (
+    BYTECODE_SUFFIXES,
+    EXTENSION_SUFFIXES,
+    SOURCE_SUFFIXES,
+    ExtensionFileLoader,
+    FileFinder,
+    SourceFileLoader,
+    SourcelessFileLoader,
+)
 from types import ModuleType
 from typing import Any
 
@@ -24,6 +32,7 @@ class BotFiles:
         ]
         self._preloaded = set(sys.modules)
         if root:
+            sys.path_hooks.insert(0, self._find_helpers)
             sys.path.insert(0, self.folder)
             folder = self.folder
             while folder != root and _is_in(folder, root):
@@ -88,12 +97,29 @@ class BotFiles:
     def _is_free(self, name: str) -> bool:
         return name not in sys.stdlib_module_names and name not in sys.modules
 
+    def _find_helpers(self, path: str) -> FileFinder:
+        if not (os.path.isdir(path) and self.holds(path)):
+            raise ImportError  # which leaves the folder to the usual hooks
+        return FileFinder(
+            path,
+            (ExtensionFileLoader, EXTENSION_SUFFIXES),
+            (_HelperLoader, SOURCE_SUFFIXES),
+            (SourcelessFileLoader, BYTECODE_SUFFIXES),
+        )
+
     def _hide_classmates(self, path: str) -> FileFinder:
         place = os.path.realpath(path)
         is_library = any(_is_in(place, one) for one in self._libraries)
         if _is_in(place, self._classroom) and not _is_in(place, self._root) and not is_library:
             return FileFinder(os.devnull)
         raise ImportError  # which leaves the folder to the usual hooks
+
+
+class _HelperLoader(SourceFileLoader):
+    """A helper too may end with a prompt or with its own tests."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        run_unattended(*compiled(self.get_data(self.path), self.path), vars(module))
 
 
 def _lend_to_main(module: ModuleType) -> None:

@@ -41,6 +41,7 @@ def compiled(source: bytes, file: str) -> tuple[CodeType, bytes]:
 def run_unattended(code: CodeType, source: bytes, names: dict[str, Any]) -> None:
     if sys.stdin.closed:  # by exit() or quit(), in an earlier run
         sys.stdin = io.StringIO()
+    unset: set[str] = set()
     try:
         exec(code, names)
         return
@@ -48,7 +49,7 @@ def run_unattended(code: CodeType, source: bytes, names: dict[str, Any]) -> None
         statements = _statements_from(error, code, source)
         if _is_finished(error, statements):
             return
-        if not _is_skipped(error, statements[0], unset := set[str]()):
+        if not _is_skipped(error, statements[0], unset):
             raise
     flags = code.co_flags & __future__.annotations.compiler_flag
     for index, statement in enumerate(statements[1:], start=1):
