@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 
@@ -358,4 +359,13 @@ def test_a_bot_reads_the_pickle_that_a_run_by_hand_wrote(heading):
     """))  # fmt: skip
     subprocess.run([sys.executable, "mine.py"], cwd="ann", check=True)
     program = named("it", "ann/mine.py", Limits(move_seconds=10))
+    assert play(program) == play(program)
+
+
+def test_every_game_starts_in_the_folder_that_the_program_names():
+    write("ann/place.txt", "-1")
+    source = "import os\nPLACE = int(open('place.txt').read())\nos.chdir('..')\n" + LAST
+    write("ann/src/bot.py", source)
+    program = named("it", "ann", Limits(move_seconds=10))
+    program = replace(program, folder=str(Path("ann").resolve()))
     assert play(program) == play(program)

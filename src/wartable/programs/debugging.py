@@ -35,7 +35,8 @@ class DebuggedProcess:
 
     def __init__(self, program: Program) -> None:
         sys.dont_write_bytecode = True
-        self._bot = PythonBot(BotFiles(*program.command[-3:]))
+        file, root, classroom = program.command[-3:]
+        self._bot = PythonBot(BotFiles(file, root, classroom, program.folder))
 
     def exchange(self, message: bytes, seconds: float, purpose: str, answered: bool) -> bytes:
         try:

@@ -20,11 +20,15 @@ PACKAGE = "__bot__"  # the file is run inside a package, so that `from . import 
 
 
 class BotFiles:
-    """`root` holds the file and its helpers. `classroom` holds its classmates. Each may be ""."""
+    """`root` holds the file and its helpers. `classroom` holds its classmates. Each may be "".
 
-    def __init__(self, file: str, root: str, classroom: str) -> None:
+    Each run starts in `working_folder`, which is the file's own folder unless it is given.
+    """
+
+    def __init__(self, file: str, root: str, classroom: str, working_folder: str = "") -> None:
         self.file = file
         self.folder = os.path.dirname(file)
+        self._working_folder = working_folder or self.folder
         self._root = root
         self._classroom = classroom
         self._libraries = [
@@ -70,7 +74,7 @@ class BotFiles:
             del sys.modules[name]
         vars(sys.modules["__main__"]).pop("__getattr__", None)  # it holds the last run's globals
         sys.path[:] = self._search_path
-        os.chdir(self.folder)
+        os.chdir(self._working_folder)
 
     def imported(self) -> list[str]:
         return [name for name in list(sys.modules) if name not in self._preloaded]

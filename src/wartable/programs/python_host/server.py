@@ -23,10 +23,11 @@ _ENCODER = json.JSONEncoder(default=repr)
 
 def main(kind: str, file: str, root: str, classroom: str) -> None:
     sys.breakpointhook = _skip_breakpoint
+    files = BotFiles(file, root, classroom, os.getcwd())
     if kind == "program":
-        BotFiles(file, root, classroom).run(as_main=True)
+        files.run(as_main=True)
     else:
-        _Server(PythonBot(BotFiles(file, root, classroom))).serve()
+        _Server(PythonBot(files)).serve()
 
 
 def _skip_breakpoint(*_: object, **__: object) -> None:
