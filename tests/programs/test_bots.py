@@ -54,6 +54,7 @@ def test_the_protocol_is_as_in_its_stored_sample_and_holds_no_secret():
         *flags,
         "--bot",
         "spy=spy.py",
+        "--no-sandbox",
         "--players",
         "random,spy",
         "--seed",

@@ -28,6 +28,19 @@ _FOR_PROGRAMS = {
     "exited with status 0": "It must keep reading, game after game, until its input ends.",
     "did not read": "It must read every line that it is sent.",
 }
+_CRASHES = ("raised", "exited")
+# Each key is how Python, Java, Node or a shell reports it.
+_FOR_CONFINED = {
+    "Permission ?(denied|Error)|not permitted|AccessDenied|EACCES|EPERM|gaierror|name resolution"
+    "|UnknownHost|EAI_AGAIN": (
+        "The sandbox refused this. A bot may read only its own files, and write only in the folder "
+        "that it starts in. It cannot use the network or reach other programs."
+    ),
+    "FileNotFound|NoSuchFile|No such file|ENOENT": (
+        "A bot runs in a sandbox, with a copy of its own files and no others. "
+        "Keep its data in one folder with it, and give that folder as the bot."
+    ),
+}
 
 _STARTS = (
     r"Traceback \(most recent call last\)",
@@ -54,6 +67,10 @@ LINE_LENGTH = 300  # that is read of each line
 def advice_for(program: Program, forfeit: Forfeit) -> str:
     if "java.lang.OutOfMemoryError" in forfeit.stderr and program.java_files:
         return f"Its heap holds {program.limits.heap_megabytes} MB, which --memory sets."
+    if program.own_files and program.limits.sandbox and forfeit.reason.startswith(_CRASHES):
+        trace = fatal_trace(forfeit.reason, forfeit.stderr) or forfeit.stderr[-LINE_LENGTH:]
+        if found := next((one for one in _FOR_CONFINED if re.search(one, trace)), None):
+            return _FOR_CONFINED[found]
     known = (_FOR_FUNCTIONS if program.is_function else _FOR_PROGRAMS) | _FOR_ANY
     return next((advice for start, advice in known.items() if forfeit.reason.startswith(start)), "")
 

@@ -1,27 +1,30 @@
 """Compiles a Java bot, once. The classes are kept in the user's cache, by their sources' hash."""
 
+import errno
 import hashlib
 import os
-import shutil
 import subprocess
 import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT
+from typing import Any
 
 from platformdirs import user_cache_path
 
 from wartable.engine.errors import printable
-from wartable.programs import sources
-from wartable.programs.program import Program
-from wartable.programs.scratch import new_folder
+from wartable.programs import runtimes, sandbox, sources
+from wartable.programs.program import MachineFault, Program
+from wartable.programs.runtimes import Runtime
+from wartable.programs.scratch import check_room, disk_faults, new_folder
 
 COMPILE_SECONDS = 120
 OUTPUT_KEPT = 4000  # characters
 
 # Through `java`, since the `javac` on the path may be of another version.
 _COMPILER = (
-    *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Duser.language=en"),
+    *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-Duser.language=en"),
     *("-m", "jdk.compiler/com.sun.tools.javac.Main", "-encoding", "UTF-8", "-proc:none", "-nowarn"),
 )
 # The JVM can print warnings about its performance file on stdout, so that file is turned off.
@@ -45,28 +48,42 @@ def command(program: Program) -> tuple[str, ...]:
     """The full command that starts a program. A Java program is compiled first."""
     if not program.java_files:
         return program.command
-    try:
-        class_path, main = _build(program.java_files, program.digest)
-    except OSError as error:
-        raise NotCompiled(f"could not be compiled: {error.strerror}") from None
-    return ("java", f"-Xmx{program.limits.heap_megabytes}m", *_RUNTIME, "-cp", class_path, main)
+    paths, main = _built(program)
+    heap = f"-Xmx{program.limits.heap_megabytes}m"
+    return ("java", heap, *_RUNTIME, "-cp", os.pathsep.join(map(str, paths)), main)
+
+
+def class_path(program: Program) -> list[Path]:
+    return _built(program)[0] if program.java_files else []
+
+
+def _built(program: Program) -> tuple[list[Path], str]:
+    jdk = runtimes.jdk(program.name)
+    return _build(program.java_files, program.digest, jdk, sandbox.confines(program))
 
 
 @cache
-def _build(files: tuple[str, ...], digest: str) -> tuple[str, str]:
+def _build(
+    files: tuple[str, ...], digest: str, jdk: Runtime, is_confined: bool
+) -> tuple[list[Path], str]:
     """The class path and the main class. `digest` makes the cache notice edited files."""
-    if (java := shutil.which("java")) is None:
-        raise NotCompiled("needs Java, which is not installed. Install a JDK, version 11 or later")
-    jars = [file for file in files if file.endswith(".jar")]
-    texts = dict(_staged(Path(file)) for file in files if file not in jars)
-    compiler = Path(java).resolve()
-    key = ascii([texts, [Path(jar).name for jar in jars], compiler, compiler.stat().st_mtime])
+    paths = [Path(file) for file in files]
+    if is_confined and (link := next((one for one in paths if one.is_symlink()), None)):
+        raise NotCompiled(f"has {printable(link.name)} as a link. Put the file itself there")
+    jars = [path for path in paths if path.suffix.lower() != ".java"]  # or resource folders
+    try:
+        texts = dict(_staged(path) for path in paths if path not in jars)
+        contents = [hashlib.sha256(jar.read_bytes()).digest() for jar in jars if jar.is_file()]
+    except OSError as error:
+        raise NotCompiled(f"could not be compiled: {error.strerror}") from None
+    key = ascii([texts, contents, jdk.executable, jdk.files[0].stat().st_mtime])
     classes = _cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:32]
     if not classes.is_dir():
-        _compile(java, texts, jars, classes)
-    entry = sources.read_source(Path(files[0]))
+        with disk_faults():
+            _compile(jdk, texts, jars, classes, is_confined)
+    entry = sources.read_source(paths[0])
     main = [entry.package, entry.main_type or Path(next(iter(texts))).stem]
-    return os.pathsep.join([str(classes), *jars]), ".".join(filter(None, main))
+    return [classes, *jars], ".".join(filter(None, main))
 
 
 def _staged(file: Path) -> tuple[str, str]:
@@ -85,36 +102,50 @@ def _cache_folder() -> Path:
     return folder if os.access(folder, os.W_OK) else new_folder()
 
 
-def _compile(java: str, texts: dict[str, str], jars: list[str], classes: Path) -> None:
+def _compile(
+    jdk: Runtime, texts: dict[str, str], jars: list[Path], classes: Path, is_confined: bool
+) -> None:
+    """A jar can hold a plug-in that the compiler runs, so the compiler is confined as a bot is."""
     with tempfile.TemporaryDirectory(dir=classes.parent) as work:
         for name, text in texts.items():
-            Path(work, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(work, name).write_text(text, "utf-8")
+            _write_source(Path(work, name), text)
         (draft := Path(work, ".classes")).mkdir()
-        places = ("-d", draft.name, "-cp", os.pathsep.join([draft.name, *jars]))
-        try:
-            ran = subprocess.run(
-                [java, *_COMPILER, *places, *texts],
-                cwd=work,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=COMPILE_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise NotCompiled(f"took more than {COMPILE_SECONDS} s to compile") from None
-        if ran.returncode:
-            raise _failure(ran.stdout.decode("utf-8", "replace"))
+        places = ("-d", draft.name, "-cp", os.pathsep.join([draft.name, *map(str, jars)]))
+        words = [jdk.executable, *_COMPILER, *places, *texts]
+        options: dict[str, Any] = {"cwd": work, "stdin": DEVNULL, "stdout": PIPE, "stderr": STDOUT}
+        if is_confined:
+            compiler = sandbox.start(words, draft, [work, *jars, *jdk.files], {}, **options)
+        else:
+            compiler = subprocess.Popen(words, **options)
+        with compiler:
+            try:
+                output = compiler.communicate(timeout=COMPILE_SECONDS)[0]
+            except subprocess.TimeoutExpired:
+                raise NotCompiled(f"took more than {COMPILE_SECONDS} s to compile") from None
+            finally:
+                compiler.kill()
+        if compiler.returncode:
+            check_room(work)
+            raise _failure(output.decode("utf-8", "replace"), compiler.returncode)
         with suppress(OSError):  # another process has just done the same
             draft.rename(classes)
 
 
-def _failure(output: str) -> NotCompiled:
-    errors = [line for line in output.splitlines() if ": error: " in line]
-    failure = NotCompiled(
-        f"does not compile: {printable(errors[0][:200])}"
-        if errors
-        else "could not be compiled. Install a JDK, version 11 or later, and not only a JRE"
-    )
+def _write_source(file: Path, text: str) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8")
+    except OSError as error:
+        if error.errno != errno.ENAMETOOLONG:  # the one cause that the source can give
+            raise
+        raise NotCompiled(f"could not be compiled: {error.strerror}") from None
+
+
+def _failure(output: str, status: int) -> Exception:
+    if status < 0 or "Error occurred during initialization" in output:
+        return MachineFault(f"Java's compiler could not run: {printable(output[:200] or 'killed')}")
+    lines = output.strip().splitlines() or ["the compiler gave no reason"]
+    first = next((line for line in lines if "error: " in line), lines[0])
+    failure = NotCompiled(f"does not compile: {printable(first[:200])}")
     failure.output = output[:OUTPUT_KEPT]
     return failure

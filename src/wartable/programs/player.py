@@ -10,6 +10,7 @@ from wartable.programs.pool import CLIENTS
 from wartable.programs.process import STDERR_KEPT
 from wartable.programs.program import Program
 from wartable.programs.protocol import own_seed
+from wartable.programs.scratch import check_room
 
 
 class ProgramController(Controller):
@@ -103,6 +104,7 @@ class ProgramController(Controller):
         forfeit.advice = advice_for(program, forfeit)
         self._client.stop()
         self._seat = None
+        check_room()  # a full disk can be why it failed. What it wrote itself is gone by now
 
     def _keep_printed(self, move: int) -> None:
         if text := self._client.take_stderr():

@@ -4,6 +4,7 @@ Reads and writes simply block. A watchdog thread ends a process that breaks a li
 its pipes and so frees whoever was waiting. That works the same on every system.
 """
 
+import errno
 import itertools
 import os
 import signal
@@ -12,11 +13,14 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE
+from typing import Any
 
 from wartable.engine.files import MEGABYTE
 from wartable.play.controllers import Forfeit
-from wartable.programs import janitor, java
-from wartable.programs.program import Program
+from wartable.programs import janitor, java, runtimes, sandbox
+from wartable.programs.program import MachineFault, Program
+from wartable.programs.scratch import Workplace, disk_faults
 from wartable.programs.watchdog import Wait, Watch
 
 STDERR_KEPT = 64 * 1024  # of what is taken at one time
@@ -30,6 +34,8 @@ _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
+_NOT_ITS_OWN = (sys.executable, str(Path(__file__).with_name("host.py")))
+_MACHINE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
 
 
 class StderrFile:
@@ -71,32 +77,50 @@ class Process:
     def __init__(self, program: Program) -> None:
         self.limits = program.limits
         self._mark = f"{janitor.own_prefix()}{next(_numbers)}/"
+        self._workplace: Workplace | None = None
+        with disk_faults():
+            self._stderr = StderrFile()
         try:
-            command = java.command(program)
-        except java.NotCompiled as failure:
-            raise Forfeit(str(failure)) from None
-        environment = os.environ | _ENVIRONMENT | {janitor.MARK: self._mark}
-        if not program.is_function:  # the host sees to this once its own modules are cached
-            environment["PYTHONDONTWRITEBYTECODE"] = "1"
-        self._stderr = StderrFile()
-        try:
-            self._child = subprocess.Popen(
-                command,
-                cwd=program.folder,
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._stderr.writer,
-                **janitor.SHIELDED,
-            )
-        except (OSError, ValueError) as error:
-            self._stderr.close()
-            cause = getattr(error, "strerror", error)
-            raise Forfeit(f"could not be started: {program.command[0]}: {cause}") from None
+            self._child = self._start(program)
+        except BaseException:
+            self._clear_up()
+            raise
         self._violation = ""
         self._watch = Watch(
             self._child.pid, self.limits.megabytes, self._forfeit, self._check_stderr
         )
+
+    def _start(self, program: Program) -> subprocess.Popen[bytes]:
+        runtime, is_confined = runtimes.of(program), sandbox.confines(program)
+        try:
+            command, classes = java.command(program), java.class_path(program)
+        except java.NotCompiled as failure:
+            raise Forfeit(str(failure)) from None
+        variables = _ENVIRONMENT | {janitor.MARK: self._mark}
+        if not program.is_function:  # the host sees to this once its own modules are cached
+            variables["PYTHONDONTWRITEBYTECODE"] = "1"
+        streams: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": self._stderr.writer}
+        try:
+            if not is_confined:
+                streams |= janitor.SHIELDED
+                variables = os.environ | variables
+                return subprocess.Popen(command, cwd=program.folder, env=variables, **streams)
+            place = self._workplace = Workplace(program.own_files, program.folder)
+            # Wartable's own Python and host may be inside the bot's folder.
+            words = [word if word in _NOT_ITS_OWN else place.place_of(word) for word in command]
+            readable = [*place.linked, *classes]
+            if runtime:
+                words[0] = runtime.executable
+                readable += runtime.files
+            if program.java_files:  # Java does not read TMPDIR or HOME
+                words[1:1] = [f"-Djava.io.tmpdir={place.home}", f"-Duser.home={place.home}"]
+            folder = place.place_of(program.folder)
+            return sandbox.start(words, place.home, readable, variables, cwd=folder, **streams)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            if getattr(error, "errno", None) in _MACHINE_ERRORS:
+                raise MachineFault(f"This computer could not start a bot: {cause}.") from None
+            raise Forfeit(f"could not be started: {program.command[0]}: {cause}") from None
 
     def exchange(self, message: bytes, seconds: float, purpose: str, answered: bool) -> bytes:
         """Send a line and, if it is to be answered, read one."""
@@ -120,10 +144,13 @@ class Process:
             raise Forfeit(f"wrote a line of more than {LINE_BYTES // 1024} KB")
         if answered and not line:
             raise Forfeit(f"{self._departure()} when it was to {purpose}")
+        if self._workplace and line.startswith(b'{"fault"'):
+            return self._workplace.without_copy(line)
         return line
 
     def take_stderr(self) -> str:
-        return self._stderr.take()
+        output = self._stderr.take()
+        return self._workplace.as_original(output) if output and self._workplace else output
 
     def clear_stderr(self) -> None:
         """Start a game's allowance."""
@@ -135,11 +162,18 @@ class Process:
     def close(self) -> None:
         self._watch.stop()
         self._kill()
-        for stream in (self._child.stdin, self._child.stdout, self._stderr):
+        for stream in (self._child.stdin, self._child.stdout):
             with suppress(OSError):
                 assert stream
                 stream.close()
         self._child.wait()
+        self._clear_up()
+
+    def _clear_up(self) -> None:
+        with suppress(OSError):
+            self._stderr.close()
+        if self._workplace:
+            self._workplace.remove()
 
     def _departure(self) -> str:
         try:

@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from wartable.engine.errors import Fault
 from wartable.programs.student import Student
+
+
+class MachineFault(Fault):
+    """The computer cannot run a bot. That stops the run, and is never the bot's forfeit."""
 
 
 @dataclass(frozen=True)

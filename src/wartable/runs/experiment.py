@@ -31,7 +31,7 @@ from wartable.play.controllers import (
     controllers_of,
 )
 from wartable.play.loop import FinishedGame, play_game
-from wartable.programs.program import Program
+from wartable.programs.program import MachineFault, Program
 from wartable.submissions.discovery import as_recorded
 
 Steps = tuple[str, ...]  # one game's steps, as a record holds them
@@ -283,7 +283,7 @@ class Experiment:
         except Exception as error:
             # An error in a user's function is passed on unchanged.
             was_in_a_move = match is None or match.step_count < len(match.steps)
-            if isinstance(error, BadInput) or (self.functions and not was_in_a_move):
+            if isinstance(error, BadInput | MachineFault) or (self.functions and not was_in_a_move):
                 raise
             raise Crash.of(error, self.name, number, self.seed, match) from None
 

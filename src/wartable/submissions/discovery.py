@@ -1,6 +1,7 @@
 """Turns what a user names, a command, a file, a folder or a zip, into programs to run."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,6 +17,10 @@ __all__ = ["Limits", "Program", "as_recorded", "gather", "named"]
 
 def gather(commands: Sequence[str], folders: Sequence[Path], limits: Limits) -> dict[str, Program]:
     """The bots of `--bot` and `--bots`, by name."""
+    if folders:
+        from wartable.programs import sandbox
+
+        sandbox.require(limits)
     programs = []
     for folder in folders:
         from wartable.submissions.roster import read_class
@@ -29,7 +34,7 @@ def gather(commands: Sequence[str], folders: Sequence[Path], limits: Limits) -> 
     names = Counter(program.name.casefold() for program in programs)
     if twice := [name for name, count in names.items() if count > 1 or name == HUMAN]:
         raise BadInput(f"The name {quoted(twice[0])} is taken. Give each bot its own.")
-    return {program.name: program for program in programs}
+    return {program.name: _with_runtime_checked(program) for program in programs}
 
 
 def as_recorded(players: Sequence[str], programs: Mapping[str, Program]) -> list[str]:
@@ -43,7 +48,9 @@ def named(name: str, command: str, limits: Limits) -> Program:
     from wartable.submissions import submission
 
     if os.path.exists(command):  # noqa: PTH110 (it never raises)
-        return submission.of_path(_checked(name), Path(command), limits)
+        name = _checked(name)
+        program = submission.of_path(name, Path(command), _possible(name, limits))
+        return _with_runtime_checked(program)
     try:
         words = command_line.split(command)
     except ValueError as error:
@@ -53,6 +60,25 @@ def named(name: str, command: str, limits: Limits) -> Program:
     if not words:
         raise BadInput("Give a bot as NAME=COMMAND or NAME=FILE, such as mine=bot.py.")
     return submission.of_command(_checked(name), words, limits)
+
+
+def _possible(name: str, limits: Limits) -> Limits:
+    """A bot that is named alone is usually the user's own, so it runs on any system."""
+    from wartable.programs import sandbox
+
+    if not limits.sandbox or not (obstacle := sandbox.obstacle()):
+        return limits
+    if sys.platform != "win32":  # where nobody expects one
+        print(f"{name} runs without a sandbox: {obstacle}.", file=sys.stderr)
+    return replace(limits, sandbox=False)
+
+
+def _with_runtime_checked(program: Program) -> Program:
+    """Stops the run before its first game, if Java or Node is missing."""
+    from wartable.programs import runtimes
+
+    runtimes.of(program)
+    return program
 
 
 def _checked(name: str) -> str:
