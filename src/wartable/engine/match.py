@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove, quoted
 from wartable.engine.files import FilePath
 from wartable.engine.functions import Chooser, ask_function
-from wartable.engine.game import HUMAN, Game, tell_resignation
+from wartable.engine.game import HUMAN, Game, Outcome, tell_resignation
 from wartable.engine.options import Options, plain
 from wartable.engine.outputs import RECORD, write_output
 from wartable.engine.position import Playable, Position
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from wartable.analysis.analyst import Analyst
 
 STILL = "wartable.terminal.still:Still"  # by name, so that imports run one way
+STAND_IN = "stand-in"  # the kind of the event that tells people of one
 
 
 class Match(Playable):
@@ -49,6 +51,8 @@ class Match(Playable):
         self.seed = checked_seed(seed)
         self.assists: set[Assist] = set()
         self.rerolls = 0
+        # The seats whose bots failed while the others played on, and after how many moves.
+        self.stand_ins: dict[int, int] = {}
         halves = Seed.of(self.seed)
         self._timeline = Timeline(
             self.rules, halves, self.rules.start(halves), options.most_steps()
@@ -77,6 +81,7 @@ class Match(Playable):
         vars(twin).update(
             vars(self),
             assists=set(self.assists),
+            stand_ins=dict(self.stand_ins),
             _timeline=self._timeline.copy(),
             _events=deepcopy(self._events),
         )
@@ -118,7 +123,33 @@ class Match(Playable):
             raise IllegalMove("A spectator cannot resign.")
         self._add(Resignation(self.rules, self._viewer(seat), cause))
 
+    def can_stand_in(self) -> bool:
+        """Whether one more bot could fail, and still leave two seats to play for the win."""
+        return self.seats - len(self.stand_ins) > 2
+
     # What happened
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """A stand-in never wins. Its win goes to the best score of those who played on."""
+        outcome = super().outcome
+        if outcome is None or not self.stand_ins or outcome.capped:
+            return outcome
+        last, scores = self.resignation, outcome.scores
+        if last and last.cause == ABORT:
+            return outcome
+        playing = [seat for seat in range(self.seats) if seat not in self._stopped_seats()]
+        best = max(scores[seat] for seat in playing)
+        drew = outcome.winner is None and any(scores[seat] == best for seat in self.stand_ins)
+        if not (last or drew or outcome.winner in self.stand_ins):
+            return outcome
+        leaders = [seat for seat in playing if scores[seat] == best]
+        return replace(outcome, winner=leaders[0] if len(leaders) == 1 else None)
+
+    def tell_stand_ins(self, move: int) -> list[str]:
+        """Who failed just before the move of this number, in words."""
+        seats = [seat for seat, moves in self.stand_ins.items() if moves == move - 1]
+        return [self.tell({"kind": STAND_IN, "seat": seat}) for seat in seats]
 
     @property
     def steps(self) -> Sequence[Step]:
@@ -142,11 +173,10 @@ class Match(Playable):
 
     def placings(self) -> list[int]:
         """Each seat's place, from 1: the winner, the rest by score, and whoever stopped."""
-        outcome, last = self.outcome, self.resignation
+        outcome, stopped = self.outcome, self._stopped_seats()
         assert outcome is not None
-        stopped = last.seat if last and last.cause != ABORT else None
         merits = [
-            (seat != stopped, seat == outcome.winner, score)
+            (False, False, 0) if seat in stopped else (True, seat == outcome.winner, score)
             for seat, score in enumerate(outcome.scores)
         ]
         return [1 + sum(other > own for other in merits) for own in merits]
@@ -156,12 +186,12 @@ class Match(Playable):
         if (outcome := self.outcome) is None:
             return None
         words, last = self.game.tell_outcome(outcome, self.names), self.resignation
-        if last is None or (last.cause == RESIGN and self.seats <= 2):
-            return words
-        how = tell_resignation(self.names[last.seat], last.cause)
-        if outcome.winner is None and self.seats > 1:
-            words = "Nobody wins."
-        return f"{how} {words}"
+        how = [f"{self.names[seat]} forfeited, and had a stand-in." for seat in self.stand_ins]
+        if last and (last.cause != RESIGN or self.seats > 2):
+            how.append(tell_resignation(self.names[last.seat], last.cause))
+            if outcome.winner is None and self.seats > 1:
+                words = "Nobody wins."
+        return " ".join([*how, words])
 
     def events(self, seat: int | None) -> list[Event]:
         """What the seat saw of the move just played or redone."""
@@ -185,6 +215,8 @@ class Match(Playable):
         return self._timeline.latest_events(self._viewer(seat), most)
 
     def tell(self, event: Event, whole: bool = False) -> str:
+        if event["kind"] == STAND_IN:
+            return f"{self.names[event['seat']]} forfeits, and a stand-in takes the seat."
         return self.game.tell(event, self.names, self.options, whole)
 
     def first_state(self) -> State:
@@ -296,7 +328,7 @@ class Match(Playable):
 
     def to_record(self) -> Record:
         record = Record(
-            format=records.FORMAT,
+            format=records.FORMAT if self.stand_ins else records.FORMAT_WITHOUT_STAND_INS,
             game=self.game.name,
             rules_version=self.game.rules_version,
             options=plain(self.options),
@@ -307,6 +339,7 @@ class Match(Playable):
             position=self.step_count,
             rerolls=self.rerolls,
             assists=sorted(self.assists),
+            stand_ins=dict(self.stand_ins),
             digest="",
         )
         record.digest = self.digest(record)
@@ -344,6 +377,10 @@ class Match(Playable):
 
     def _is_over(self) -> bool:
         return self._timeline.is_over()
+
+    def _stopped_seats(self) -> set[int]:
+        last = self.resignation
+        return {*self.stand_ins, *([last.seat] if last and last.cause != ABORT else [])}
 
     def _check_running(self) -> None:
         if self._is_over():

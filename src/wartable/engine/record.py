@@ -9,7 +9,8 @@ from wartable.engine.contract import State
 from wartable.engine.errors import BadRecord, printable, quoted
 from wartable.engine.files import MEGABYTE
 
-FORMAT = 2
+FORMAT = 3
+FORMAT_WITHOUT_STAND_INS = 2  # written when it is enough, since more versions can read it
 MAX_RECORD_BYTES = 64 * MEGABYTE
 MAX_STEPS = 2_000_000
 MAX_REST_BYTES = 8 * MEGABYTE  # of all but the actions; the largest map takes 1 MB
@@ -29,6 +30,7 @@ class Record(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     position: Annotated[int, msgspec.Meta(ge=0)]
     rerolls: Annotated[int, msgspec.Meta(ge=0, le=2**31)]
     assists: list[Assist]
+    stand_ins: dict[int, int] = {}  # as in `Match`
     digest: str
 
 
@@ -44,9 +46,16 @@ def digest(record: Record, state: State) -> str:
     dice = state.dice
     position = [state.to_move, state.over, state.winner, dice.a, dice.b, dice.c, dice.d]
     options = _whole_floats_as_ints(record.options)
-    unsigned = msgspec.structs.asdict(record) | {"digest": "", "options": options}
+    unsigned = _fields(record) | {"digest": "", "options": options}
     whole = msgspec.json.encode([unsigned, position, state.fingerprint()], order="sorted")
     return hashlib.sha256(whole).hexdigest()
+
+
+def _fields(record: Record) -> dict[str, Any]:
+    fields = msgspec.structs.asdict(record)
+    if stand_ins := fields.pop("stand_ins"):
+        fields["stand_ins"] = {str(seat): moves for seat, moves in stand_ins.items()}
+    return fields
 
 
 def _whole_floats_as_ints(value: object) -> object:
@@ -60,7 +69,7 @@ def _whole_floats_as_ints(value: object) -> object:
 
 def encode(record: Record) -> bytes:
     """JSON with a line for each field."""
-    fields = msgspec.structs.asdict(record).items()
+    fields = _fields(record).items()
     lines = [b'  "%s": %s' % (key.encode(), msgspec.json.encode(value)) for key, value in fields]
     return b"{\n" + b",\n".join(lines) + b"\n}"
 

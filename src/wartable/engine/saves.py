@@ -39,6 +39,10 @@ def replaying(record: Record, game: Game | None = None) -> Work[Match]:
     except BadInput as error:
         raise BadRecord(printable(str(error))) from None
     yield from match.restoring(record.actions, record.position)
+    for seat, moves in record.stand_ins.items():
+        if seat not in range(match.seats) or moves < 0 or not match.can_stand_in():
+            raise BadRecord("this record's stand-ins do not fit its seats.")
+        match.stand_ins[seat] = moves
     match.rerolls, match.assists = record.rerolls, set(record.assists)
     return match
 

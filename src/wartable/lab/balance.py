@@ -208,7 +208,7 @@ class Balance(Result):
             games = counted(after.games, "game")
             notes.append(f"Each figure is from {games} on seeds that the search never played.")
             if after.forfeits:
-                notes.append(f"{counted(after.forfeits, 'game')} ended in a forfeit.")
+                notes.append(f"{counted(after.forfeits, 'game')} had a forfeit.")
         return notes
 
     def _plots(self) -> "Plots":

@@ -172,7 +172,7 @@ def title_of(experiment: Experiment, games: str, seconds: float, interrupted: bo
 def forfeit_notes(*tallies: Tally) -> list[str]:
     count, reasons = sum(one.forfeits for one in tallies), [one.first_forfeit for one in tallies]
     first = next(filter(None, reasons), "")
-    return [f"{counted(count, 'game')} ended in a forfeit. In the first, {first}."] * bool(count)
+    return [f"{counted(count, 'game')} had a forfeit. In the first, {first}."] * bool(count)
 
 
 def _metric(counts: Counter[int]) -> dict[str, Any]:

@@ -7,8 +7,10 @@ from wartable.engine import steps
 from wartable.engine.contract import Event
 from wartable.engine.game import Outcome
 from wartable.engine.match import Match
-from wartable.play.controllers import Controller, Forfeit
+from wartable.play.controllers import Controller, Forfeit, LocalController
 from wartable.play.session import Session
+
+_STAND_IN = LocalController("random")  # every game has this bot
 
 
 def take_turns(session: Session, players: Mapping[int, Controller]) -> Iterator[Forfeit | None]:
@@ -16,11 +18,12 @@ def take_turns(session: Session, players: Mapping[int, Controller]) -> Iterator[
     match = session.match
     while match.outcome is None and not session.awaits_person():
         seat = match.to_move
+        player = _STAND_IN if seat in match.stand_ins else players[seat]
         try:
-            session.play(players[seat].choose(match))
+            session.play(player.choose(match))
         except Forfeit as forfeit:
             forfeit.seat = seat
-            session.resign(seat, steps.FORFEIT)
+            session.forfeit(seat)
             yield forfeit
         else:
             yield None
@@ -30,7 +33,7 @@ def take_turns(session: Session, players: Mapping[int, Controller]) -> Iterator[
 class FinishedGame:
     match: Match
     outcome: Outcome
-    forfeits: Sequence[Forfeit]  # several, if several players could not begin
+    forfeits: Sequence[Forfeit]  # in the order in which they happened
     printed: Sequence[Mapping[int, str]]  # each seat's `Player.printed`
 
     @property
@@ -82,7 +85,7 @@ def play_game(match: Match, players: Mapping[int, Controller]) -> FinishedGame:
         session.resign(forfeits[0].seat, steps.ABORT)
     for failed in forfeits:
         if match.outcome is None:
-            session.resign(failed.seat, steps.FORFEIT)
+            session.forfeit(failed.seat)
     forfeits += filter(None, take_turns(session, players))
     outcome = match.outcome
     assert outcome is not None

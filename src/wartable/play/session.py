@@ -10,10 +10,10 @@ from wartable.engine.advice import Hint
 from wartable.engine.contract import Event
 from wartable.engine.errors import BadInput, IllegalMove
 from wartable.engine.game import HUMAN, OUTSIDE, Game
-from wartable.engine.match import Match
+from wartable.engine.match import STAND_IN, Match
 from wartable.engine.names import gist
 from wartable.engine.position import Position
-from wartable.engine.steps import RESIGN, Move
+from wartable.engine.steps import FORFEIT, RESIGN, Move
 
 COMPUTER = "Computer"
 _HELP = {"hint": "hints", "undo": "undo", "reroll": "new dice after an undo"}
@@ -111,6 +111,16 @@ class Session:
         self.match.resign(seat, cause)
         self._note_events()
 
+    def forfeit(self, seat: int) -> None:
+        """A bot has failed. That ends the match, unless two others are left to play on."""
+        match = self.match
+        if not match.can_stand_in():
+            self.resign(seat, FORFEIT)
+            return
+        match.stand_ins[seat] = match.move_count
+        for seen in self._news.values():
+            seen.append({"kind": STAND_IN, "seat": seat})
+
     def can_undo(self, seat: int | None = None) -> bool:
         return self.undo_objection(seat) is None
 
@@ -139,6 +149,8 @@ class Session:
         self.match.undo_turn(self._undoers(seat))
         self.notes.pop("withdrawn", None)
         self._note_help("undo", self.match.to_move)
+        for failed, moves in self.match.stand_ins.items():  # an undo does not bring a bot back
+            self.match.stand_ins[failed] = min(moves, self.match.move_count)
 
     def withdraw(self, moves: int) -> None:
         """Take back the last moves, which were secret and showed nothing. It counts as no help."""
@@ -209,6 +221,7 @@ class Session:
             self.match.step_count,
             self.match.names,
             frozenset(self.match.assists),
+            dict(self.match.stand_ins),
             json.dumps(self.notes),
         )
 

@@ -34,7 +34,8 @@ from wartable.play.loop import FinishedGame, play_game
 from wartable.programs.program import MachineFault, Program
 from wartable.submissions.discovery import as_recorded
 
-Steps = tuple[str, ...]  # one game's steps, as a record holds them
+# One game's steps, as a record holds them, and then the items of its `stand_ins`.
+Steps = tuple[str | tuple[int, int], ...]
 
 
 class Function:
@@ -164,6 +165,7 @@ def _record(crashed: Match, steps: list[str]) -> bytes:
     """The crashed match stopped in mid-move, so the steps are replayed in a new one."""
     match = Match(crashed.game, crashed.options, crashed.seed, crashed.names, crashed.players)
     completed(match.restoring(steps, len(steps)))
+    match.stand_ins.update(crashed.stand_ins)
     return dumps(match)
 
 
@@ -246,7 +248,8 @@ class Experiment:
         for number in range(first, end):
             played = self.play_one(number)
             if steps is not None and self.has_outside_player:
-                steps.append(tuple(step.text for step in played.match.steps))
+                texts = [step.text for step in played.match.steps]
+                steps.append((*texts, *played.match.stand_ins.items()))
             outcome = played.outcome
             winner = NOBODY if outcome.winner is None else outcome.winner
             results.winners.append(CAPPED if outcome.capped else winner)
@@ -293,7 +296,9 @@ class Experiment:
             match = self.play_one(number).match
         else:
             match = self._new_match(number)
-            completed(match.restoring(steps, len(steps)))
+            texts = [step for step in steps if isinstance(step, str)]
+            completed(match.restoring(texts, len(texts)))
+            match.stand_ins.update(one for one in steps if not isinstance(one, str))
         if (
             match.outcome
             and match.outcome.capped

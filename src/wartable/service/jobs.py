@@ -77,7 +77,7 @@ class OutsideBots:
             if name.startswith(OUTSIDE)
             else LocalController(name)
             for seat, name in enumerate(session.match.players)
-            if name != HUMAN
+            if name != HUMAN and seat not in session.match.stand_ins
         }
 
     def release(self, key: str) -> None:
@@ -154,7 +154,9 @@ class MatchJobs:
         """Play the bots' moves, up to the first one that a spectator can see."""
         for forfeit in take_turns(session, self.bots.controllers_of(session)):
             if forfeit:
-                session.notes["forfeit"] = printable(f"It {forfeit.reason}.")
+                who = session.match.names[forfeit.seat] if session.match.seats > 2 else "It"
+                earlier = session.notes.get("forfeit", "") if session.match.stand_ins else ""
+                session.notes["forfeit"] = printable(f"{earlier} {who} {forfeit.reason}.".lstrip())
             if session.match.events(None):
                 break
 

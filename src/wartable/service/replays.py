@@ -73,6 +73,7 @@ def turns(session: Session, viewer: int | None) -> Work[list[dict[str, object]]]
             is_shared = step.text == match.game.shared_action
             found.append({} if is_shared else {"seat": getattr(step, "seat", None)})
         seen = seen_by(NOBODY if viewer is None else viewer, events)
+        lines.update(match.tell_stand_ins(number))
         lines.update(match.tell(event) for event in seen)
         if number == match.move_count and "forfeit" in session.notes:
             lines.update([session.notes["forfeit"]])

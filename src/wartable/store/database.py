@@ -96,6 +96,7 @@ MIGRATIONS = (
     CREATE INDEX absences_by_age ON absences (since);
     CREATE INDEX rooms_by_rematch ON rooms (rematch) WHERE rematch IS NOT NULL
     """,
+    "ALTER TABLE matches ADD COLUMN stand_ins TEXT NOT NULL DEFAULT '{}'",
 )
 
 

@@ -84,6 +84,7 @@ class MatchStore:
             match.step_count,
             match.rerolls,
             json.dumps(sorted(match.assists)),
+            json.dumps(match.stand_ins),
             session.moves_to_list(),
             match.outcome is not None,
             _result_of(match),
@@ -95,8 +96,8 @@ class MatchStore:
                 _insert(sql, key, match)
             changed = sql.execute(
                 """UPDATE matches SET names = ?, players = ?, position = ?, rerolls = ?,
-                   assists = ?, moves = ?, finished = ?, result = ?, notes = ?, updated = ?,
-                   revision = revision + 1 WHERE key = ? AND revision = ?""",
+                   assists = ?, stand_ins = ?, moves = ?, finished = ?, result = ?, notes = ?,
+                   updated = ?, revision = revision + 1 WHERE key = ? AND revision = ?""",
                 (*progress, key, session.revision),
             )
             if changed.rowcount == 0:
@@ -117,7 +118,7 @@ class MatchStore:
         with self.database.transaction() as sql:
             row = sql.execute(
                 """SELECT game, rules_version, options, names, players, seed, position, rerolls,
-                   assists, revision, notes, invitation IS NOT NULL
+                   assists, stand_ins, revision, notes, invitation IS NOT NULL
                    FROM matches JOIN setups USING (key) LEFT JOIN rooms USING (key)
                    WHERE key = ?""",
                 (key,),
@@ -127,7 +128,7 @@ class MatchStore:
         if row is None:
             raise BadRecord("There is no such match.")
         game, version, options, names, players, seed, position, rerolls, assists, *stored = row
-        revision, notes, by_link = stored
+        stand_ins, revision, notes, by_link = stored
         try:
             fields = {
                 "game": game,
@@ -140,6 +141,7 @@ class MatchStore:
                 "position": position,
                 "rerolls": rerolls,
                 "assists": json.loads(assists),
+                "stand_ins": msgspec.json.decode(stand_ins, type=dict[int, int]),
                 "digest": "",
             }
             record = msgspec.convert(fields, Record)
@@ -295,7 +297,7 @@ def _result_of(match: Match) -> str | None:
 
 def _insert(sql: sqlite3.Connection, key: str, match: Match) -> None:
     sql.execute(
-        "INSERT INTO matches VALUES (?, ?, '', ?, 0, 0, '', 0, 0, 0, 0, NULL, '{}')",
+        "INSERT INTO matches VALUES (?, ?, '', ?, 0, 0, '', 0, 0, 0, 0, NULL, '{}', '{}')",
         (key, match.game.name, json.dumps(match.players)),
     )
     sql.execute(

@@ -99,6 +99,8 @@ class Replay:
             self.screen.forget()
         match.seek(move)
         self._tell_output(move)
+        for line in match.tell_stand_ins(move):
+            self.screen.say(line, "red")
         for event in match.events(self.viewer):
             if not (event["kind"] == "resign" and "cause" in event):  # the ending tells that
                 self.screen.say(match.tell(event))

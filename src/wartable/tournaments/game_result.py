@@ -15,7 +15,7 @@ class GameResult(msgspec.Struct, omit_defaults=True):
     capped: bool = False
     forfeiter: int | None = None
     reason: str = ""
-    other_forfeits: dict[int, str] = {}  # when several bots could not start
+    other_forfeits: dict[int, str] = {}  # when several bots failed
     placings: list[int] = []  # from 1, in a game of more than two seats
 
     @property

@@ -53,12 +53,12 @@ def write_feedback(
     folder, students = results.folder, results.terms.students
     names = sorted(results.terms.bots)
     levels = list(_levels(results))
-    stems = Counter(_folder_name(name).casefold() for name in names)
+    stems = Counter(folder_name(name).casefold() for name in names)
     packs: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
     entries = (_entry(results, levels, name, hide_names) for name in names)
     for name, files in zip(names, pool.each(feedback_files, entries), strict=True):
-        own = f"{FEEDBACK}/{_folder_name(name)}"
-        if stems[_folder_name(name).casefold()] > 1:
+        own = f"{FEEDBACK}/{folder_name(name)}"
+        if stems[folder_name(name).casefold()] > 1:
             own += f".{results.terms.players.index(name)}"
         for old in (out / own).glob("*.json"):  # an old record may show a name that is now hidden
             if _RECORD.fullmatch(old.name):
@@ -69,7 +69,7 @@ def write_feedback(
             packs[student.platform] |= packed(student, files)
         progress(1)
     for platform, files in packs.items():
-        folder.write(f"{FEEDBACK}-{platform}.zip", _zipped(files))
+        folder.write(f"{FEEDBACK}-{platform}.zip", zipped(files))
     return {platform: out / f"{FEEDBACK}-{platform}.zip" for platform in packs}
 
 
@@ -83,7 +83,7 @@ def packed(student: Student, files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {numbers[0] + PAGE if numbers else student.source: files[PAGE]}
 
 
-def _folder_name(name: str) -> str:
+def folder_name(name: str) -> str:
     """The same on every system, since a results folder may be copied to Windows."""
     stem = file_stem(name)
     return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
@@ -109,7 +109,7 @@ def _entry(results: SavedTournament, levels: list[Level], name: str, hide_names:
     return PageData(results.terms, results.folder, rows[name], ranks, games, own, hide_names)
 
 
-def _zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in sorted(files.items()):

@@ -129,7 +129,7 @@ class PageData:
 
 
 @dataclass
-class _GameSection:
+class GameSection:
     """A game on the page."""
 
     heading: str
@@ -158,7 +158,7 @@ class _FeedbackPage:
         forfeits = self._forfeits()
         losses = [self._loss(index, *lost) for index, lost in enumerate(self._losses(), 1)]
         html = template("wartable.classroom.feedback", "page.html").render(
-            excerpt=_excerpt,
+            excerpt=excerpt,
             counted=counted,
             title=terms.definition.title,
             row=entry.row,
@@ -189,7 +189,7 @@ class _FeedbackPage:
             "forfeits": forfeits,
         }
 
-    def _forfeits(self) -> list[_GameSection]:
+    def _forfeits(self) -> list[GameSection]:
         """An example of each of the commonest kinds."""
         folder, shown = self.entry.folder, []
         games: defaultdict[str, list[GameResult]] = defaultdict(list)
@@ -201,8 +201,8 @@ class _FeedbackPage:
             reason = next(iter(fault))
             game = games[reason][0]
             heading = f"Your bot {tell_fault(fault)} ({counted(fault.total(), 'game')})"
-            one = _GameSection(printable(heading), self._where(folder, game))
-            _add_report(one, reason, folder.forfeit_report(game, game.players.index(self.name)))
+            one = GameSection(printable(heading), self._where(folder, game))
+            add_report(one, reason, folder.forfeit_report(game, game.players.index(self.name)))
             try:
                 self._attach(one, folder, game, f"forfeit-{index}.json")
             except BadInput as error:
@@ -220,10 +220,10 @@ class _FeedbackPage:
                 lost += [(level.folder, game) for game in games[:1]]
         return lost[:MOST_LOSSES]
 
-    def _loss(self, index: int, folder: ResultsFolder, game: GameResult) -> _GameSection:
+    def _loss(self, index: int, folder: ResultsFolder, game: GameResult) -> GameSection:
         seat, is_alone = game.players.index(self.name), len(game.players) == 1
         heading = f"A score of {game.scores[0]:,}" if is_alone else f"Loss {index}"
-        one = _GameSection(heading, self._where(folder, game))
+        one = GameSection(heading, self._where(folder, game))
         try:
             kept = self._attach(one, folder, game, f"loss-{index}.json")
             one.moves = costly_moves(kept.match, seat, kept.printed[seat])
@@ -234,7 +234,7 @@ class _FeedbackPage:
         return one
 
     def _attach(
-        self, shown: _GameSection, folder: ResultsFolder, game: GameResult, file: str
+        self, shown: GameSection, folder: ResultsFolder, game: GameResult, file: str
     ) -> SavedGame:
         kept = load_game(folder, game)
         if not has_moved(kept.match.steps, game.players.index(self.name)):
@@ -262,7 +262,7 @@ class _FeedbackPage:
         return f"Game {game.number}{against}."
 
 
-def _add_report(shown: _GameSection, reason: str, report: str) -> None:
+def add_report(shown: GameSection, reason: str, report: str) -> None:
     """Puts first the error or else the last lines printed, and leaves the rest as details."""
     # Its first line is the reason, which the heading gives.
     details, _, output = report.partition("\n")[2].partition("Its output ends:\n")
@@ -276,7 +276,7 @@ def _add_report(shown: _GameSection, reason: str, report: str) -> None:
     shown.report = details.strip()
 
 
-def _excerpt(text: str) -> str:
+def excerpt(text: str) -> str:
     lines = [printable(line) for line in text.expandtabs().splitlines()]
     if (left_out := len(lines) - FIRST_LINES - LAST_LINES) > 1:
         lines[FIRST_LINES:-LAST_LINES] = [f"[{left_out:,} lines are left out]"]
