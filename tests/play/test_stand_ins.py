@@ -66,7 +66,7 @@ def test_a_stand_in_s_win_goes_to_the_best_of_the_rest():
     assert match.verdict().startswith("Bob forfeited, and had a stand-in. Ann wins")
 
 
-@pytest.mark.parametrize("moves", [(-1, -1, 99, -1), (3, 3, 99, 4), (-1, 5, 99)])
+@pytest.mark.parametrize("moves", [(-1, -1, 99, -1), (3, 3, 99, 4), (-1, 1, 99)])
 def test_the_last_working_bot_wins(moves):
     for seed in range(10):
         game = table(*moves, seed=seed)

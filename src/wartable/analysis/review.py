@@ -85,11 +85,12 @@ class _Turn:
     mistakes: list[tuple[float, int, Hint]] = field(default_factory=list)  # cost, action and hint
 
 
-def review(match: Match) -> Review:
-    return completed(reviewing(match))
+def review(match: Match, only: int | None = None) -> Review:
+    return completed(reviewing(match, only))
 
 
-def reviewing(match: Match) -> Work[Review]:
+def reviewing(match: Match, only: int | None = None) -> Work[Review]:
+    """With `only`, it judges that seat's moves alone, and looks for no turning points."""
     analyst = match.analyst
     turns = sum(map(_begins_turn, match.steps[: match.step_count]))
     if turns > MAX_MOVES:
@@ -98,9 +99,9 @@ def reviewing(match: Match) -> Work[Review]:
     began, stride = process_time(), -(-turns // MOST_STANDINGS)
     standings, stories = [(0, _standing(analyst, match.first_state()))], {}
     found.standings.append((0, standings[0][1].value))
-    for done, (turn, move, after) in enumerate(_turns(match, found), start=1):
+    for done, (turn, move, after) in enumerate(_turns(match, found, only), start=1):
         _judge(found, analyst, turn, move)
-        if done % stride == 0 or done == turns:
+        if only is None and (done % stride == 0 or done == turns):
             standings.append((move, _standing(analyst, after)))
             found.standings.append((move, standings[-1][1].value))
             stories[move] = analyst.story(turn.events, match.tell)
@@ -117,7 +118,7 @@ def _begins_turn(step: Step) -> bool:
     return not step.continues_turn if isinstance(step, Move) else not isinstance(step, Reroll)
 
 
-def _turns(match: Match, found: Review) -> Iterator[tuple[_Turn, int, State]]:
+def _turns(match: Match, found: Review, only: int | None) -> Iterator[tuple[_Turn, int, State]]:
     """Each turn, the number of its last move, and the state after it. Luck is added on the way."""
     analyst, before, move = match.analyst, match.first_state(), 0
     turn: _Turn | None = None
@@ -129,7 +130,7 @@ def _turns(match: Match, found: Review) -> Iterator[tuple[_Turn, int, State]]:
         if turn and not isinstance(step, Reroll):
             move += 1
             turn.events += [event for event in events if event.get("only") != NOBODY]
-            if isinstance(step, Move):
+            if isinstance(step, Move) and only in (None, step.seat):
                 _add_action(turn, analyst, before, step.action)
                 for luck in analyst.luck(_seat(before), step.action, events, after):
                     found.seats[luck.seat].add_luck(luck)

@@ -8,6 +8,7 @@ from wartable.engine.errors import BadInput, printable
 from wartable.runs.pool import WorkerPool, progress_bar
 from wartable.runs.report import Output
 from wartable.runs.variants import Baseline
+from wartable.tournaments.feedback_files import FEEDBACK, discard_feedback, feedback_in
 from wartable.tournaments.tournament import Tournament, some_of
 
 _UPLOADS = {
@@ -29,7 +30,12 @@ def run(
         raise BadInput("--hide-names is for the feedback pages, so give --feedback too.")
     if feedback and not (out and base.programs):
         raise BadInput("--feedback needs outside bots to write about, and --out DIR to write in.")
+    had_feedback = out and feedback_in(out)
     tournament = Tournament(base, games, out)
+    if out and (feedback or tournament.games_left):
+        discard_feedback(out)
+    if out and had_feedback and not (feedback or feedback_in(out)):
+        _say("The old feedback is out of date, and was removed. Add --feedback to write it again.")
     _announce(tournament, games)
     with pool:
         with suppress(KeyboardInterrupt), progress_bar(tournament.terms.total) as progress:
@@ -72,7 +78,7 @@ def _report(tournament: Tournament, output: Output) -> None:
 
 
 def _give_feedback(tournament: Tournament, out: Path, hide_names: bool, pool: WorkerPool) -> None:
-    from wartable.classroom.feedback.packing import FEEDBACK, level_tournaments, write_feedback
+    from wartable.classroom.feedback.packing import level_tournaments, write_feedback
 
     levels = list(level_tournaments(tournament, out))
     with progress_bar(
@@ -81,7 +87,7 @@ def _give_feedback(tournament: Tournament, out: Path, hide_names: bool, pool: Wo
         for one in levels:
             one.play(pool, progress)
     with progress_bar(len(tournament.terms.bots), "feedback pages") as progress:
-        zips = write_feedback(out, hide_names, pool, progress)
+        zips = write_feedback(out, tournament.base.programs, hide_names, pool, progress)
     _say(f"Each bot's feedback is in {printable(str(out / FEEDBACK))}.")
     for platform, path in zips.items():
         _say(_UPLOADS[platform].format(printable(str(path))))

@@ -8,17 +8,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from wartable.classroom.feedback.pages import PAGE, Level, PageData, feedback_files
+from wartable.classroom.feedback.pages import Level, PageData, feedback_files
+from wartable.programs.program import Program
 from wartable.programs.student import Student
 from wartable.runs.pool import Progress, WorkerPool
+from wartable.tournaments.feedback_files import FEEDBACK, PAGE
 from wartable.tournaments.folder import file_stem
 from wartable.tournaments.results import SavedTournament
 from wartable.tournaments.terms import Terms
 from wartable.tournaments.tournament import Tournament
 
-FEEDBACK = "feedback"
-
-_RECORD = re.compile(r"(loss|forfeit)-\d\.json")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
@@ -46,23 +45,27 @@ def level_tournaments(main: Tournament, out: Path) -> Iterator[Tournament]:
 
 
 def write_feedback(
-    out: Path, hide_names: bool, pool: WorkerPool, progress: Progress
+    out: Path,
+    programs: Mapping[str, Program],
+    hide_names: bool,
+    pool: WorkerPool,
+    progress: Progress,
 ) -> dict[str, Path]:
-    """Returns each platform's zip. The tournament and its `level_tournaments` must be finished."""
+    """Returns each platform's zip.
+
+    The tournament and its `level_tournaments` must be finished, and any older feedback discarded.
+    """
     results = SavedTournament(out)
     folder, students = results.folder, results.terms.students
     names = sorted(results.terms.bots)
     levels = list(_levels(results))
     stems = Counter(folder_name(name).casefold() for name in names)
     packs: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
-    entries = (_entry(results, levels, name, hide_names) for name in names)
+    entries = (_entry(results, levels, programs[name], hide_names) for name in names)
     for name, files in zip(names, pool.each(feedback_files, entries), strict=True):
         own = f"{FEEDBACK}/{folder_name(name)}"
         if stems[folder_name(name).casefold()] > 1:
             own += f".{results.terms.players.index(name)}"
-        for old in (out / own).glob("*.json"):  # an old record may show a name that is now hidden
-            if _RECORD.fullmatch(old.name):
-                folder.remove(f"{own}/{old.name}")
         for file, data in files.items():
             folder.write(f"{own}/{file}", data)
         if student := students.get(name):
@@ -74,11 +77,13 @@ def write_feedback(
 
 
 def packed(student: Student, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """A student's files, named so that their platform can tell whose they are."""
+    """A student's or a group's files, named so that their platform can tell whose they are."""
     if student.platform == "moodle":  # it reads the participant's number from the folder's name
-        return {f"{student.source}/{name}": data for name, data in files.items()}
+        folders = [one.source for one in student.recipients]
+        return {f"{own}/{name}": data for own in folders for name, data in files.items()}
     # Canvas needs the ids of the student and of one of their uploads, and renames our file after
     # that upload. So it gets only the page, which holds the records too.
+    # It passes a group's page on to every member.
     numbers = re.match(rf".*?_{re.escape(student.id)}_\d+_", student.source)
     return {numbers[0] + PAGE if numbers else student.source: files[PAGE]}
 
@@ -98,7 +103,10 @@ def _levels(results: SavedTournament) -> Iterator[Level]:
         yield Level(level, player, kept.folder, kept.games_of(player))
 
 
-def _entry(results: SavedTournament, levels: list[Level], name: str, hide_names: bool) -> PageData:
+def _entry(
+    results: SavedTournament, levels: list[Level], program: Program, hide_names: bool
+) -> PageData:
+    name = program.name
     rows = {row["name"]: row for row in results.standings()}
     ranks = {other: row["rank"] for other, row in rows.items()}
     own = [
@@ -106,7 +114,9 @@ def _entry(results: SavedTournament, levels: list[Level], name: str, hide_names:
         for one in levels
     ]
     games = results.games_of(name)
-    return PageData(results.terms, results.folder, rows[name], ranks, games, own, hide_names)
+    return PageData(
+        results.terms, results.folder, rows[name], ranks, games, own, hide_names, program
+    )
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -21,8 +21,10 @@ from wartable.engine.match import Match
 from wartable.engine.saves import dumps
 from wartable.engine.steps import has_moved
 from wartable.programs.explanations import fatal_trace
+from wartable.programs.program import Program
 from wartable.runs.report import template
 from wartable.terminal.still import OffScreen
+from wartable.tournaments.feedback_files import PAGE
 from wartable.tournaments.folder import ResultsFolder
 from wartable.tournaments.game_result import GameResult
 from wartable.tournaments.games import with_player_names
@@ -33,7 +35,7 @@ from wartable.words import counted, listed
 
 MOST_LOSSES = 3
 MOST_MOVES = 3  # of each loss
-PICTURE_COLUMNS = 72
+PICTURE_COLUMNS = {"wide": 72, "narrow": 40}  # the page shows the one that suits the screen
 PICTURE_LINES = 60
 
 # Black, red, green, yellow, blue, magenta, cyan and white, to be read on the page's dark panel.
@@ -41,17 +43,21 @@ _COLOURS = ["14130f", "ff7b72", "7ee787", "f2cc60", "79c0ff", "d2a8ff", "76e3ea"
 _RGB = [parse_rgb_hex(colour) for colour in _COLOURS]
 _THEME = TerminalTheme(_RGB[0], _RGB[-1], [*_RGB], [parse_rgb_hex("8b8b8b"), *_RGB[1:]])
 
-PAGE = "feedback.html"
 MOST_FORFEITS = 3  # kinds that are shown in full
 FIRST_LINES, LAST_LINES, LINE_LENGTH = 8, 32, 300  # shown of a long text
+
+
+@dataclass(frozen=True)
+class Picture:
+    html: str
+    columns: int
 
 
 @dataclass(frozen=True)
 class CostlyMove:
     heading: str
     detail: str
-    picture: str  # as HTML: what the bot could see when it chose
-    columns: int  # the picture's width
+    pictures: dict[str, Picture]  # what the bot could see when it chose, for each kind of screen
     printed: str
 
 
@@ -60,9 +66,9 @@ def chosen_losses(
 ) -> list[GameResult]:
     """One loss to each rival that beat it, weakest rival first; then a second to each, and so on.
 
-    A lone player gets its lowest scores. Games that ended in a forfeit are left out.
+    A lone player gets its lowest scores. Games that a forfeit decided for it are left out.
     """
-    played = [game for game in games if not game.forfeits]
+    played = [game for game in games if not _forfeit_decided(game, name)]
     if played and len(played[0].players) == 1:
         return sorted(played, key=lambda game: game.scores[0])[:MOST_LOSSES]
     by_winner: dict[str, list[GameResult]] = {}
@@ -77,11 +83,17 @@ def chosen_losses(
     return [game for _, game in sorted(order, key=lambda entry: entry[0])[:MOST_LOSSES]]
 
 
+def _forfeit_decided(game: GameResult, name: str) -> bool:
+    """Whether this bot forfeited, or all its rivals did."""
+    working = [one for seat, one in enumerate(game.players) if seat not in game.forfeits]
+    return bool(game.forfeits) and (name not in working or {*working} == {name})
+
+
 def costly_moves(match: Match, seat: int, printed: Mapping[int, str]) -> list[CostlyMove]:
     """In the order of play. It raises BadInput if the game is too long to review."""
-    found = review(match)
+    found = review(match, only=seat)
     found.seats[seat].name = "your bot"
-    own = sorted((one for one in found.alternatives if one.seat == seat), key=lambda one: -one.cost)
+    own = sorted(found.alternatives, key=lambda one: -one.cost)
     # A bot can overlook one good move for many turns. That is one lesson, so the costliest stays.
     lessons = {one.expert: one for one in reversed(own)}.values()
     worst = sorted(lessons, key=lambda one: -one.cost)[:MOST_MOVES]
@@ -93,18 +105,19 @@ def costly_moves(match: Match, seat: int, printed: Mapping[int, str]) -> list[Co
             heading = remark.text
         match.seek(one.first_move - 1)
         output = "".join(printed.get(move, "") for move in range(one.first_move, one.move + 1))
-        moves.append(CostlyMove(heading, remark.detail, *_picture(match, seat), output))
+        pictures = {kind: _picture(match, seat, width) for kind, width in PICTURE_COLUMNS.items()}
+        moves.append(CostlyMove(heading, remark.detail, pictures, output))
     return moves
 
 
-def _picture(match: Match, seat: int) -> tuple[str, int]:
+def _picture(match: Match, seat: int, columns: int) -> Picture:
     """The terminal's picture, which every game has."""
-    screen = OffScreen(match.game, match.names, PICTURE_COLUMNS)
+    screen = OffScreen(match.game, match.names, columns)
     lines = screen.lines(match.view(seat), seat)[:PICTURE_LINES]
     for line in lines:
         line.rstrip()
     html = screen.html(lines, _THEME)
-    return html, max((line.cell_len for line in lines), default=1)
+    return Picture(html, max((line.cell_len for line in lines), default=1))
 
 
 @dataclass(frozen=True)
@@ -126,6 +139,7 @@ class PageData:
     games: Sequence[GameResult]
     levels: Sequence[Level]
     hide_names: bool
+    program: Program
 
 
 @dataclass
@@ -136,6 +150,7 @@ class GameSection:
     where: str
     file: str = ""
     note: str = ""
+    advice: str = ""
     report: str = ""
     output: str = ""
     output_label: str = ""  # an error needs none
@@ -162,8 +177,10 @@ class _FeedbackPage:
             counted=counted,
             title=terms.definition.title,
             row=entry.row,
+            program=entry.program,
+            has_stand_ins=terms.seats > 2,
             wins_by_forfeit=sum(
-                bool(game.forfeits) and game.winner == game.best_seat(self.name)
+                _forfeit_decided(game, self.name) and game.winner == game.best_seat(self.name)
                 for game in entry.games
             ),
             entrants=len(entry.ranks),
@@ -257,15 +274,20 @@ class _FeedbackPage:
         """Games are numbered in the order of names, so a number would give a name away."""
         rivals = [self._shown_name(name) for name in game.players if name != self.name]
         against = f" against {listed(rivals)}".replace(" Classmate", " a classmate") * bool(rivals)
+        stand_ins = " A stand-in played for a rival that failed." * (
+            bool(game.forfeits) and not _forfeit_decided(game, self.name)
+        )
         if self.entry.hide_names or folder.path != self.entry.folder.path:
-            return against and f"A game{against}."
-        return f"Game {game.number}{against}."
+            return against and f"A game{against}.{stand_ins}"
+        return f"Game {game.number}{against}.{stand_ins}"
 
 
 def add_report(shown: GameSection, reason: str, report: str) -> None:
-    """Puts first the error or else the last lines printed, and leaves the rest as details."""
+    """Puts first any advice, and the error or else the last output. The rest are details."""
     # Its first line is the reason, which the heading gives.
     details, _, output = report.partition("\n")[2].partition("Its output ends:\n")
+    shown.advice, _, details = f"\n{details}".partition("\n\n")  # a blank line ends any advice
+    shown.advice = shown.advice.strip()
     is_compilers = reason.startswith("does not compile")
     shown.output = output if is_compilers else fatal_trace(reason, output)
     if not shown.output:
