@@ -15,6 +15,7 @@ from wartable.engine.errors import BadInput, Fault, printable
 from wartable.engine.files import write_atomically
 from wartable.engine.record import MAX_RECORD_BYTES
 from wartable.runs.report import write_failure
+from wartable.tournaments import upgrade
 from wartable.tournaments.game_result import Chunk, GameLog, GameResult
 from wartable.tournaments.terms import FORMAT, MOST_GAMES, Terms
 
@@ -50,14 +51,17 @@ class ResultsFolder:
         except (msgspec.DecodeError, RecursionError):
             raise source.error("this is damaged. Give another folder.") from None
         try:
-            _check(terms)
+            _check_players(terms)
+            if terms.format < 3:
+                terms = upgrade.with_tables(terms)
+            _check_tables(terms)
         except BadInput as error:
             raise source.error(printable(str(error))) from None
         return terms
 
     def results(self, terms: Terms) -> Iterator[GameResult]:
         """The journal's games. An incomplete last line, left by a killed run, is ignored."""
-        self._journal_bytes, seen = 0, bytearray(terms.total)
+        self._journal_bytes, seen = 0, bytearray(terms.end)
         try:
             # Latin-1 keeps every byte, and text mode knows every kind of line end.
             with (self.path / JOURNAL).open(encoding="latin-1", newline="") as journal:
@@ -204,15 +208,30 @@ def _unpacked(data: bytes) -> bytes:
     return zlib.decompressobj().decompress(data, MAX_RECORD_BYTES)
 
 
-def _check(terms: Terms) -> None:
+def _check_players(terms: Terms) -> None:
     players, late = set(terms.players), set(terms.late)
     if (
         (len(players), len(late)) != (len(terms.players), len(terms.late))
-        or not late < players
+        or not late <= players
         or terms.rival not in {None, *players}
     ):
         raise BadInput("its list of players is damaged. Give another folder.")
-    if len(players) ** min(terms.seats, 2) > 2 * MOST_GAMES or terms.total > MOST_GAMES:
+    _check_size(len(players) ** min(terms.seats, 2) // 2)
+
+
+def _check_tables(terms: Terms) -> None:
+    players, tables = set(terms.players), [one for one in terms.tables if one is not None]
+    if (
+        not tables
+        or terms.games % terms.seats
+        or any(len(one) != terms.seats or not players.issuperset(one) for one in tables)
+    ):
+        raise BadInput("its list of tables is damaged. Give another folder.")
+    _check_size(terms.end)
+
+
+def _check_size(games: int) -> None:
+    if games > MOST_GAMES:
         raise BadInput(f"a tournament has at most {MOST_GAMES:,} games.")
 
 
@@ -222,7 +241,7 @@ def _read(line: bytes, terms: Terms) -> GameResult | None:
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
     is_valid = (
-        0 <= result.number < terms.total
+        terms.has_game(result.number)
         and result.players == terms.seated(result.number)
         and len(result.scores) == terms.seats
         and all(abs(score) < 2**63 for score in result.scores)

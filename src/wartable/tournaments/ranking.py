@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wartable.config.settings import settings_of
+from wartable.engine.errors import BadInput
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.saves import loads
@@ -64,15 +65,17 @@ class Ranking(Result):
         results = [result for result, _ in kept.values()]
         if contest.folder:
             results = list(contest.folder.results(contest.terms))
-        self._results = sorted(results, key=lambda result: result.number)
+        self._results = {one.number: one for one in sorted(results, key=lambda one: one.number)}
 
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each game: its number, who sat where, the winning seat and the scores."""
-        return load_pandas().DataFrame(map(_row, self._results))
+        return load_pandas().DataFrame(map(_row, self._results.values()))
 
     def match(self, number: int) -> Match:
         """One of the games, finished, under the players' names."""
-        number = checked_whole("A game's number", number, 0, len(self._results) - 1)
+        number = checked_whole("A game's number", number, 0, max(self._results))
+        if number not in self._results:
+            raise BadInput(f"Game {number} was dropped when the entrants changed.")
         if self._folder:
             return load_game(self._folder, self._results[number]).match
         return loads(zlib.decompress(self._kept[number][1]))

@@ -54,10 +54,12 @@ class SavedTournament:
         return load_game(self.folder, self.result(number))
 
     def result(self, number: int) -> GameResult:
-        if not 0 <= number < self.terms.total:
+        if not 0 <= number < self.terms.end:
             raise BadInput(
-                f"There is no game {number}: this tournament's are 0 to {self.terms.total - 1}."
+                f"There is no game {number}: this tournament's are 0 to {self.terms.end - 1}."
             )
+        if not self.terms.has_game(number):
+            raise BadInput(f"Game {number} was dropped when the entrants changed.")
         if number not in self._results:
             raise BadInput(f"Game {number} has not been played yet. Resume the tournament.")
         return self._results[number]

@@ -1,39 +1,41 @@
-"""A tournament's settings, as its folder stores them, and the seating of each game."""
+"""A tournament's settings, as its folder stores them, and the seating and seed of each game."""
 
+from bisect import bisect_right
 from functools import cached_property
-from itertools import combinations, cycle, islice
-from math import ceil, comb
 from typing import Annotated, Any
 
 import msgspec
 
-from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.game import Game
 from wartable.engine.options import build
 from wartable.engine.registry import find_game
 from wartable.engine.seeds import checked_seed
 from wartable.programs.student import Student
 from wartable.runs.experiment import Experiment
+from wartable.tournaments.schedule import Lineup, drawn
 
-FORMAT = 2
+FORMAT = 3
 MOST_GAMES = 5_000_000
 
 
 class Terms(msgspec.Struct, kw_only=True, dict=True):
-    """Every pairing plays the same seeds, each of them once from every seat."""
+    """Each table plays `games` games in a row, and its players move one seat after each."""
 
     format: int = FORMAT
     game: str
     rules_version: int
     seed: str
-    games: Annotated[int, msgspec.Meta(ge=1)]  # for each pairing, table or lone player
+    games: Annotated[int, msgspec.Meta(ge=1)]  # for each table
     players: list[str]  # sorted, so that their order in the command changes nothing
-    late: list[str] = []  # those that joined afterwards, in the order of their games
+    late: list[str] = []  # those that joined afterwards, in the order that they did
     rival: str | None = None  # if there is one, the others play only against it
     bots: dict[str, str]  # a fingerprint of each outside bot
     students: dict[str, Student] = {}
     limits: dict[str, Any] | None = None
     options: dict[str, Any]
+    tables: list[Lineup | None] = []  # in the order of their games; None for one that was dropped
+    # Spans of the games that were played under formats 1 and 2, where all tables had the same seeds.
+    shared_seeds: list[tuple[int, int]] = []
 
     @property
     def definition(self) -> Game:
@@ -50,63 +52,41 @@ class Terms(msgspec.Struct, kw_only=True, dict=True):
         return self.experiment.rules().seats
 
     @cached_property
-    def pairings(self) -> list[tuple[str, ...]]:
-        """A late entrant's pairings come last, so that no game's number ever changes."""
-        present = [name for name in self.players if name not in self.late]
-        if self.seats > 2:
-            return self._tables(present)
-        pairings = list(combinations(present, self.seats))
-        for name in self.late:
-            pairings += [
-                tuple(sorted((*others, name))) for others in combinations(present, self.seats - 1)
-            ]
-            present.append(name)
-        return [one for one in pairings if self.rival is None or self.rival in one]
-
-    def _tables(self, present: list[str]) -> list[tuple[str, ...]]:
-        if self.rival is not None:
-            others = [name for name in (*present, *self.late) if name != self.rival]
-            return [(name, *[self.rival] * (self.seats - 1)) for name in others]
-        dice = Seed.of(checked_seed(self.seed)).dice(BOTS, 0)
-        tables = tables_of(present, self.seats, dice)
-        for count, name in enumerate(self.late):
-            tables += tables_for(name, [*present, *self.late[:count]], self.seats, dice)
-        return tables
+    def total(self) -> int:
+        return sum(map(bool, self.tables)) * self.games
 
     @property
-    def total(self) -> int:
-        return len(self.pairings) * self.games
+    def end(self) -> int:
+        """One more than the last game's number."""
+        return len(self.tables) * self.games
 
-    def seated(self, number: int) -> tuple[str, ...]:
-        pairing, turn = self.pairings[number // self.games], number % self.seats
-        return pairing[turn:] + pairing[:turn]
+    def has_game(self, number: int) -> bool:
+        return 0 <= number < self.end and self.tables[number // self.games] is not None
+
+    def seated(self, number: int) -> Lineup:
+        table, turn = self.tables[number // self.games], number % self.seats
+        assert table
+        return table[turn:] + table[:turn]
+
+    def table_seed(self, number: int) -> int:
+        """The seed of a game's table. No bot meets a seed twice, so memory is of no use to it.
+
+        Entrants that never meet get the same seeds, which makes their results easier to compare.
+        """
+        if self.seats == 1:
+            return self.experiment.seed
+        return drawn(self.seed, "games", self.rival or self.tables[number // self.games])
 
     def seed_number(self, number: int) -> int:
-        """Which of the shared seeds a game is played from."""
-        return number % self.games // self.seats
+        """Which of the games that come from its table's seed this is."""
+        return number % self.games
 
+    def has_shared_seed(self, number: int) -> bool:
+        after = bisect_right(self.shared_seeds, number, key=lambda span: span[0])
+        return after > 0 and number < self.shared_seeds[after - 1][1]
 
-Lineup = tuple[str, ...]
-
-
-def tables_of(names: list[str], seats: int, dice: Dice) -> list[Lineup]:
-    """Every possible table, or a sample in which an entrant has about one table per rival."""
-    if len(names) < seats:
-        return [tuple(islice(cycle(names), seats))]
-    rounds = ceil((len(names) - 1) / seats)
-    if comb(len(names), seats) <= rounds * len(names):
-        return list(combinations(names, seats))
-    return [table for _ in range(rounds) for table in _neighbours(names, seats, dice)]
-
-
-def tables_for(newcomer: str, names: list[str], seats: int, dice: Dice) -> list[Lineup]:
-    if len(names) < seats:
-        return tables_of([*names, newcomer], seats, dice)
-    return [(*others, newcomer) for others in _neighbours(names, seats - 1, dice)]
-
-
-def _neighbours(names: list[str], count: int, dice: Dice) -> list[Lineup]:
-    """Every `count` neighbours in a shuffled ring, so that everyone is in equally many tables."""
-    ring = list(names)
-    dice.shuffle(ring)
-    return [tuple((ring + ring)[at : at + count]) for at in range(len(ring))]
+    def batch(self, number: int) -> int:
+        """The same for linked games: those of one shared seed, or of one rotation of the seats."""
+        if self.has_shared_seed(number):
+            return number % self.games // self.seats
+        return self.games + number // self.seats

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -21,6 +21,7 @@ from wartable.tournaments import upgrade
 from wartable.tournaments.folder import ResultsFolder
 from wartable.tournaments.game_result import Chunk, GameResult
 from wartable.tournaments.games import PendingGames
+from wartable.tournaments.schedule import rescheduled, tables_of
 from wartable.tournaments.standings import Standings
 from wartable.tournaments.terms import MOST_GAMES, Terms
 from wartable.words import listed
@@ -45,9 +46,12 @@ class Tournament:
         self.terms = _terms(self.base, games, rival, old)
         self.joined: list[str] = []  # entrants that are new since the folder was last used
         self.changed: list[str] = []  # entrants whose code has changed since then
+        self.withdrawn: list[str] = []  # entrants whose games this run takes out of the folder
         self.entered_by_file = self._upgrade.entered_by_file if self._upgrade else []
         self.standings = Standings(self.terms)
-        self._played = bytearray(self.terms.total)  # a flag for each game
+        self._done = bytearray().join(  # a flag for each number: it is played, or has no game
+            bytes([table is None]) * self.terms.games for table in self.terms.tables
+        )
         if self.folder:
             if old:
                 self._carry_over(self.folder, old)
@@ -66,7 +70,7 @@ class Tournament:
         keep_elsewhere: Callable[[Chunk], None] | None = None,  # if there is no folder
     ) -> None:
         """Play the games that are left, on a pool that is open."""
-        pending = [range(*gap.span()) for gap in re.finditer(b"\0+", self._played)]
+        pending = [range(*gap.span()) for gap in re.finditer(b"\0+", self._done)]
         keeps_logs = bool(self.folder or keep_elsewhere)
         job = PendingGames(self.terms, self.base.programs, pending, keeps_logs, self.base.functions)
         with self.folder.appending() if self.folder else nullcontext(keep_elsewhere) as keep:
@@ -90,20 +94,30 @@ class Tournament:
 
     def _add(self, result: GameResult) -> None:
         self.standings.add(result)
-        self._played[result.number] = True
+        self._done[result.number] = True
 
     def _carry_over(self, folder: ResultsFolder, old: Terms) -> None:
-        """Check that the command fits the folder, and drop the games of bots that have changed."""
+        """Check that the command fits the folder, and drop the games that no longer count."""
         terms, older = self.terms, self._upgrade if old.format == 1 else None
-        check_same_tournament(old, terms, folder.shown)
+        check_same_tournament(old, terms, folder.shown, self.base.withdrawn)
+        self.withdrawn = [name for name in old.players if name not in terms.players]
         self.joined = [name for name in terms.players if name not in old.players]
         digests = older.digests if older else terms.bots
-        self.changed = [name for name in old.players if digests.get(name) != old.bots.get(name)]
+        stayed = [name for name in old.players if name in terms.players]
+        self.changed = [name for name in stayed if digests.get(name) != old.bots.get(name)]
         changed, empty = set(self.changed), older.without_code if older else set()
-        if changed or len(empty) > 1:
-            folder.forget(
-                old, lambda game: bool(changed & {*game.players}) or empty >= {*game.players}
-            )
+
+        def is_stale(game: GameResult) -> bool:
+            players = set(game.players)
+            return not terms.has_game(game.number) or bool(changed & players) or empty >= players
+
+        if changed or len(empty) > 1 or terms.tables[: len(old.tables)] != old.tables:
+            folder.forget(old, is_stale)
+        if old.shared_seeds:  # the games that are still to play get seeds of their own
+            shared = bytearray(old.end)
+            for game in folder.results(old):
+                shared[game.number] = old.has_shared_seed(game.number)
+            terms.shared_seeds = [span.span() for span in re.finditer(b"\1+", shared)]
 
 
 def _terms(base: Baseline, games: int, rival: str | None, old: Terms | None) -> Terms:
@@ -114,13 +128,16 @@ def _terms(base: Baseline, games: int, rival: str | None, old: Terms | None) -> 
     seats = len(experiment.players)
     if len(entrants) < 2:
         raise BadInput("A tournament needs two players or more: give --players, --bot or --bots.")
+    tables = tables_of(entrants, seats, str(experiment.seed), rival)
+    before = tables_of(old.players, old.seats, old.seed, old.rival) if old else []
+    late = [*old.late, *(name for name in entrants if name not in old.players)] if old else []
     terms = Terms(
         game=experiment.name,
         rules_version=experiment.rules_version,
         seed=str(experiment.seed),
         games=games + -games % seats,
         players=entrants,
-        late=[*old.late, *(name for name in entrants if name not in old.players)] if old else [],
+        late=[name for name in late if name in entrants],
         rival=rival,
         bots={name: program.digest for name, program in programs.items()}
         # We cannot tell whether a function has changed, so its games are always played again.
@@ -128,9 +145,10 @@ def _terms(base: Baseline, games: int, rival: str | None, old: Terms | None) -> 
         students={name: one.student for name, one in programs.items() if one.student},
         limits=next((asdict(program.limits) for program in programs.values()), None),
         options=msgspec.to_builtins(plain(experiment.options)),
+        tables=rescheduled(old.tables if old else [], before, tables),
     )
-    if terms.total > MOST_GAMES:
-        raise BadInput(f"That is {terms.total:,} games, and the limit is {MOST_GAMES:,}.")
+    if terms.end > MOST_GAMES:
+        raise BadInput(f"That is {terms.end:,} games, and the limit is {MOST_GAMES:,}.")
     return terms
 
 
@@ -144,17 +162,20 @@ def resumed(base: Baseline, old: Terms) -> Baseline:
     return base if base.seed_was_given else replace(base, seed=checked_seed(old.seed))
 
 
-def check_same_tournament(old: Terms, new: Terms, folder: str) -> None:
+def check_same_tournament(old: Terms, new: Terms, folder: str, withdrawn: Collection[str] = ()) -> None:
+    """`withdrawn` has the names or the ids of entrants that are left out on purpose."""
     if differences := _differences(old, new):
         raise BadInput(
             f"{folder} holds a tournament that differs in its {listed(differences)}. "
             f"It began with {_flags(old)}. "
             "Repeat those to resume it, or give another folder to --out."
         )
-    if missing := [name for name in old.players if name not in new.players]:
+    excused = {*withdrawn, *(name for name, one in old.students.items() if one.id in withdrawn)}
+    if missing := sorted({*old.players} - {*new.players} - excused):
         raise BadInput(
             f"{folder} holds a tournament with {some_of(missing)}, whom this command leaves out. "
-            "Give all its players to resume it, or give another folder to --out."
+            "Give all its players to resume it, name those who have left with --withdraw, "
+            "or give another folder to --out."
         )
 
 

@@ -1,6 +1,7 @@
-"""Resumes a tournament that began in format 1.
+"""Opens and resumes tournaments that began in older formats.
 
-That format knew nothing of exports: each file or subfolder was a bot, named after itself.
+Formats 1 and 2 did not list their tables, and every table played the same seeds. Format 1 also knew
+nothing of exports: each file or subfolder was a bot, named after itself.
 """
 
 import hashlib
@@ -9,8 +10,13 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import combinations, cycle, islice
+from math import ceil, comb
 from pathlib import Path
 
+import msgspec
+
+from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import printable
 from wartable.programs import sources
 from wartable.programs.program import Program
@@ -18,12 +24,56 @@ from wartable.programs.student import Student
 from wartable.submissions import submission
 from wartable.submissions.archives import Member, is_zip, readable
 from wartable.submissions.roster import by_student
+from wartable.tournaments.schedule import Lineup, neighbours
 from wartable.tournaments.terms import Terms
 
 NONE = hashlib.sha256().hexdigest()[:16]  # of a submission with nothing to run
 
 _ENTRY_FILES = ("run", "bot.py", "main.py", "bot.js", "main.js", "bot.java", "main.java")
 _RUNNERS = {".js": b"node", ".mjs": b"node", ".cjs": b"node", ".java": b"java"}
+
+
+def with_tables(old: Terms) -> Terms:
+    """The terms of format 1 or 2, with what format 3 adds."""
+    tables: list[Lineup | None] = [*(_tables(old) if old.seats > 2 else _pairings(old))]
+    return msgspec.structs.replace(old, tables=tables, shared_seeds=[(0, len(tables) * old.games)])
+
+
+def _pairings(old: Terms) -> list[Lineup]:
+    present = [name for name in old.players if name not in old.late]
+    pairings = list(combinations(present, old.seats))
+    for name in old.late:
+        pairings += [tuple(sorted((*one, name))) for one in combinations(present, old.seats - 1)]
+        present.append(name)
+    return [one for one in pairings if old.rival is None or old.rival in one]
+
+
+def _tables(old: Terms) -> list[Lineup]:
+    present, seats = [name for name in old.players if name not in old.late], old.seats
+    if old.rival is not None:
+        others = [name for name in (*present, *old.late) if name != old.rival]
+        return [(name, *[old.rival] * (seats - 1)) for name in others]
+    dice = Seed.of(old.experiment.seed).dice(BOTS, 0)
+
+    def groups(size: int) -> list[Lineup]:
+        ring = list(present)
+        dice.shuffle(ring)
+        return neighbours(ring, size)
+
+    rounds = ceil((len(present) - 1) / seats)
+    if len(present) < seats:
+        tables = [tuple(islice(cycle(present), seats))]
+    elif comb(len(present), seats) <= rounds * len(present):
+        tables = list(combinations(present, seats))
+    else:
+        tables = [table for _ in range(rounds) for table in groups(seats)]
+    for name in old.late:
+        if len(present) < seats:
+            tables.append(tuple(islice(cycle([*present, name]), seats)))
+        else:
+            tables += [(*group, name) for group in groups(seats - 1)]
+        present.append(name)
+    return tables
 
 
 def applies(old: Terms) -> bool:
