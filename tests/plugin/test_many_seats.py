@@ -1,8 +1,6 @@
 """A game of up to eight seats, in the lab, in tournaments and for learning agents."""
 
-import random
 from collections import Counter
-from math import exp
 
 import numpy as np
 import pytest
@@ -13,10 +11,7 @@ from support.commands import piped
 import wartable
 from wartable import rl
 from wartable.analysis.review import review
-from wartable.engine.dice import Seed
 from wartable.plugin import NOBODY
-from wartable.tournaments.standings import ELO, MIDDLE, rate_placings
-from wartable.tournaments.terms import tables_for, tables_of
 
 pytestmark = pytest.mark.slow
 
@@ -50,33 +45,6 @@ def test_a_tournament_rotates_the_seats_and_rates_by_placings():
     assert standings[0]["ci95_low"] > standings[-1]["ci95_high"]
     seatings = [played.match(number).players for number in range(4)]
     assert {seating.index("bot:walker") for seating in seatings} == {0, 1, 2, 3}
-
-
-@pytest.mark.parametrize(("entrants", "seats"), [(5, 4), (40, 4), (500, 8)])
-def test_everyone_sits_at_equally_many_tables_and_about_one_for_each_rival(entrants, seats):
-    names, dice = [f"bot {number}" for number in range(entrants)], Seed.of(1).dice(0, 0)
-    tables = tables_of(names, seats, dice)
-    [each] = set(Counter(name for table in tables for name in table).values())
-    assert entrants - 1 <= each < entrants + seats
-    assert {len(set(table)) for table in tables + tables_for("late", names, seats, dice)} == {seats}
-
-
-def test_ratings_from_placings_find_known_strengths():
-    dice, truth, held = (
-        random.Random(1),
-        dict(zip("abcde", [-200, -100, 0, 50, 250], strict=True)),
-        [],
-    )
-
-    def game():
-        players = dice.sample(list(truth), 4)
-        times = [dice.expovariate(exp(truth[name] / ELO)) for name in players]
-        return players, [1 + sorted(times).index(time) for time in times]
-
-    for _ in range(30):
-        rated = rate_placings([game() for _ in range(100)])
-        held += [low <= MIDDLE + truth[name] <= high for name, (_, (low, high)) in rated.items()]
-    assert sum(held) / len(held) >= 0.9
 
 
 def test_pettingzoo_takes_five_seats():

@@ -2,5 +2,5 @@ from programs.conftest import bot  # noqa: F401
 
 
 def pytest_itemcollected(item):
-    if not item.name.startswith("test_twins"):
+    if item.path.name not in ("test_ratings.py", "test_schedule.py"):
         item.add_marker("slow")

@@ -21,7 +21,7 @@ def journal(folder="out"):
     return [json.loads(line) for line in Path(folder, "games.jsonl").read_text().splitlines()]
 
 
-def test_every_pairing_plays_each_seed_from_both_seats():
+def test_every_pairing_plays_equally_often_from_both_seats():
     report = found(*SMALL, "--players", "random,hunter,expert", "--games", 39, "--out", "out")
     assert [row["name"] for row in report["standings"]] == ["expert", "hunter", "random"]
     assert set(Counter(tuple(game["players"]) for game in journal()).values()) == {20}
@@ -33,13 +33,19 @@ def test_every_pairing_plays_each_seed_from_both_seats():
     )
 
 
-def test_twins_tie_exactly_because_seeds_are_shared(bot):
-    for name in ("one", "other"):
-        bot(f"class/{name}")
-    for game in ("battleship", "skywars"):
-        report = found("tournament", game, "--bots", "class", "--games", 4)
-        assert [row["rank"] for row in report["standings"]] == [1, 1]
-        assert report["cross_table"]["one"]["other"] == 0.5
+def test_no_bot_meets_a_seed_twice():
+    players = ["random", "hunter", "expert"]
+    played = wartable.tournament(
+        "battleship", players=players, games=4, seed=1, workers=1, size=5, fleet=[3, 2]
+    )
+    assert len({played.match(number).seed for number in range(12)}) == 12
+
+
+def test_twins_tie_exactly_in_a_game_of_one_seat(bot):
+    bot("class/one"), bot("class/other")
+    report = found("tournament", "skywars", "--bots", "class", "--games", 4)
+    assert [row["rank"] for row in report["standings"]] == [1, 1]
+    assert report["cross_table"]["one"]["other"] == 0.5
 
 
 def test_lone_players_rank_by_the_score_that_simulate_gives():
@@ -124,11 +130,20 @@ def test_a_folder_of_another_tournament_is_left_alone(bot):
     assert journal() == before
 
 
+def assert_resumed(sample, flags):
+    """The sample's games are kept, and are the only ones known to share their seeds."""
+    stored, resumed = journal(sample), SavedTournament("out")
+    assert (journal()[:-1], len(journal())) == (stored, resumed.terms.total)
+    shared = set(filter(resumed.terms.has_shared_seed, range(resumed.terms.end)))
+    assert shared == {game["number"] for game in stored}
+    assert found(*flags, "--out", "out")["standings"] == resumed.standings()
+
+
 def test_a_folder_of_format_1_resumes():
     shutil.copytree(SAMPLES / "tournament-format-1", "out")
     flags = (*SMALL, "--players", "hunter,random", "--games", 4)
     assert "Resuming after 3 of 4" in piped(*flags, "--out", "out").err
-    assert found(*flags, "--out", "out") == found(*flags)
+    assert_resumed(SAMPLES / "tournament-format-1", flags)
 
 
 def test_a_folder_of_format_2_opens_and_resumes():
@@ -137,7 +152,19 @@ def test_a_folder_of_format_2_opens_and_resumes():
     assert (game.match.names, game.printed[1]) == (("hunter", "late"), {2: "placing\n"})
     flags = (*SMALL, "--players", "hunter,random", "--bot", "late=late.py", "--games", 2)
     assert "Resuming after 5 of 6" in piped(*flags, "--out", "out").err
-    assert found(*flags, "--out", "out") == found(*flags)
+    assert_resumed(SAMPLES / "tournament-format-2/out", flags)
+
+
+def test_a_folder_of_format_3_opens_and_resumes():
+    shutil.copytree(SAMPLES / "tournament-format-3", "out")
+    assert SavedTournament("out").game(0).match.names == ("hunter", "random")
+    with pytest.raises(wartable.BadInput, match="dropped"):
+        SavedTournament("out").game(2)
+    whole = journal()
+    Path("out/games.jsonl").write_text("".join(json.dumps(game) + "\n" for game in whole[:-1]))
+    flags = (*SMALL, "--players", "hunter,random", "--bot", "first=out/first.py", "--games", 2)
+    assert "Resuming after 5 of 6" in piped(*flags, "--out", "out").err
+    assert (journal(), SavedTournament("out").terms.shared_seeds) == (whole, [(0, 2)])
 
 
 @pytest.mark.parametrize(
@@ -149,13 +176,13 @@ def test_a_journal_that_an_editor_has_saved_keeps_its_games(between, ending):
     file.write_bytes(between.join(file.read_bytes().splitlines()[:3]) + ending)
     flags = (*SMALL, "--players", "hunter,random", "--games", 4)
     assert "Resuming after 3 of 4" in piped(*flags, "--out", "out").err
-    assert found(*flags, "--out", "out") == found(*flags)
+    assert_resumed(SAMPLES / "tournament-format-1", flags)
 
 
 def test_a_newer_folder_is_refused():
     shutil.copytree(SAMPLES / "tournament-format-1", "out")
     terms = Path("out/tournament.json")
-    terms.write_text(terms.read_text().replace('"format": 1', '"format": 3'))
+    terms.write_text(terms.read_text().replace('"format": 1', '"format": 4'))
     assert (
         "from a newer Wartable" in piped(*SMALL, "--players", "hunter,random", "--out", "out").err
     )
@@ -206,6 +233,22 @@ def test_a_late_or_corrected_bot_plays_only_its_own_games(bot):
     bot("class/ann", f"{AT_RANDOM}  # corrected")
     assert found(*flags, "--out", "out") == found(*flags, "--workers", 2)
     assert all(not SavedTournament("out").game(number).forfeit for number in range(12))
+
+
+def test_a_student_is_withdrawn_or_replaced_without_replaying_the_rest(bot):
+    for name in ("ann", "bob", "cai"):
+        bot(f"class/{name}")
+    flags = (*SMALL, "--bots", "class", "--players", "hunter", "--games", 2)
+    found(*flags, "--out", "out")
+    others = [game for game in journal() if "ann" not in game["players"]]
+
+    flags += ("--withdraw", "ann")
+    assert "Resuming after 6 of 6" in piped(*flags, "--out", "out").err
+    assert (journal(), found(*flags, "--out", "out")) == (others, found(*flags))
+
+    flags += ("--replace", f"bob={bot('emailed', '1 / 0')}")
+    assert "Resuming after 2 of 6" in piped(*flags, "--out", "out").err
+    assert found(*flags, "--out", "out") == found(*flags)
 
 
 def test_a_student_keeps_their_games_when_a_namesake_joins(bot):

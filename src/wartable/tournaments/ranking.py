@@ -33,6 +33,7 @@ def tournament(
     out: FilePath | None = None,
     workers: int | None = None,
     cluster: Any = None,
+    sandbox: bool = True,
     preset: str | None = None,
     rules: FilePath | None = None,
     **options: object,
@@ -40,9 +41,9 @@ def tournament(
     """Rank the players, and any folder or zip of `bots`, by a round robin of `games` a pairing.
 
     A player is a bot's name, a function, or a Path to a bot's file. `out` is a folder to keep
-    the results in and to resume from.
+    the results in and to resume from. With `sandbox=False`, bots' files run unconfined.
     """
-    given = Arguments(settings_of(game, preset, rules, **options), players, seed, bots=bots)
+    given = Arguments(settings_of(game, preset, rules, **options), players, seed, bots=bots, sandbox=sandbox)
     pool, games = given.pool(workers, cluster), checked_games(games)
     contest = Tournament(given.base, games, None if out is None else Path(out))
     kept: dict[int, tuple[GameResult, bytes]] = {}

@@ -14,6 +14,7 @@ from wartable.engine.errors import BadInput, printable
 from wartable.engine.options import plain
 from wartable.engine.seeds import checked_seed
 from wartable.programs.program import Program
+from wartable.programs.student import Student
 from wartable.runs.experiment import Experiment
 from wartable.runs.pool import Progress, WorkerPool
 from wartable.runs.variants import Baseline
@@ -156,7 +157,7 @@ def resumed(base: Baseline, old: Terms) -> Baseline:
     """The same command, with the seed, rules version and bots' names that `old` began with."""
     if old.game == base.settings.game.name:
         base = replace(base, settings=replace(base.settings, game=old.definition))
-    programs = [_as_entered(one, old) for one in base.programs.values()]
+    programs = [entrant for one in base.programs.values() for entrant in _as_entered(one, old)]
     if len({one.name for one in programs}) == len(programs):
         base = replace(base, programs={one.name: one for one in programs})
     return base if base.seed_was_given else replace(base, seed=checked_seed(old.seed))
@@ -184,13 +185,26 @@ def some_of(names: list[str]) -> str:
     return printable(listed([*names[:NAMES_SHOWN], f"{more} more"] if more > 1 else names))
 
 
-def _as_entered(program: Program, old: Terms) -> Program:
-    """A student keeps the name that they entered under, even if a namesake joins."""
-    if student := program.student:
-        for name, known in old.students.items():
-            if student.id and known.id == student.id:
-                return replace(program, name=name)
-    return program
+def _as_entered(program: Program, old: Terms) -> list[Program]:
+    """A student keeps the name that they entered under, even if a namesake joins.
+
+    Before format 3, each member of a Moodle group was an entrant. In such a folder they stay so.
+    """
+    if not (student := program.student):
+        return [program]
+    if any(_entered_name(member, old) not in (None, program.name) for member in student.members):
+        return [
+            replace(program, name=_entered_name(member, old) or member.name, student=member)
+            for member in student.members
+        ]
+    return [replace(program, name=_entered_name(student, old) or program.name)]
+
+
+def _entered_name(student: Student, old: Terms) -> str | None:
+    known = old.students.items()
+    by_source = (name for name, one in known if one.source == student.source)
+    by_id = (name for name, one in known if student.id and one.id == student.id)
+    return next(by_source, None) or next(by_id, None)
 
 
 def _flags(terms: Terms) -> str:
