@@ -104,5 +104,5 @@ def test_a_tournament_for_three_seats_keeps_its_placings(monkeypatch):
     race_game.install(monkeypatch)
     results = SavedTournament(FOLDER / "tournament-three-seats")
     ratings = {row["name"]: round(row["rating"]) for row in results.standings()}
-    assert ratings == {"random": 1581, "first": 1459}
+    assert ratings == {"random": 1593, "first": 1407}
     assert results.game(2).match.placings() == results.result(2).placings

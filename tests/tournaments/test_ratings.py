@@ -121,7 +121,9 @@ def test_intervals_cover_clones_that_really_play(seats, calibrating):
         played = wartable.tournament(
             "race", players=[*map(clone, range(5))], games=12, seed=seed, workers=1, seats=seats
         )
-        held += [one["ci95_low"] <= MIDDLE <= one["ci95_high"] for one in played.summary["standings"]]
+        held += [
+            one["ci95_low"] <= MIDDLE <= one["ci95_high"] for one in played.summary["standings"]
+        ]
     assert 0.925 <= fmean(held) <= 0.98 if calibrating else fmean(held) >= 0.8
 
 

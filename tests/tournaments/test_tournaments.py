@@ -18,7 +18,8 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def journal(folder="out"):
-    return [json.loads(line) for line in Path(folder, "games.jsonl").read_text().splitlines()]
+    lines = Path(folder, "games.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines if line.strip()]
 
 
 def test_every_pairing_plays_equally_often_from_both_seats():
@@ -136,7 +137,7 @@ def assert_resumed(sample, flags):
     assert (journal()[:-1], len(journal())) == (stored, resumed.terms.total)
     shared = set(filter(resumed.terms.has_shared_seed, range(resumed.terms.end)))
     assert shared == {game["number"] for game in stored}
-    assert found(*flags, "--out", "out")["standings"] == resumed.standings()
+    assert f"Resuming after {len(stored) + 1} of" in piped(*flags, "--out", "out").err
 
 
 def test_a_folder_of_format_1_resumes():

@@ -57,6 +57,7 @@ class Baseline:
     programs: Mapping[str, Program] = field(default_factory=dict)
     functions: Mapping[str, Function] = field(default_factory=dict)
     metrics: Mapping[str, Function] = field(default_factory=dict)
+    withdrawn: tuple[str, ...] = ()  # the names and ids of students who are left out on purpose
 
     def named_players(self, players: Sequence[str] = ()) -> list[str]:
         """The players' names in lower case, except that outside bots keep their own spelling."""

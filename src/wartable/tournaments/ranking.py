@@ -43,7 +43,9 @@ def tournament(
     A player is a bot's name, a function, or a Path to a bot's file. `out` is a folder to keep
     the results in and to resume from. With `sandbox=False`, bots' files run unconfined.
     """
-    given = Arguments(settings_of(game, preset, rules, **options), players, seed, bots=bots, sandbox=sandbox)
+    given = Arguments(
+        settings_of(game, preset, rules, **options), players, seed, bots=bots, sandbox=sandbox
+    )
     pool, games = given.pool(workers, cluster), checked_games(games)
     contest = Tournament(given.base, games, None if out is None else Path(out))
     kept: dict[int, tuple[GameResult, bytes]] = {}

@@ -107,7 +107,7 @@ def _by_batch(
         (batch[:, None] * entrants + who).ravel(), return_inverse=True, return_counts=True
     )
 
-    def total(values: Floats) -> Floats:
+    def total(values: ArrayLike) -> Floats:
         return np.bincount(keys % entrants, values, entrants).astype(np.float64)
 
     squares = total(np.bincount(index, surprises.ravel()) ** 2.0)

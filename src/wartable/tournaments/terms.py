@@ -34,7 +34,7 @@ class Terms(msgspec.Struct, kw_only=True, dict=True):
     limits: dict[str, Any] | None = None
     options: dict[str, Any]
     tables: list[Lineup | None] = []  # in the order of their games; None for one that was dropped
-    # Spans of the games that were played under formats 1 and 2, where all tables had the same seeds.
+    # Spans of the games played under formats 1 and 2, in which all tables had the same seeds.
     shared_seeds: list[tuple[int, int]] = []
 
     @property

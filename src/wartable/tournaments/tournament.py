@@ -163,7 +163,9 @@ def resumed(base: Baseline, old: Terms) -> Baseline:
     return base if base.seed_was_given else replace(base, seed=checked_seed(old.seed))
 
 
-def check_same_tournament(old: Terms, new: Terms, folder: str, withdrawn: Collection[str] = ()) -> None:
+def check_same_tournament(
+    old: Terms, new: Terms, folder: str, withdrawn: Collection[str] = ()
+) -> None:
     """`withdrawn` has the names or the ids of entrants that are left out on purpose."""
     if differences := _differences(old, new):
         raise BadInput(
