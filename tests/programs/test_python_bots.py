@@ -58,8 +58,8 @@ def play(program, seed=1):
     return match.to_record().actions, player.printed
 
 
-def program_of(source):
-    return named("it", write("mine.py", source), Limits(move_seconds=10))
+def program_of(source, **limits):
+    return named("it", write("mine.py", source), Limits(move_seconds=10, **limits))
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_every_game_has_fresh_globals_and_libraries_load_once(heading, monkeypat
             print(len(own), len(memory.moves), len(again.moves), len(also))
             for moves in (own, memory.moves, again.moves, also): moves.append(1)
             return legal[-1]
-    """))  # fmt: skip
+    """), sandbox=False)  # fmt: skip
     printed = [play(program)[1] for _ in range(4)]
     assert [[one[0].split(), one[1].split()] for one in printed] == [[["loaded"], ["0"] * 4]] * 4
     assert len(Path("loads").read_text()) <= 3  # the first fork and its parent both load `late`
