@@ -17,6 +17,7 @@ from wartable import BadInput
 from wartable.programs.program import Limits
 from wartable.submissions import archives, roster
 from wartable.submissions.archives import BadSubmission, Member, Usage
+from wartable.submissions.corrections import Corrections
 
 BOT = b"def choose(view, legal):\n    return legal[-1]\n"
 # https://learn.microsoft.com/windows/win32/fileio/naming-a-file
@@ -63,7 +64,7 @@ def test_any_zip_is_a_class_or_is_refused(files, splice, is_windows):
         path.write_bytes(splice(zipped(files)))
         try:
             roster.is_class(path)
-            programs = roster.read_class(path, Limits())
+            programs = roster.read_classes([path], Limits(), Corrections()).programs
         except BadInput as error:
             check_error(str(error))
             assert re.match(rf"{re.escape(str(path))} (must|has|is neither)", str(error))  # noqa: PT017

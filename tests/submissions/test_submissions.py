@@ -17,7 +17,7 @@ from support.lab import found
 from wartable import BadInput
 from wartable.programs import java
 from wartable.programs.scratch import new_folder
-from wartable.submissions import archives, roster
+from wartable.submissions import archives, exports
 from wartable.submissions.archives import BadSubmission, Member, Usage
 from wartable.submissions.discovery import Limits, gather, named
 from wartable.tournaments import upgrade
@@ -311,7 +311,7 @@ def test_a_damaged_export_is_read_or_refused_in_words(data):
 )
 def test_every_student_gets_their_own_name_id_and_files(students, files, layout):
     paths = [layout.format(name, id_, file) for id_, name in students.items() for file in files]
-    read = roster.by_student([Member(tuple(path.split("/"))) for path in paths])
+    read = exports.by_student([Member(tuple(path.split("/"))) for path in paths])
     assert {one.id: one.name for one in read} == students
     assert all({one.parts[0] for one in own} == files for own in read.values())
 

@@ -1,7 +1,9 @@
 """Tries a bot out for its author: checks it for faults, and plays it against each level."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+from rich.cells import cell_len
 
 from wartable.engine.errors import printable
 from wartable.engine.game import Game
@@ -12,7 +14,10 @@ from wartable.play.series import YOUR_BOT, play_in_turn
 from wartable.programs.explanations import error_message, explained, fatal_trace
 from wartable.programs.player import ProgramController
 from wartable.programs.program import Program
-from wartable.words import counted
+from wartable.words import counted, listed
+
+NAME_COLUMN = 40  # at most, in a class's check
+OTHERS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -23,19 +28,36 @@ class CheckResult:
     where: str = ""
 
     def report(self) -> str:
-        if self.forfeit is None:
-            return f"{self.program.name} {self.result}."
-        return "\n".join([*filter(None, [self.where]), *explained(self.program.name, self.forfeit)])
+        lines = [f"{self.program.name} {self.result}."]
+        if self.forfeit:
+            lines = [*filter(None, [self.where]), *explained(self.program.name, self.forfeit)]
+        return "\n".join([*lines, *which_file(self.program)])
 
     def line(self) -> str:
         """The report in one line, without the bot's name."""
         entry = f"{self.program.entry} " if self.program.entry else "It "
+        others = _others(self.program)
         if self.forfeit is None:
-            return f"ok     {entry}{self.result}."
+            return f"ok     {entry}{self.result}.{others}"
         error = error_message(fatal_trace(self.forfeit.reason, self.forfeit.stderr))
         error = error[:120].removesuffix(".")
         told = f"{self.forfeit.reason}: {error}" if error else self.forfeit.reason
-        return f"FAULT  {entry}{printable(told)}."
+        return f"FAULT  {entry}{printable(told)}.{others}"
+
+
+def which_file(program: Program) -> list[str]:
+    """A line that says which file was run, unless the user named that very file."""
+    is_named = program.origin and program.origin.name == program.entry
+    if not program.entry or (is_named and not program.other_entries):
+        return []
+    return [f"The file that was run is {program.entry}.{_others(program)}"]
+
+
+def _others(program: Program) -> str:
+    others = list(program.other_entries if program.entry else ())
+    if len(others) > OTHERS_SHOWN:
+        others[OTHERS_SHOWN - 1 :] = [f"{len(others) - OTHERS_SHOWN + 1:,} more"]
+    return f" Not run, but could also be the bot: {listed(others)}." if others else ""
 
 
 def check(program: Program, game: Game, options: Options, seed: int, games: int) -> CheckResult:
@@ -52,6 +74,13 @@ def check(program: Program, game: Game, options: Options, seed: int, games: int)
     result = f"scored {score / games:,.1f} on average" if is_alone else f"won {wins} against random"
     many = counted(games, "game")
     return CheckResult(program, f"played {many} of {game.title} without a fault, and {result}")
+
+
+def labels(programs: Sequence[Program]) -> list[str]:
+    """Padded to one width in a terminal, where a Chinese character takes two columns."""
+    names = list(map(label, programs))
+    width = min(max(map(cell_len, names)), NAME_COLUMN)
+    return [name + " " * (width - cell_len(name)) for name in names]
 
 
 def label(program: Program) -> str:

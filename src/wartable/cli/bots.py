@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wartable.cli import flags
+from wartable.cli import class_flags, flags
 from wartable.cli.flags import app, with_flags
 from wartable.config.settings import Settings
 from wartable.engine.errors import BadInput, printable
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from wartable.programs.program import Limits, Program
     from wartable.runs.pool import WorkerPool
     from wartable.runs.variants import Baseline
-
-NAME_COLUMN = 40  # at most, in a class's check
+    from wartable.submissions.corrections import Corrections
 
 Debug = Annotated[
     bool,
@@ -111,10 +110,11 @@ def new(
 
 
 @bot.command(epilog="Example: wartable bot check GAME mine.py")
-@with_flags(settings=flags.settings, limits=flags.limits)
+@with_flags(settings=flags.settings, limits=flags.limits, corrections=class_flags.corrections)
 def check(
     settings: "Settings",
     limits: "Limits",
+    corrections: "Corrections",
     command: Annotated[
         str | None,
         typer.Argument(
@@ -133,7 +133,7 @@ def check(
     class, each one gets a line.
     """
     from wartable.classroom import practice
-    from wartable.submissions import roster
+    from wartable.submissions import discovery, roster
 
     terms = (settings.game, settings.options(), checked_seed(seed), games)
     if (command is None) == (not folders):
@@ -141,19 +141,23 @@ def check(
             "Give either one bot or --bots FOLDER, as in: wartable bot check GAME bot.py"
         )
     if command is not None and not roster.is_class(Path(command)):
+        if corrections.entries or corrections.replacements or corrections.withdrawn:
+            raise BadInput("--entry, --replace and --withdraw are for a class. Give it to --bots.")
         checked = practice.check(_one_bot("The bot", command, limits, debug), *terms)
         _say(checked.report())
         raise typer.Exit(1 if checked.forfeit else 0)
     if debug:
         raise BadInput("--debug works with one bot at a time. Give that bot's file or folder.")
     classes = folders or [Path(command or "")]
-    programs, faults = [one for path in classes for one in roster.read_class(path, limits)], 0
-    width = min(max(len(practice.label(program)) for program in programs), NAME_COLUMN)
-    for program in programs:
+    programs = list(discovery.entrants((), classes, limits, corrections).checked().values())
+    faults = 0
+    for program, label in zip(programs, practice.labels(programs), strict=True):
         checked = practice.check(program, *terms)
         faults += checked.forfeit is not None
-        _say(f"{practice.label(program):{width}}  {checked.line()}")
+        _say(f"{label}  {checked.line()}")
     print(f"{len(programs) - faults} of {len(programs)} played without a fault.", file=sys.stderr)
+    if any(program.other_entries for program in programs):
+        print('To run another of a student\'s files, add --entry "NAME=FILE".', file=sys.stderr)
     raise typer.Exit(1 if faults else 0)
 
 
@@ -186,7 +190,7 @@ def try_out(
 
     The bot plays against the easy, medium and hard built-in bots.
     """
-    from wartable.classroom.practice import Practice
+    from wartable.classroom.practice import Practice, which_file
     from wartable.engine.outputs import RECORD
     from wartable.engine.saves import dumps
     from wartable.programs.explanations import explained
@@ -195,9 +199,10 @@ def try_out(
     check_writable(record, RECORD)
     record = record and record.absolute()  # a debugged bot changes the working folder
     options, number = settings.options(), checked_seed(seed)
-    practice = Practice(
-        _one_bot("Your bot", command, limits, debug), settings.game, options, number
-    )
+    program = _one_bot("Your bot", command, limits, debug)
+    for line in which_file(program):
+        _say(line)
+    practice = Practice(program, settings.game, options, number)
     for line in practice.play(games):
         _say(line)
     assert practice.worst

@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup, TyperOption
 
+from wartable.cli.class_flags import corrections
 from wartable.config import text
 from wartable.config.file_options import Folder
 from wartable.config.settings import Settings
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.registry import all_games, find_game
 from wartable.engine.seeds import checked_seed
-from wartable.submissions.discovery import Limits, Program, gather
+from wartable.submissions import discovery
+from wartable.submissions.corrections import Corrections, Entrants
+from wartable.submissions.discovery import Limits, Program
 
 if TYPE_CHECKING:
     from wartable.runs.pool import WorkerPool
@@ -269,9 +272,10 @@ def limits(
     return Limits(start_timeout, move_timeout, memory, sandbox=not no_sandbox)
 
 
-@with_flags(limits=limits)
-def programs(
+@with_flags(limits=limits, corrections=corrections)
+def entrants(
     limits: Limits,
+    corrections: Corrections,
     commands: Annotated[
         list[str] | None,
         typer.Option(
@@ -282,22 +286,34 @@ def programs(
         ),
     ] = None,
     folders: BotsPaths = None,
-) -> dict[str, Program]:
+) -> Entrants:
     if commands or folders:
         from wartable.programs import janitor
 
         janitor.own_prefix()  # before any worker starts, so that this process clears up after all
-    return gather(commands or (), folders or (), limits)
+    return discovery.entrants(commands or (), folders or (), limits, corrections)
 
 
-@with_flags(settings=settings, programs=programs)
+@with_flags(entrants=entrants)
+def programs(entrants: Entrants) -> dict[str, Program]:
+    return entrants.checked()
+
+
+@with_flags(settings=settings, entrants=entrants)
 def base(
-    settings: Settings, programs: dict[str, Program], players: Players = None, seed: SeedText = None
+    settings: Settings, entrants: Entrants, players: Players = None, seed: SeedText = None
 ) -> "Baseline":
     from wartable.runs.variants import Baseline, player_list
 
     named = [player for some in players or () for player in player_list(some)]
-    return Baseline(settings, named, checked_seed(seed), seed is not None, programs)
+    return Baseline(
+        settings,
+        named,
+        checked_seed(seed),
+        seed is not None,
+        entrants.checked(),
+        withdrawn=entrants.withdrawn,
+    )
 
 
 def pool(workers: Workers = None, cluster: Cluster = None) -> "WorkerPool":

@@ -105,11 +105,12 @@ def resume(
     """
     from wartable.terminal.app import opened
     from wartable.terminal.saved import to_resume
+    from wartable.tournaments.public import for_visitors
 
     with closing(MatchStore(data)) as store:
         session = to_resume(store, file)
         with opened(store, outcome) as terminal:
-            terminal.programs = programs
+            terminal.programs = programs | for_visitors(programs)  # as `serve` names them
             terminal.go_on(session)
 
 
@@ -228,9 +229,12 @@ def serve(
     Press Ctrl-C to stop the server.
     """
     from wartable.programs.player import ProgramController
-    from wartable.tournaments.public import for_visitors
+    from wartable.store.renaming import rename_bots
+    from wartable.tournaments.public import for_visitors, public_renames
     from wartable.web.server import run
 
+    with closing(MatchStore(data)) as store:
+        rename_bots(store.database, public_renames(programs))
     bots = {
         name: partial(ProgramController, program)
         for name, program in for_visitors(programs).items()

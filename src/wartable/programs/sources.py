@@ -34,6 +34,7 @@ _COMMENT_OR_STRING = re.compile(
 _PYTHON_COMMENT_OR_STRING = re.compile(
     r"""#[^\n]*|("{3}|'{3})(?:\\.|(?!\1)[^\\])*+\1?|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?""", re.DOTALL
 )
+_RELATIVE_PATH = re.compile(r"""["'`]([\w.][\w./ -]{,200}+)(?=["'`{$%])""")
 _PYTHON_IMPORT = re.compile(
     r"(?:\bfrom[ .]++([\w.]{,200}+) *+)?\bimport\b *+(\([\w\s,]*+|[\w.,* ]*+)"
 )
@@ -47,6 +48,7 @@ class SourceInfo:
     speaks_protocol: bool = False  # it clearly reads stdin for the protocol
     has_main_guard: bool = False
     mentions: set[str] = field(default_factory=set)  # modules, paths, or in Java types
+    paths: set[str] = field(default_factory=set)  # strings that could be relative paths
     package: str = ""  # the rest are Java's
     types: list[str] = field(default_factory=list)
     public_type: str = ""
@@ -90,8 +92,11 @@ def read_source(file: Path) -> SourceInfo:
     with file.open("rb") as stream:
         data = stream.read(MOST_READ)
     if language(file) == PYTHON:
-        return _read_python(data) if len(data) <= MOST_PARSED else _skim_python(decoded(data))
-    return (_read_java if language(file) == JAVA else _read_javascript)(decoded(data))
+        found = _read_python(data) if len(data) <= MOST_PARSED else _skim_python(decoded(data))
+    else:
+        found = (_read_java if language(file) == JAVA else _read_javascript)(decoded(data))
+    found.paths = {*_RELATIVE_PATH.findall(data[:MOST_PARSED].decode("utf-8", "replace"))}
+    return found
 
 
 def _read_python(data: bytes) -> SourceInfo:
@@ -245,5 +250,6 @@ def _read_java(source: str) -> SourceInfo:
             found.defines_entry = True
             found.main_type = found.types[-1] if depth and found.types else ""
         is_public = sign[0] == "public"
+    found.speaks_protocol = found.reads_stdin
     found.reads_stdin &= found.defines_entry
     return found

@@ -1,5 +1,6 @@
 """Lists and unpacks zips and folders, within limits. Nothing is written outside the target."""
 
+import errno
 import os
 import re
 import shutil
@@ -14,7 +15,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 
-from wartable.engine.errors import BadInput, printable, quoted
+from wartable.engine.errors import BadInput, Fault, printable, quoted
 from wartable.engine.files import MEGABYTE
 from wartable.programs.sources import starts_as_executable
 
@@ -96,12 +97,12 @@ def unpack(members: Sequence[Member], target: Path, whole_class: Usage) -> list[
         for member in files:
             name, place = member.parts[-1], _place(member, folder)
             if not is_zip(name):
-                _write(place, _read(member), name)
+                _write(place, content(member), name)
                 continue
             try:
                 if depth == MOST_NESTED:
                     raise BadSubmission(f"has zips within zips, more than {MOST_NESTED} deep")
-                with _opened(BytesIO(_read(member)), name) as archive:
+                with _opened(BytesIO(content(member)), name) as archive:
                     write_all(_in_zip(archive), place, depth + 1)
             except BadSubmission as refusal:
                 shutil.rmtree(place, ignore_errors=True)  # half of a bot must not play
@@ -139,7 +140,7 @@ def _place(member: Member, folder: Path) -> Path:
     return folder.joinpath(*member.parts)
 
 
-def _read(member: Member) -> bytes:
+def content(member: Member) -> bytes:
     assert member.read
     try:
         return member.read()
@@ -161,9 +162,19 @@ def _write(file: Path, data: bytes, name: str) -> None:
         if starts_as_executable(data):  # an upload loses its permissions
             file.chmod(0o700)
     except (OSError, UnicodeError) as error:
+        check_disk(error)
         cause = getattr(error, "strerror", "this computer cannot store its name")
         raise BadSubmission(
             f"has a file that cannot be unpacked: {quoted(name, 60)}: {cause}"
+        ) from None
+
+
+def check_disk(error: Exception) -> None:
+    """A full disk stops the run. It is never a fault in a student's work."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        raise Fault(
+            "The disk for temporary files is full, so the bots cannot be unpacked. "
+            "Free some space, or set TMPDIR to a folder on another disk."
         ) from None
 
 

@@ -11,30 +11,34 @@ from wartable.engine.errors import BadInput, printable, quoted
 from wartable.engine.game import HUMAN, OUTSIDE
 from wartable.engine.names import clean_name
 from wartable.programs.program import Limits, Program
+from wartable.submissions.corrections import Corrections, Entrants
 
-__all__ = ["Limits", "Program", "as_recorded", "gather", "named"]
+__all__ = ["Limits", "Program", "as_recorded", "entrants", "gather", "named"]
 
 
 def gather(commands: Sequence[str], folders: Sequence[Path], limits: Limits) -> dict[str, Program]:
     """The bots of `--bot` and `--bots`, by name."""
+    return entrants(commands, folders, limits, Corrections()).checked()
+
+
+def entrants(
+    commands: Sequence[str], folders: Sequence[Path], limits: Limits, corrections: Corrections
+) -> Entrants:
     if folders:
         from wartable.programs import sandbox
 
         sandbox.require(limits)
-    programs = []
-    for folder in folders:
-        from wartable.submissions.roster import read_class
+    found = Entrants([], absent=tuple(corrections.withdrawn))
+    if folders or corrections.entries or corrections.replacements:
+        from wartable.submissions.roster import read_classes
 
-        export = folder.resolve() if folder.is_dir() else None
-        programs += [
-            replace(one, export=export) if one.student else one
-            for one in read_class(folder, limits)
-        ]
+        found = read_classes(folders, limits, corrections)
+    programs = list(found.programs)
     programs += [named(*command.partition("=")[::2], limits) for command in commands]
     names = Counter(program.name.casefold() for program in programs)
     if twice := [name for name, count in names.items() if count > 1 or name == HUMAN]:
         raise BadInput(f"The name {quoted(twice[0])} is taken. Give each bot its own.")
-    return {program.name: _with_runtime_checked(program) for program in programs}
+    return replace(found, programs=list(map(_with_runtime_checked, programs)))
 
 
 def as_recorded(players: Sequence[str], programs: Mapping[str, Program]) -> list[str]:

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from wartable.engine.errors import printable
+from wartable.engine.errors import BadInput, printable, quoted
 from wartable.programs.sources import (
     JAVA,
     JAVASCRIPT,
@@ -17,6 +17,7 @@ from wartable.programs.sources import (
     read_source,
 )
 from wartable.submissions.archives import BadSubmission, is_clutter, readable
+from wartable.submissions.scripts import script_name
 
 MOST_LISTED = 4  # files in one message
 MOST_SEARCHED = 5000
@@ -38,9 +39,12 @@ def files_in(root: Path) -> list[Path]:
 class Project:
     """With no `root`, a file has no helpers, because the files beside it are classmates'."""
 
-    def __init__(self, root: Path | None, files: Sequence[Path]) -> None:
+    def __init__(
+        self, root: Path | None, files: Sequence[Path], originals: Mapping[Path, Path] | None = None
+    ) -> None:
         self.root = root
         self.files = files
+        self.originals = originals or {}  # of the scripts that were made from other files
         self.sources = [file for file in files if is_runnable(file)]
         self.read = cache(read_source)
         self.uses = cache(self._uses)
@@ -49,6 +53,8 @@ class Project:
         """The file that a person would run. Raises BadSubmission if that is unclear."""
         found = self.candidates()
         preferences: list[Callable[[Path], bool]] = [
+            self.can_play,
+            lambda file: self.originals.get(file, file) == file,
             lambda file: not any(file in self.uses(one) for one in found if self.reads_stdin(one)),
             lambda file: file.stem.lower() in ("bot", "main"),
             lambda file: not any(file in self.uses(one) for one in found),
@@ -73,6 +79,60 @@ class Project:
             )
         held = f"it holds {self._listed(self.files)}, but" if self.files else "it holds"
         raise BadSubmission(f"has nothing to run: {held} no .py, .js or .java file")
+
+    def named(self, typed: str, owner: str) -> Path:
+        """The file that a teacher chose, by its path or the end of its path."""
+        wanted = "/" + readable(typed).replace("\\", "/").removeprefix("./")
+        paths = {file: f"/{self.shown(file)}" for file in self.sources}
+        found = [file for file, path in paths.items() if path == wanted] or [
+            file for file, path in paths.items() if path.endswith(wanted)
+        ]
+        if len(found) != 1:
+            files = self._listed(found or self.sources)
+            raise BadInput(
+                f"--entry: {owner} has {'more than one' if found else 'no'} source file called "
+                f"{quoted(typed, 100)}." + (f" Choose from {files}." if files else "")
+            )
+        return found[0]
+
+    def other_entries(self, entry: Path | None) -> tuple[str, ...]:
+        """The other files that could have been the bot."""
+        used = self.with_helpers(entry) if entry else []
+        bots = [one for one in self.sources if self.is_bot(one) and not self.is_test(one)]
+        found = dict.fromkeys([*self.candidates(), *bots])
+        return tuple(self.shown(one) for one in found if one not in used and self.can_play(one))
+
+    def working_folder(self, entry: Path, usual: Path) -> Path:
+        """Where the data files that the code names are: `usual`, or else a folder above it."""
+        paths = {path for one in self.with_helpers(entry) for path in self.read(one).paths}
+        if self.root is None or any(path.startswith("..") for path in paths):
+            return usual
+        data = {one for one in self.files if not language(one)}
+        data |= {one.parent for one in data if not entry.is_relative_to(one.parent)}
+        above = [one for one in usual.parents if one.is_relative_to(self.root)]
+        folders = [usual, *above, *self.resource_folders(entry)]
+        return next((one for one in folders if any(one / path in data for path in paths)), usual)
+
+    def resource_folders(self, entry: Path) -> list[Path]:
+        """Maven and Gradle put `src/main/resources` on the class path."""
+        beside = (
+            one.with_name("resources") for one in entry.parents if one.name in ("java", "src")
+        )
+        own = (one for one in beside if self.root and one.is_relative_to(self.root))
+        return [one for one in own if one.is_dir() and not one.is_symlink()]
+
+    def is_needed(self, unconverted: Path) -> bool:
+        """Whether it is a source file already, or one that a source file imports."""
+        module = Path(script_name(unconverted.name) or "").stem
+        mentions = {one for file in self.sources for one in self.read(file).mentions}
+        is_imported = any(module in re.split(r"[./]", one) for one in mentions)
+        return unconverted in self.sources or is_imported
+
+    def can_play(self, file: Path) -> bool:
+        """Not an editor's "Hello world", which reads no messages."""
+        if language(file) not in (JAVA, JAVASCRIPT):
+            return True
+        return any(self.read(one).speaks_protocol for one in self.with_helpers(file))
 
     def candidates(self) -> list[Path]:
         """The files that could be the bot. The tests go from the surest to the weakest."""
@@ -107,6 +167,7 @@ class Project:
         return found
 
     def shown(self, file: Path) -> str:
+        file = self.originals.get(file, file)
         return printable(readable(file.relative_to(self.root or file.parent).as_posix()))
 
     def is_bot(self, file: Path) -> bool:

@@ -1,59 +1,127 @@
 """Reads a whole class: a folder or a zip of bots, or a platform's export."""
 
 import os
-import re
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import TypeVar
 
-from wartable.engine.errors import BadInput, printable
+from wartable.engine.errors import BadInput, printable, quoted
 from wartable.engine.game import HUMAN
 from wartable.engine.names import gist
 from wartable.programs import sources
 from wartable.programs.program import Limits, Program
 from wartable.programs.scratch import new_folder
-from wartable.programs.sources import LANGUAGES
 from wartable.programs.student import Student
 from wartable.submissions import archives, submission
 from wartable.submissions.archives import BadSubmission, Member, is_clutter, is_zip, readable
+from wartable.submissions.corrections import Corrections, Entrants, nobody
+from wartable.submissions.exports import by_student, in_groups, is_export, names_a_student
 from wartable.submissions.project import Project, files_in
+from wartable.submissions.scripts import script_name
 
 MOST_BOTS = 500
 NAME_LENGTH = 100
 
-# A student's folder. With "Download submissions in folders" off, each file's name starts so.
-_MOODLE = re.compile(
-    r"(?P<source>(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_(?P<kind>[a-z]+)_?)(?P<file>.*)"
-)
-_CANVAS = re.compile(
-    r"(?P<name>.+?)(?:_LATE|_late)?_(?P<id>[0-9]+)_"
-    r"(?:(?P<upload>[0-9]{1,30})_(?P<file>.+)|(?P<page>text|link)\.html)"
-)
-# Canvas adds this to the name of a file that the student has uploaded before.
-_UPLOADED_AGAIN = re.compile(r"(?<=.)(?:-[0-9]{1,9}){1,9}(?=\.\w+\Z)")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class _Entrant:
     name: str
     full_name: str  # used if another entrant has the same name
-    make: Callable[[str, Limits], Program]
+    make: Callable[[str, Limits, str], Program]  # from a name, limits, and any chosen file
     student: Student | None = None
+    export: Path | None = None
+
+    def identities(self) -> list[str]:
+        """What a tournament may know it by. A student's name changes when a namesake joins."""
+        students = self.student.recipients if self.student else ()
+        return [self.name, *(one.id for one in students if one.id)]
+
+    def spellings(self) -> set[str]:
+        """What a teacher may call it, besides its name."""
+        if not (student := self.student):
+            return {self.full_name}
+        return {student.name, student.id, f"{student.name} ({student.id})", student.source} - {""}
 
 
-def read_class(path: Path, limits: Limits) -> list[Program]:
+def read_classes(paths: Sequence[Path], limits: Limits, corrections: Corrections) -> Entrants:
     """A bot for each student of an export, and for each other source file, subfolder and zip."""
-    with _naming_in_errors(path), ExitStack() as opened:
+    with ExitStack() as opened:
+        entrants = [one for path in paths for one in _entrants(path, opened)]
+        entries = _assigned("--entry", corrections.entries, entrants)
+        replacements = _assigned("--replace", corrections.replacements, entrants)
+        found = {typed: _find("--withdraw", typed, entrants) for typed in corrections.withdrawn}
+        programs = [
+            _program(one, limits, entries.get(one, ""), replacements.get(one))
+            for one in entrants
+            if one not in found.values()
+        ]
+    if entrants and not programs:
+        raise BadInput("--withdraw leaves no student in the class.")
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as compilers:
+        return Entrants(
+            list(compilers.map(submission.compiled, programs)),
+            withdrawn=tuple(name for one in found.values() if one for name in one.identities()),
+            absent=tuple(typed for typed, one in found.items() if not one),
+        )
+
+
+def _entrants(path: Path, opened: ExitStack) -> list[_Entrant]:
+    with _naming_in_errors(path):
         path.stat()
         if path.is_dir() and not _is_export_folder(path):
-            return _programs(path, _in_place(path.resolve(), opened), limits)
-        members = opened.enter_context(archives.members_of(path))
-        return _programs(path, _packed(_unwrapped(members), path), limits)
+            entrants = _in_place(path.resolve(), opened)
+        else:
+            entrants = _packed(_unwrapped(opened.enter_context(archives.members_of(path))), path)
+    if not 0 < len(entrants) <= MOST_BOTS:
+        raise BadInput(
+            f"{printable(str(path))} must hold 1 to {MOST_BOTS} bots, not {len(entrants)}."
+        )
+    export = path.resolve() if path.is_dir() else None
+    return [
+        replace(one, name=name, export=export if one.student else None)
+        for one, name in zip(entrants, _distinct_names(entrants), strict=True)
+    ]
+
+
+def _find(flag: str, typed: str, entrants: Sequence[_Entrant]) -> _Entrant | None:
+    wanted = readable(typed).strip().casefold()
+    found = [one for one in entrants if one.name.casefold() == wanted] or [
+        one for one in entrants if wanted in map(str.casefold, one.spellings())
+    ]
+    if len(found) > 1:
+        names = ", ".join(one.name for one in found)
+        raise BadInput(f"{flag}: {quoted(typed)} could be any of these: {names}. Give one of them.")
+    return found[0] if found else None
+
+
+def _assigned(flag: str, given: Mapping[str, T], entrants: Sequence[_Entrant]) -> dict[_Entrant, T]:
+    values: dict[_Entrant, T] = {}
+    for typed, value in given.items():
+        if not (entrant := _find(flag, typed, entrants)):
+            raise nobody(flag, typed, (one.name for one in entrants))
+        if values.setdefault(entrant, value) != value:
+            raise BadInput(f"{flag} names {entrant.name} twice. Give it once.")
+    return values
+
+
+def _program(entrant: _Entrant, limits: Limits, entry: str, replacement: Path | None) -> Program:
+    if replacement:
+        with _naming_in_errors(replacement):
+            replacement.stat()
+        # The files beside it are the teacher's, or other students'.
+        beside = replacement.resolve().parent
+        program = submission.of_path(entrant.name, replacement, limits, beside, entry)
+        return replace(program, student=entrant.student)
+    program = entrant.make(entrant.name, limits, entry)
+    return replace(program, student=entrant.student, export=None if entry else entrant.export)
 
 
 def is_class(path: Path) -> bool:
@@ -96,6 +164,7 @@ def _has_several_bots(folder: Path) -> bool:
     helpers = {helper for one in found for helper in project.uses(one)}
     bots = [one for one in found if one not in helpers or one.stem in sys.stdlib_module_names]
     bots += [one for one in project.files if is_zip(one.name) or one.name == "run"]
+    bots = bots or [one for one in project.files if script_name(one.name)]
     return len({one.relative_to(folder).parts[0] for one in bots}) > 1
 
 
@@ -134,31 +203,48 @@ def _is_export_zip(path: Path) -> bool:
 
 def _in_place(folder: Path, opened: ExitStack) -> list[_Entrant]:
     entrants = []
-    for path in sorted(one for one in folder.iterdir() if not one.name.startswith((".", "__"))):
-        name = readable(path.name)
+    paths = sorted(one for one in folder.iterdir() if not one.name.startswith((".", "__")))
+    names = [readable(path.name) for path in paths]
+    for path, name in zip(paths, names, strict=True):
+        make = partial(_of_path, path, folder)
         if _is_export_zip(path):
             entrants += _packed(_unwrapped(opened.enter_context(archives.members_of(path))), path)
         elif path.is_dir() or is_zip(name) or sources.is_runnable(path):
-            make = partial(_of_path, path, folder)
             entrants.append(_Entrant(name if path.is_dir() else Path(name).stem, name, make))
+        elif stem := _stem_of_script(name, names):
+            entrants.append(_Entrant(stem, name, make))
         else:
             _leave_out(name)
     return entrants
 
 
-def _of_path(path: Path, classroom: Path, name: str, limits: Limits) -> Program:
-    return submission.of_path(name, path, limits, classroom)
+def _stem_of_script(name: str, names: Iterable[str]) -> str | None:
+    """`ann` for `ann.ipynb` or `ann.py.txt`, unless Ann has a bot in a more usual form."""
+    if not (script := script_name(name)):
+        return None
+    stem = Path(script).stem
+    usual = (one for one in names if one == stem or is_zip(one) or sources.language(Path(one)))
+    return None if any(Path(one).stem.casefold() == stem.casefold() for one in usual) else stem
+
+
+def _of_path(path: Path, classroom: Path, name: str, limits: Limits, chosen: str) -> Program:
+    return submission.of_path(name, path, limits, classroom, chosen)
 
 
 def _packed(members: list[Member], path: Path) -> list[_Entrant]:
     scratch, usage = new_folder(), archives.Usage()
 
-    def make(files: list[Member], name: str, limits: Limits) -> Program:
-        return submission.of_members(name, files, limits, scratch, usage)
+    def make(files: list[Member], name: str, limits: Limits, chosen: str) -> Program:
+        return submission.of_members(name, files, limits, scratch, usage, chosen)
 
-    students = by_student(members) if is_export(_top_names(members)) else {}
+    students = in_groups(by_student(members)) if is_export(_top_names(members)) else {}
     entrants = [
-        _Entrant(one.name, f"{one.name[:60]} ({one.id[:30]})", partial(make, files), one)
+        _Entrant(
+            one.name,
+            f"{one.name[:60]} ({one.recipients[0].id[:30]})",
+            partial(make, files),
+            one,
+        )
         for one, files in students.items()
     ]
     others: dict[str, list[Member]] = {}
@@ -173,6 +259,8 @@ def _packed(members: list[Member], path: Path) -> list[_Entrant]:
             entrants.append(_Entrant(name, name, partial(make, inside)))
         elif is_zip(name) or sources.language(Path(name)):
             entrants.append(_Entrant(Path(name).stem, name, partial(make, files)))
+        elif stem := _stem_of_script(name, others):
+            entrants.append(_Entrant(stem, name, partial(make, files)))
         else:
             _leave_out(name)
     return entrants
@@ -180,19 +268,6 @@ def _packed(members: list[Member], path: Path) -> list[_Entrant]:
 
 def _leave_out(name: str) -> None:
     print(f"Left out {printable(name)}: it is not a bot's file.", file=sys.stderr)
-
-
-def _programs(path: Path, entrants: Sequence[_Entrant], limits: Limits) -> list[Program]:
-    if not 0 < len(entrants) <= MOST_BOTS:
-        raise BadInput(
-            f"{printable(str(path))} must hold 1 to {MOST_BOTS} bots, not {len(entrants)}."
-        )
-    programs = [
-        replace(one.make(name, limits), student=one.student)
-        for one, name in zip(entrants, _distinct_names(entrants), strict=True)
-    ]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as compilers:
-        return list(compilers.map(submission.compiled, programs))
 
 
 def _distinct_names(entrants: Sequence[_Entrant]) -> Iterator[str]:
@@ -213,51 +288,3 @@ def _distinct_names(entrants: Sequence[_Entrant]) -> Iterator[str]:
             name = f"{stem[:90]} ({taken[key(stem)]})"
         taken[key(name)] += 1
         yield name
-
-
-def is_export(names: Sequence[str]) -> bool:
-    """One name may look like Canvas's by chance, so at least half of them must."""
-    like_canvas = sum(bool(_CANVAS.fullmatch(name)) for name in names)
-    return any(map(_MOODLE.fullmatch, names)) or like_canvas >= max(len(names) / 2, 1)
-
-
-def names_a_student(name: str) -> bool:
-    return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
-
-
-def by_student(members: Sequence[Member]) -> dict[Student, list[Member]]:
-    """Each student's files, under the names that the student gave them."""
-    moodle, canvas = defaultdict(list), defaultdict(list)
-    for member in sorted(members, key=lambda one: one.parts):
-        if found := _MOODLE.fullmatch(member.parts[0]):
-            moodle[found["name"], found["id"] or ""].append((found, member))
-        elif found := _CANVAS.fullmatch(member.parts[0]):
-            canvas[found["id"]].append((found, member))
-    students = {}
-    for (name, number), files in moodle.items():
-        source = min((found["kind"] != "file", found["source"]) for found, _ in files)[1]
-        renamed = [_renamed(member, found["file"]) for found, member in files]
-        students[Student(name, number, "moodle", source)] = [one for one in renamed if one.parts]
-    for number, files in canvas.items():
-        files.sort(key=lambda one: int(one[0]["upload"] or 0))
-        first = files[0][0]
-        students[Student(first["name"], number, "canvas", first[0])] = _as_first_named(
-            [_renamed(member, found["file"] or f"{found['page']}.html") for found, member in files]
-        )
-    return students
-
-
-def _renamed(member: Member, name: str) -> Member:
-    return replace(member, parts=((name,) if name else ()) + member.parts[1:])
-
-
-def _as_first_named(uploads: Sequence[Member]) -> list[Member]:
-    """Renames `helpers-1.py` to `helpers.py`. Of uploads with one name, the last is kept."""
-    files = {}
-    for member in uploads:
-        name = member.parts[0]
-        if not (is_zip(name) or PurePosixPath(name).suffix.lower() in LANGUAGES):
-            files[member.parts] = member  # the number may be the student's own, as in map-1.txt
-        first_named = _renamed(member, _UPLOADED_AGAIN.sub("", name))
-        files[first_named.parts] = first_named
-    return list(files.values())

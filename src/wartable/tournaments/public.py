@@ -9,7 +9,7 @@ from wartable.engine.errors import printable
 from wartable.programs.program import Program
 from wartable.programs.student import Student
 from wartable.submissions.archives import Member
-from wartable.submissions.roster import by_student
+from wartable.submissions.exports import by_student
 from wartable.tournaments.terms import Terms
 
 # Python indents the code further than its place. A group of errors has bars in the margin.
@@ -45,7 +45,7 @@ class PublicNames:
 def _without_id(name: str, terms: Terms) -> str:
     """A tournament of format 1 lists no students, and names its bots after the export's files."""
     if student := terms.students.get(name):
-        if f" ({student.id[:30]})" not in name:
+        if not _holds_id(name, student):
             return name
     elif not (student := next(iter(by_student([Member((name,))])), None)):
         return name
@@ -58,16 +58,27 @@ def _own_name(student: Student) -> str:
 
 def for_visitors(programs: Mapping[str, Program]) -> dict[str, Program]:
     """The same bots, with namesakes numbered as they are in a tournament's public results."""
+    renames = public_renames(programs)
+    shown = {name: one for name, one in programs.items() if name not in renames}
+    return shown | {new: replace(programs[old], name=new) for old, new in renames.items()}
+
+
+def public_renames(programs: Mapping[str, Program]) -> dict[str, str]:
+    """The public name of each bot whose own name holds a student's id."""
     hidden = {
         name: one.student
         for name, one in programs.items()
-        if one.student and f" ({one.student.id[:30]})" in name
+        if one.student and _holds_id(name, one.student)
     }
-    shown = {name: one for name, one in programs.items() if name not in hidden}
+    taken, renames = programs.keys() - hidden.keys(), {}
     for name in sorted(hidden):
-        public = next(one for one in _numbered(_own_name(hidden[name])) if one not in shown)
-        shown[public] = replace(programs[name], name=public)
-    return shown
+        renames[name] = next(one for one in _numbered(_own_name(hidden[name])) if one not in taken)
+        taken.add(renames[name])
+    return renames
+
+
+def _holds_id(name: str, student: Student) -> bool:
+    return f" ({student.recipients[0].id[:30]})" in name
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -23,7 +23,7 @@ from wartable.programs.program import Program
 from wartable.programs.student import Student
 from wartable.submissions import submission
 from wartable.submissions.archives import Member, is_zip, readable
-from wartable.submissions.roster import by_student
+from wartable.submissions.exports import by_student
 from wartable.tournaments.schedule import Lineup, neighbours
 from wartable.tournaments.terms import Terms
 

@@ -1,0 +1,41 @@
+"""What a teacher changes in a class: the file to run, a student's work, and who takes part."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wartable.engine.errors import BadInput, printable, quoted
+from wartable.programs.program import Program
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """Each is for a student's name or id, as the teacher typed it."""
+
+    entries: Mapping[str, str] = field(default_factory=dict)
+    replacements: Mapping[str, Path] = field(default_factory=dict)
+    withdrawn: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Entrants:
+    programs: list[Program]
+    withdrawn: tuple[str, ...] = ()  # their names and ids
+    absent: tuple[str, ...] = ()  # given to --withdraw, but in no class
+
+    def by_name(self) -> dict[str, Program]:
+        return {one.name: one for one in self.programs}
+
+    def checked(self) -> dict[str, Program]:
+        """The programs, for a command that knows of no student outside its classes."""
+        if self.absent:
+            raise nobody("--withdraw", self.absent[0], (one.name for one in self.programs))
+        return self.by_name()
+
+
+def nobody(flag: str, typed: str, names: Iterable[str]) -> BadInput:
+    from difflib import get_close_matches
+
+    close = get_close_matches(typed, names, 1)
+    hint = f"Did you mean {printable(close[0])}?" if close else "`wartable bot check` lists them."
+    return BadInput(f"{flag}: --bots has no student called {quoted(typed, 100)}. {hint}")
