@@ -16,6 +16,7 @@ from wartable.engine.files import write_atomically
 from wartable.engine.record import MAX_RECORD_BYTES
 from wartable.runs.report import write_failure
 from wartable.tournaments import upgrade
+from wartable.tournaments.feedback_files import discard_feedback
 from wartable.tournaments.game_result import Chunk, GameLog, GameResult
 from wartable.tournaments.terms import FORMAT, MOST_GAMES, Terms
 
@@ -118,10 +119,13 @@ class ResultsFolder:
                     raise BadInput(
                         f"{self.shown} already has a {name}, but no {TERMS}. Give another folder."
                     )
+        if self.terms() != terms:
+            discard_feedback(self.path)
         self.write(TERMS, msgspec.json.format(msgspec.json.encode(terms), indent=2))
 
     def forget(self, terms: Terms, is_stale: Callable[[GameResult], bool]) -> None:
         """Take games out of the journal. Their records are replaced as they are played again."""
+        discard_feedback(self.path)
         kept, stale = bytearray(), []
         for result in self.results(terms):
             if is_stale(result):
@@ -171,10 +175,6 @@ class ResultsFolder:
         with self._writing(name):
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path / name, data)
-
-    def remove(self, name: str) -> None:
-        with self._writing(name):
-            (self.path / name).unlink(missing_ok=True)
 
     def _save_log(self, database: sqlite3.Connection, result: GameResult, log: GameLog) -> None:
         row = (result.number, log.record, log.printed)
