@@ -129,3 +129,12 @@ def test_feedback_is_refused_before_any_game_if_it_cannot_be_written():
     flags = (*SMALL, "--players", "hunter,random")
     assert "--out DIR" in piped(*flags, "--feedback").err
     assert "give --feedback too" in piped(*flags, "--hide-names").err
+
+
+def test_both_seas_fit_a_phone():
+    match = wartable.new("battleship", seed=1, size=7, fleet=[3, 2])
+    match.play("auto")
+    while not match.outcome:
+        match.play(match.bot_move("hunter") if match.to_move else match.legal()[0])
+    narrow = costly_moves(match, 0, {})[0].pictures["narrow"]
+    assert (narrow.columns <= 40, narrow.html.count("Afloat")) == (True, 2)

@@ -86,7 +86,10 @@ class BattleshipDialogue(Dialogue):
         if self.odds and self.odds.figures:
             unit = "% chance" if _gap(view["size"]) == 2 else "chance in tenths"
             legend.append(Text(f"digits: {unit}"))
-        return [*beside(seas[0], seas[1] if seas[1:] else [], 5), Text.assemble("   ", *legend)]
+        lines = beside(seas[0], seas[1] if seas[1:] else [], 5)
+        if seas[1:] and max(line.cell_len for line in lines) > self.screen.console.width:
+            lines = [*seas[0], Text(), *seas[1]]
+        return [*lines, Text.assemble("   ", *legend)]
 
     def _sea(self, view: View, owner: int, with_ships: bool) -> Picture:
         size, sea = view["size"], view["seas"][owner]
