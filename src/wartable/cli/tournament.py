@@ -64,6 +64,8 @@ def _announce(tournament: Tournament, games_asked: int) -> None:
         )
     if tournament.joined:
         _say(f"Adding the games of {some_of(tournament.joined)}.")
+    if tournament.withdrawn:
+        _say(f"Leaving out the games of {some_of(tournament.withdrawn)}.")
     if tournament.changed:
         _say(f"The code of {some_of(tournament.changed)} has changed. Playing those games again.")
     if played:

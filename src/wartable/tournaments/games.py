@@ -51,7 +51,11 @@ class PendingGames:
         terms, players = self.terms, self.terms.seated(number)
         functions = {name: one for name, one in self.functions.items() if name in players}
         experiment = replace(
-            terms.experiment, players=players, programs=self.programs, functions=functions
+            terms.experiment,
+            players=players,
+            seed=terms.table_seed(number),
+            programs=self.programs,
+            functions=functions,
         )
         played = experiment.play_one(terms.seed_number(number))
         outcome = played.outcome

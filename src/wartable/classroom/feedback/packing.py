@@ -37,7 +37,7 @@ def level_folder(out: Path, terms: Terms, player: str) -> Path:
 
 
 def level_tournaments(main: Tournament, out: Path) -> Iterator[Tournament]:
-    """One for each level that has its own folder, on the same seeds. Each can be resumed."""
+    """One for each level that has its own folder. In each, all students get the same seeds."""
     for player in levels_of(main.terms).values():
         if (folder := level_folder(out, main.terms, player)) != out:
             base = replace(main.base, players=[player], seed_was_given=True)
