@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
+from submissions.test_submissions import BOT, HELPER, SMALL, WITH_HELPER, needs_java, read, written
 from support.commands import piped
 from support.lab import found
 
-from submissions.test_submissions import BOT, HELPER, SMALL, WITH_HELPER, needs_java, read, written
 from wartable import Match
 from wartable.engine.errors import Fault
 from wartable.engine.registry import find_game
@@ -127,7 +127,9 @@ def moodle(**work):
 def test_a_moodle_group_is_one_entrant_even_if_another_has_the_same_code():
     names = ["A-Team-Ann Lee_11", "A-Team-Bo Wu-Li_12", "Blue-Cai_13", "Blue-Dee_14"]
     programs = read("class.zip", moodle(**dict.fromkeys(names, BOT)))
-    members = {name: [(m.name, m.id) for m in one.student.members] for name, one in programs.items()}
+    members = {
+        name: [(m.name, m.id) for m in one.student.members] for name, one in programs.items()
+    }
     assert members == {
         "A-Team": [("Ann Lee", "11"), ("Bo Wu-Li", "12")],
         "Blue": [("Cai", "13"), ("Dee", "14")],

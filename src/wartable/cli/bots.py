@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from wartable.play.loop import FinishedGame
     from wartable.programs.program import Limits, Program
     from wartable.runs.pool import WorkerPool
-    from wartable.runs.variants import Baseline
-    from wartable.submissions.corrections import Corrections
+    from wartable.submissions.corrections import Corrections, Entrants
 
 Debug = Annotated[
     bool,
@@ -34,10 +33,13 @@ app.add_typer(bot, name="bot")
 
 
 @app.command(epilog="Example: wartable tournament GAME --bots export.zip --out results")
-@with_flags(base=flags.base, pool=flags.pool)
+@with_flags(settings=flags.settings, entrants=flags.entrants, pool=flags.pool)
 def tournament(
-    base: "Baseline",
+    settings: "Settings",
+    entrants: "Entrants",
     pool: "WorkerPool",
+    players: flags.Players = None,
+    seed: flags.SeedText = None,
     games: Annotated[
         int,
         typer.Option(
@@ -76,7 +78,11 @@ def tournament(
     """
     from wartable.cli.tournament import run
     from wartable.runs.report import Output
+    from wartable.tournaments.folder import ResultsFolder
 
+    old = ResultsFolder(out).terms() if out and entrants.absent else None
+    entrants.checked([*old.players, *(one.id for one in old.students.values())] if old else ())
+    base = flags.baseline(settings, entrants, players, seed)
     run(base, games, pool, Output(as_json, as_csv, None), out, feedback, hide_names)
 
 

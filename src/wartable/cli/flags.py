@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -303,17 +304,19 @@ def programs(entrants: Entrants) -> dict[str, Program]:
 def base(
     settings: Settings, entrants: Entrants, players: Players = None, seed: SeedText = None
 ) -> "Baseline":
+    entrants.checked()
+    return baseline(settings, entrants, players, seed)
+
+
+def baseline(
+    settings: Settings, entrants: Entrants, players: Players = None, seed: SeedText = None
+) -> "Baseline":
+    """Unlike `base`, this lets --withdraw name a student who is no longer in the class."""
     from wartable.runs.variants import Baseline, player_list
 
     named = [player for some in players or () for player in player_list(some)]
-    return Baseline(
-        settings,
-        named,
-        checked_seed(seed),
-        seed is not None,
-        entrants.checked(),
-        withdrawn=entrants.withdrawn,
-    )
+    found = Baseline(settings, named, checked_seed(seed), seed is not None, entrants.by_name())
+    return replace(found, withdrawn=(*entrants.withdrawn, *entrants.absent))
 
 
 def pool(workers: Workers = None, cluster: Cluster = None) -> "WorkerPool":

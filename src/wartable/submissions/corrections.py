@@ -1,6 +1,6 @@
 """What a teacher changes in a class: the file to run, a student's work, and who takes part."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,10 +26,10 @@ class Entrants:
     def by_name(self) -> dict[str, Program]:
         return {one.name: one for one in self.programs}
 
-    def checked(self) -> dict[str, Program]:
-        """The programs, for a command that knows of no student outside its classes."""
-        if self.absent:
-            raise nobody("--withdraw", self.absent[0], (one.name for one in self.programs))
+    def checked(self, former: Collection[str] = ()) -> dict[str, Program]:
+        """`former` has the names and ids of those who took part before, and may be withdrawn."""
+        if unknown := [name for name in self.absent if name not in former]:
+            raise nobody("--withdraw", unknown[0], [*self.by_name(), *former])
         return self.by_name()
 
 
