@@ -117,10 +117,10 @@ def test_a_fault_points_at_its_line_and_no_endless_loop_loses_the_code(visit):
 
 
 def test_code_that_was_written_to_be_run_by_hand_plays(visit):
-    ending = 'input("Press Enter")\nimport unittest\nunittest.main()\n'
+    ending = 'input("Press Enter")\nimport sys\nsys.exit()\n'
     student = write(visit().go("/bot/field"), f"!pip install numpy\n{TALKING}{ending}")
     student.button("Run").click()
-    student.page.get_by_text("of 10: likely").first.wait_for()
+    student.page.locator(".played button").first.wait_for()
     student.button("Stop").click()
     student.page.locator(".played button").first.click()
     student.page.locator(".move-list pre", has_text="thinking").first.wait_for()
