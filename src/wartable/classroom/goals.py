@@ -15,7 +15,7 @@ from wartable.play.loop import FinishedGame
 from wartable.play.series import YOUR_BOT, play_in_turn
 from wartable.runs.intervals import Interval, deviation, mean_of
 
-LOOKS = (20, 40, 80, 160, 320)  # games played, rounded up so that every seat has as many
+LOOKS = (20, 40, 100, 250, 600)  # games played, rounded up so that every seat has as many
 GAMES_APART = 1_000  # between the first games of two goals, so that no seed is met twice
 _Z = 2.5758293035489  # of a 99% interval
 
@@ -61,6 +61,10 @@ class Attempt:
         if self.goal.target is None:
             return not self.forfeits
         return self.forfeits < self.games and self.measured >= self.goal.target
+
+    @property
+    def points(self) -> float:
+        return self.goal.points if self.is_met else 0
 
     @property
     def is_borderline(self) -> bool:

@@ -1,6 +1,5 @@
 """Gives each student a mark, from goals against fixed opponents and never from classmates."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,8 +10,9 @@ from wartable.engine.saves import dumps
 from wartable.programs.explanations import explained
 from wartable.programs.player import ProgramController
 from wartable.programs.pool import CLIENTS
-from wartable.programs.program import Program, Student
-from wartable.runs.pool import WorkerPool
+from wartable.programs.program import Program
+from wartable.programs.student import Student
+from wartable.tournaments.games import PRINTED_IN_GAME, shortened
 
 
 @dataclass(frozen=True)
@@ -43,28 +43,17 @@ class Mark:
 
     @property
     def mark(self) -> float:
-        return total([one.goal.points for one in self.goals if one.is_met])
+        return total([one.points for one in self.goals])
 
     @property
     def out_of(self) -> float:
         return total([one.goal.points for one in self.goals])
 
 
-def grade(
-    programs: Iterable[Program], game: Game, rubric: Rubric, seed: int, pool: WorkerPool
-) -> Iterator[Mark]:
-    """Each program's mark, in order, on a pool that is open. All get the same seeds."""
-    return pool.each(partial(_grade_named, game.name, rubric, seed), programs)
-
-
-def _grade_named(game: str, rubric: Rubric, seed: int, program: Program) -> Mark:
-    from wartable.engine.registry import find_game
-
-    return grade_one(program, find_game(game), rubric, seed)
-
-
 def grade_one(program: Program, game: Game, rubric: Rubric, seed: int) -> Mark:
     mark = Mark(program.name, program.student, file=program.entry)
+    if program.other_entries:
+        mark.flags.append(f"could also have run {' or '.join(program.other_entries)}")
     seats = game.rules_for(rubric.options).seats
     for goal in rubric.goals:
         attempt, worst = Attempt(goal, seats), None
@@ -81,6 +70,7 @@ def grade_one(program: Program, game: Game, rubric: Rubric, seed: int) -> Mark:
                 worst = seat, played
         if worst and not (attempt.is_met or mark.loss):
             seat, played = worst
-            mark.loss = Example(goal.name, seat, dumps(played.match), dict(played.printed[seat]))
+            printed = shortened(played.printed[seat], PRINTED_IN_GAME)
+            mark.loss = Example(goal.name, seat, dumps(played.match), printed)
     CLIENTS.clear()  # an idle bot must not slow the next student's
     return mark

@@ -4,14 +4,14 @@ import sys
 
 # isort: off
 # `--help` lists the commands in this order.
-from wartable.cli import playing, bots, lab, new_game
+from wartable.cli import playing, bots, grade, lab, new_game
 
 # isort: on
 from wartable.cli.flags import app
 from wartable.cli.streams import standard_streams
 from wartable.engine.errors import BadInput, Fault
 
-__all__ = ["bots", "lab", "main", "new_game", "playing"]
+__all__ = ["bots", "grade", "lab", "main", "new_game", "playing"]
 
 
 @standard_streams()
