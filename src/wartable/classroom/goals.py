@@ -79,6 +79,8 @@ class Attempt:
         looks = [games + -games % self.seats for games in LOOKS]
         if self.goal.target is None:
             return bool(self.forfeits) or self.games == looks[0]
+        if self.goal.score is not None and self.forfeits < self.games:
+            del looks[:2]  # a few games can miss a rare disaster, which moves a mean a long way
         return self.games in looks and (self.games == looks[-1] or not self.is_borderline)
 
     def result(self) -> str:

@@ -74,7 +74,7 @@ def grade(
         raise BadInput("Give the students' work with --bots EXPORT, and a folder with --out DIR.")
 
     from wartable.classroom import grading, worksheets
-    from wartable.cli.tournament import _UPLOADS
+    from wartable.cli.tournament import UPLOADS
     from wartable.runs.pool import WorkerPool, progress_bar
     from wartable.runs.report import Output
 
@@ -98,7 +98,7 @@ def grade(
             _say(note)
         _say(f"Import {filled} into your gradebook, before you upload any feedback.")
     for platform, path in zips.items():
-        _say(_UPLOADS[platform].format(path))
+        _say(UPLOADS[platform].format(path))
 
 
 def _own_text(game: Game, what: str) -> str:

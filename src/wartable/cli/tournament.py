@@ -11,7 +11,7 @@ from wartable.runs.variants import Baseline
 from wartable.tournaments.feedback_files import FEEDBACK, discard_feedback, feedback_in
 from wartable.tournaments.tournament import Tournament, some_of
 
-_UPLOADS = {
+UPLOADS = {
     "moodle": 'In Moodle, choose "Upload multiple feedback files in a zip" and give it {}.',
     "canvas": 'In Canvas, choose "Re-Upload Submissions" and give it {}.',
 }
@@ -92,7 +92,7 @@ def _give_feedback(tournament: Tournament, out: Path, hide_names: bool, pool: Wo
         zips = write_feedback(out, tournament.base.programs, hide_names, pool, progress)
     _say(f"Each bot's feedback is in {printable(str(out / FEEDBACK))}.")
     for platform, path in zips.items():
-        _say(_UPLOADS[platform].format(printable(str(path))))
+        _say(UPLOADS[platform].format(printable(str(path))))
 
 
 def _say(words: str) -> None:
