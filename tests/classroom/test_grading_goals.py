@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 from support import tally
+from support.doc_pages import ROOT
 
 from wartable.classroom.goals import LOOKS, Attempt, play_goal, requirement
 from wartable.classroom.rubric import Goal, load_rubric, own_file, read_rubric
@@ -26,6 +27,8 @@ def endings(target, chance):
             after[wins] += weight * (1 - chance)
             after[wins + 1] += weight * chance
         going = after
+        if games in LOOKS:
+            going = {wins: weight for wins, weight in going.items() if weight > 1e-9}
         for wins in list(going) if games in LOOKS else ():
             attempt = Attempt(goal, 2, Counter({1: wins, 0: games - wins}))
             if attempt.is_over:
@@ -40,7 +43,7 @@ def test_verdicts_and_intervals_hold_for_a_known_chance_of_winning(target, lead)
     ends = list(endings(target, chance))
     wrong = [(one, weight) for one, weight in ends if one.is_met != (lead >= 0)]
     assert sum(weight for one, weight in ends if one.ci95[0] <= chance <= one.ci95[1]) >= 0.95
-    assert sum(weight for one, weight in wrong if not one.is_borderline) < 0.04
+    assert sum(weight for one, weight in wrong if not one.is_borderline) < 0.025
     if abs(lead) > 0.05:
         assert sum(weight for _, weight in wrong) < 0.005
     if lead == 0:
@@ -119,3 +122,9 @@ def test_a_game_with_no_rubric_gets_a_general_one(monkeypatch):
 def test_a_bad_rubric_is_refused_with_its_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
         read_rubric(find_game("battleship"), Source("mine.toml", text))
+
+
+def test_the_manuals_rubric_is_read():
+    page = (ROOT / "docs" / "grading.md").read_text("utf-8")
+    text = page.partition("```toml rubric\n")[2].partition("```")[0]
+    assert read_rubric(find_game("battleship"), Source("page", text)).points == 100

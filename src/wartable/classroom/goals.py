@@ -7,6 +7,8 @@ together at least 95 times in 100, wherever play stops. The static site imports 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from math import comb
 
 from wartable.classroom.rubric import Goal, Rubric
 from wartable.engine.game import Game
@@ -17,7 +19,7 @@ from wartable.runs.intervals import Interval, deviation, mean_of
 
 LOOKS = (20, 40, 100, 250, 600)  # games played, rounded up so that every seat has as many
 GAMES_APART = 1_000  # between the first games of two goals, so that no seed is met twice
-_Z = 2.5758293035489  # of a 99% interval
+_TAIL, _Z = 0.005, 2.5758293035489  # of a 99% interval
 
 
 @dataclass
@@ -48,12 +50,9 @@ class Attempt:
     @property
     def ci95(self) -> Interval:
         """It allows for the choice of when to stop."""
-        games, mean = self.games, self.measured
         if self.goal.score is not None:
             return _mean_interval(self.values)
-        centre = (games * mean + _Z**2 / 2) / (games + _Z**2)  # Wilson's interval
-        margin = _Z * (games * mean * (1 - mean) + _Z**2 / 4) ** 0.5 / (games + _Z**2)
-        return (centre - margin if mean else 0.0), (centre + margin if mean < 1 else 1.0)
+        return _least_share(self.values[1], self.games), 1 - _least_share(self.values[0], self.games)
 
     @property
     def is_met(self) -> bool:
@@ -90,6 +89,18 @@ class Attempt:
         if self.goal.score is not None:
             return f"An average of {self.measured:,.1f} in {games}"
         return f"Won {self.values[1]} of {games} ({self.measured:.1%})"
+
+
+@cache
+def _least_share(wins: int, games: int) -> float:
+    """The low end of Clopper and Pearson's exact interval, found by halving."""
+    ways = [(won, float(comb(games, won))) for won in range(wins, games + 1)]
+    low, high = 0.0, wins / games
+    while high - low > 1e-5:
+        share = (low + high) / 2
+        tail = sum(many * share**won * (1 - share) ** (games - won) for won, many in ways)
+        low, high = (share, high) if tail < _TAIL else (low, share)
+    return low
 
 
 def _mean_interval(scores: Counter[int]) -> Interval:
