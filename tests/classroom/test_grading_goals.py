@@ -128,3 +128,9 @@ def test_the_manuals_rubric_is_read():
     page = (ROOT / "docs" / "grading.md").read_text("utf-8")
     text = page.partition("```toml rubric\n")[2].partition("```")[0]
     assert read_rubric(find_game("battleship"), Source("page", text)).points == 100
+
+
+def test_short_goals_survive_being_written():
+    game = find_game("battleship")
+    rubric = read_rubric(game, Source("mine", GOAL))
+    assert read_rubric(game, Source("copy", rubric.toml(game))) == rubric

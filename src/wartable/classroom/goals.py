@@ -52,7 +52,9 @@ class Attempt:
         """It allows for the choice of when to stop."""
         if self.goal.score is not None:
             return _mean_interval(self.values)
-        return _least_share(self.values[1], self.games), 1 - _least_share(self.values[0], self.games)
+        return _least_share(self.values[1], self.games), 1 - _least_share(
+            self.values[0], self.games
+        )
 
     @property
     def is_met(self) -> bool:

@@ -12,7 +12,7 @@ import msgspec
 
 from wartable.config import text
 from wartable.config.file_options import Folder
-from wartable.config.rules_file import read_rules
+from wartable.config.rules_file import read_rules, write_rules
 from wartable.config.settings import Settings
 from wartable.config.text import Source
 from wartable.engine.errors import BadInput, quoted, unknown
@@ -48,10 +48,8 @@ class Rubric:
 
     def toml(self, game: Game) -> str:
         """A rubric file that needs no other file beside it."""
-        from wartable.config.rules_file import write_rules
-
-        goals = msgspec.toml.encode({"goal": self.goals}).decode()
-        return f"{write_rules(game.name, self.options)}\n{goals}"
+        goals = [f"\n[[goal]]\n{msgspec.toml.encode(one).decode()}" for one in self.goals]
+        return write_rules(game.name, self.options) + "".join(goals)
 
 
 def total(points: list[float]) -> float:
