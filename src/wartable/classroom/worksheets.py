@@ -190,8 +190,9 @@ def _moodle(source: Source, rows: Sequence[_Row]) -> Worksheet:
     columns = [one for one in range(1, len(rows[0].cells) - 2) if _holds_grades(body, one)]
     if not columns:
         raise source.error(
-            "there is no column of grades with the maximum grade after it. Use the assignment's "
-            "grading worksheet with its columns unchanged, and grade in points, not on a scale."
+            "the column of grades cannot be found. Each row needs a number or a blank there, and "
+            "the same maximum grade after it. Download the assignment's grading worksheet again. "
+            "The assignment must be graded in points, and not on a scale."
         )
     column = columns[-1]  # the earlier columns are from profiles, and could hold anything
     # Identifier, name, profile fields, status, group, marker, grade. Blind marking has no names.
