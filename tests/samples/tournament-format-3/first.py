@@ -1,0 +1,2 @@
+def choose(legal):
+    return legal[0]
