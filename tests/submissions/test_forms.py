@@ -232,3 +232,17 @@ def test_a_match_stored_against_a_name_with_an_id_finds_its_bot_without_the_id(m
     assert (bot, offered[bot].args[0].student.id) == ("Ann #2", "4712")
     with closing(sqlite3.connect(store.database.path)) as sql:
         assert "(4712" not in "".join(sql.iterdump())
+
+
+@pytest.mark.parametrize("packing", ["class", "class.zip"])
+def test_a_tournament_that_took_each_anonymous_file_for_a_bot_resumes(packing, monkeypatch):
+    names = ["anon_k3Xq9_7001_bot", "anon_k3Xq9_7002_helpers", "LATE_anon_Zp41m_7003_bot"]
+    written(packing, {f"{name}.py": BOT for name in names})
+    flags = ("tournament", *SMALL, "--bots", packing, "--out", "out", "--workers", 1)
+    with monkeypatch.context() as before:
+        before.setattr("wartable.submissions.roster.is_export", lambda _: False)
+        found(*flags)
+    bots = json.loads(Path("out/tournament.json").read_text())["bots"]
+    found(*flags)
+    assert sorted(bots) == sorted(names)
+    assert json.loads(Path("out/tournament.json").read_text())["bots"] == bots

@@ -35,11 +35,10 @@ class Program:
     compiler_output: str = ""
     entry: str = ""  # the file that it starts from, as its author would name it
     other_entries: tuple[str, ...] = ()  # its other files that could have been the bot
-    root: str = ""  # a folder that holds only its author's files, if it has one
     is_function: bool = False  # a Python `choose`, which `python_host` runs
     is_debugged: bool = False  # run in this process, with the terminal and no limits
     java_files: tuple[str, ...] = ()  # sources and jars, compiled wherever it first runs
     own_files: tuple[str, ...] = ()  # the files and folders that it may read; a command has none
     digest: str = ""  # a fingerprint of its code and helper files, taken when it was found
     origin: Path | None = None  # the file, folder or zip that it was read from in place
-    export: Path | None = None  # the unzipped export that holds its student's uploads
+    export: Path | None = None  # the folder or zip that holds its student's uploads

@@ -84,9 +84,8 @@ def _entrants(path: Path, opened: ExitStack) -> list[_Entrant]:
         raise BadInput(
             f"{printable(str(path))} must hold 1 to {MOST_BOTS} bots, not {len(entrants)}."
         )
-    export = path.resolve() if path.is_dir() else None
     return [
-        replace(one, name=name, export=export if one.student else None)
+        replace(one, name=name, export=path.resolve() if one.student else None)
         for one, name in zip(entrants, _distinct_names(entrants), strict=True)
     ]
 

@@ -20,9 +20,10 @@ from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import printable
 from wartable.programs import sources
 from wartable.programs.program import Program
+from wartable.programs.scratch import new_folder
 from wartable.programs.student import Student
 from wartable.submissions import submission
-from wartable.submissions.archives import Member, is_zip, readable
+from wartable.submissions.archives import Member, Usage, is_zip, members_of, readable
 from wartable.submissions.exports import by_student
 from wartable.tournaments.schedule import Lineup, neighbours
 from wartable.tournaments.terms import Terms
@@ -100,6 +101,9 @@ class FormatOne:
         listed = {one.id for one in self._old.students.values() if one.id}
         if student is None or student.id in listed:
             return [(program, digest_of(program))]
+        if self._old.format > 1 and (separate := self._anonymous_files(program, student)):
+            self.entered_by_file += [program.name] * (len(separate) > 1)
+            return [(one, "") for one in separate]
         with_code = list(filter(_may_hold_code, _uploads(student, program.export)))
         entered = {path: name for path in with_code if (name := self._name_of(path))}
         if len(entered) > 1:
@@ -115,6 +119,23 @@ class FormatOne:
         name = self._name_of(Path(student.source)) or program.name
         return [(replace(program, name=name), digest_of(program))]
 
+    def _anonymous_files(self, program: Program, student: Student) -> list[Program]:
+        """Format 2 took each file of an anonymous Canvas export for a bot."""
+        export, limits, found = program.export, program.limits, []
+        if export is None or student.name != f"anon_{student.id}":
+            return []
+        with members_of(export) as members:
+            for member in members:
+                upload = member.parts[0 if export.is_dir() else -1]
+                if f"{student.name}_" not in upload or not (name := self._name_of(Path(upload))):
+                    continue
+                if export.is_dir():
+                    found.append(submission.of_path(name, export / upload, limits, export))
+                else:
+                    files = [replace(member, parts=(upload,))]
+                    found.append(submission.of_members(name, files, limits, new_folder(), Usage()))
+        return list(map(submission.compiled, found))
+
     def _name_of(self, upload: Path) -> str | None:
         names = (printable(readable(name)).strip() for name in (upload.name, upload.stem))
         return next((name for name in names if name in self._old.bots), None)
@@ -123,7 +144,7 @@ class FormatOne:
 def _uploads(student: Student, export: Path | None) -> list[Path]:
     return [
         path
-        for path in sorted(export.iterdir() if export else ())
+        for path in sorted(export.iterdir() if export and export.is_dir() else ())
         for one in by_student([Member((readable(path.name),))])
         if (one.id or one.name) == (student.id or student.name)
     ]
