@@ -120,7 +120,7 @@ def test_a_crash_between_games_is_shown_with_the_game_that_it_loses():
         "    if message['type'] == 'move':\n"
         "        print(json.dumps({'action': message['legal'][-1]}), flush=True)\n"
     )
-    program, game = named("late", "late.py", Limits(20, 20)), find_game("battleship")
+    program, game = named("late", "late.py", Limits(20, 20, sandbox=False)), find_game("battleship")
 
     def forfeit_in_game(number):
         player = ProgramController(program, number)
@@ -178,21 +178,27 @@ def is_gone(pid):
 
 @pytest.mark.parametrize("ending", ["finishes", "is killed", "is interrupted"])
 @pytest.mark.parametrize("workers", [1, 2])
-def test_no_child_outlives_the_run(bot, ending, workers):
-    Path("stray.py").write_text("import time; time.sleep(120)")
-    stray = "subprocess.Popen([sys.executable, 'stray.py'], start_new_session=True).pid"
-    note = f"open('ids', 'w').write(f\"{{os.getpid()}} {{{stray}}}\")"
-    bot("parent", "pass" if ending == "finishes" else "time.sleep(99)", note)
+def test_nothing_outlives_the_run(bot, ending, workers, monkeypatch):
+    (temporary := Path("temporary").resolve()).mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    stray = [sys.executable, "-c", "import time; time.sleep(120)", str(temporary)]
+    start = f"subprocess.Popen({stray!r}, start_new_session=True)"
+    bot("parent", "pass" if ending == "finishes" else "time.sleep(99)", start)
+
+    def strays():
+        return [one for one in psutil.process_iter(["cmdline"]) if one.info["cmdline"] == stray]
+
     flags = ("--bot", "it=parent.py", "--players", "it", "--games", 1, "--move-timeout", 99)
-    with running("wartable", "simulate", "skywars", *flags, "--workers", workers) as run:
-        ids = [
-            *map(int, wait_until(lambda: Path("ids").exists() and Path("ids").read_text()).split())
-        ]
-        if ending != "finishes":
+    with running("wartable", "simulate", "skywars", *flags, "--workers", workers, "--json") as run:
+        if ending == "finishes":
+            assert (json.loads(run.communicate()[0])["forfeits"], strays()) == (0, [])
+        else:
+            child = wait_until(strays)[0]
+            ids = [child.pid, child.ppid()]
             run.kill() if ending == "is killed" else press_ctrl_c(run)
             wait_until(lambda: all(map(is_gone, ids)))
-        run.communicate()
-    assert [is_gone(one) for one in ids] == [True, True]
+            run.communicate()
+    wait_until(lambda: not any(temporary.glob("wartable-*")))
 
 
 def test_simulate_counts_forfeits_and_is_the_same_on_any_workers(bot):

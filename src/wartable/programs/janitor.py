@@ -2,14 +2,18 @@
 
 Every bot carries a mark in its environment, which its children inherit wherever they move. The
 janitor is a small process that waits for its parent's pipe to close, and then ends all so marked.
+It also removes their temporary folders, which a worker or a killed process leaves behind.
 """
 
 import atexit
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -51,6 +55,13 @@ def own_prefix() -> str:
     return prefix
 
 
+def folder_prefix(prefix: str) -> str:
+    """How the temporary folders start that the janitor of `prefix` removes."""
+    return f"wartable-{prefix.replace('/', '-')}"
+
+
 if __name__ == "__main__":
     sys.stdin.read()
     sweep(sys.argv[1])
+    for folder in Path(tempfile.gettempdir()).glob(folder_prefix(sys.argv[1]) + "*"):
+        shutil.rmtree(folder, ignore_errors=True)

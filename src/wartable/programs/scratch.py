@@ -11,6 +11,7 @@ from pathlib import Path
 
 from wartable.engine.errors import printable
 from wartable.engine.files import MEGABYTE
+from wartable.programs import janitor
 from wartable.programs.program import MachineFault
 
 MOST_COPIED = 8 * MEGABYTE  # a larger file is linked, so the bot can read it but not change it
@@ -40,7 +41,7 @@ def check_room(folder: str | None = None) -> None:
 
 @cache
 def _scratch() -> str:
-    folder = tempfile.mkdtemp(prefix="wartable-")
+    folder = tempfile.mkdtemp(prefix=janitor.folder_prefix(janitor.own_prefix()))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
