@@ -87,6 +87,7 @@ def test_an_interrupted_run_resumes_without_replaying_or_losing_a_game(bot, endi
         *SMALL[:-2],
         "--bot",
         "slow=slow.py",
+        "--no-sandbox",
         "--players",
         "hunter",
         "--games",
@@ -217,7 +218,7 @@ def games_begun():
 def test_a_late_or_corrected_bot_plays_only_its_own_games(bot):
     for name in ("ann", "cai"):
         bot(f"class/{name}", AT_RANDOM)
-    flags = (*SMALL, "--bots", "class", "--players", "hunter", "--games", 2)
+    flags = (*SMALL, "--bots", "class", "--players", "hunter", "--games", 2, "--no-sandbox")
     found(*flags, "--out", "out")
     first, _ = journal(), games_begun()
 
@@ -294,6 +295,7 @@ def test_simulate_records_the_very_game_that_it_reports(bot, which):
     pick = "pick = 'auto' if 'auto' in legal else legal[os.urandom(1)[0] % len(legal)]"
     bot("wild", f"{pick}; {note}; return pick")
     flags = ("--bot", "wild=wild.py", "--players", "wild,random", "--games", 8, "--workers", 1)
+    flags += ("--no-sandbox",)  # the bot notes its moves in a file
     report = found("simulate", *SMALL[1:], *flags, "--record", "game.json", "--which", which)
     games = Path("moves").read_text().strip().splitlines()
     reported = games[3 if which == "3" else report[which]["number"]].split()
