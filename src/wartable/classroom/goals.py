@@ -81,7 +81,8 @@ class Attempt:
         if self.goal.target is None:
             return bool(self.forfeits) or self.games == looks[0]
         if self.goal.score is not None and self.forfeits < self.games:
-            del looks[:2]  # a few games can miss a rare disaster, which moves a mean a long way
+            # A few games may hold no rare disaster, so they can show only that a goal is missed.
+            looks = looks[2:] if self.is_met or len(self.values) == 1 else looks
         return self.games in looks and (self.games == looks[-1] or not self.is_borderline)
 
     def result(self) -> str:
