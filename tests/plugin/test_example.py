@@ -34,7 +34,9 @@ import wartable
 match = wartable.new("bluff", seed=1)
 for move in ("raise 4", "call", "raise 1"):
     match.play(move)
-print(match.to_record().digest)
+record = match.to_record()
+record.format = 1  # as it was stored then
+print(match.digest(record))
 """
     assert (
         python("-c", code).strip()

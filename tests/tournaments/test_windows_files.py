@@ -30,7 +30,7 @@ remove = shutil.rmtree
 shutil.rmtree = lambda *given, **named: (count_bots(), remove(*given, **named))
 program = discovery.named("ann", "ann.zip", discovery.Limits(start_seconds=60))
 match = wartable.new("field")
-idle, playing = player.ProgramPlayer(program), player.ProgramPlayer(program)
+idle, playing = player.ProgramController(program), player.ProgramController(program)
 idle.begin(match, 0), playing.begin(match, 1), idle.end(match, [0, 0])
 count_bots()
 """
