@@ -69,6 +69,7 @@ def grade(
         from wartable.classroom.gradescope import write_zip
 
         write_zip(game, rubric, gradescope, None if seed is None else checked_seed(seed))
+        _say(f"Wrote {gradescope}. It holds the seed, so do not give it to students.")
         return
     if not (programs and out):
         raise BadInput("Give the students' work with --bots EXPORT, and a folder with --out DIR.")
