@@ -95,3 +95,15 @@ def test_the_untouched_starter_meets_only_the_first_goal(game):
     flags = ("--out", "out", "--seed", 1, "--workers", 1, "--move-timeout", 20, "--json")
     [student] = json.loads(piped("grade", game.name, "--bot", "a=mine.py", *flags).out)["students"]
     assert [goal["met"] for goal in student["goals"]] == [True, False, False, False]
+
+
+def test_work_from_an_email_is_flagged_and_is_not_undone_by_a_forgotten_flag():
+    bots = {"Ann Lee_11_assignsubmission_file_/bot.py": "1 / 0\n" + RANDOM}
+    Path("email.py").write_text(RANDOM)
+    (ann,) = json.loads(graded(bots, "--replace", "11=email.py").out)["students"]
+    assert (ann["mark"], ann["flags"]) == (2.5, ["marked with --replace email.py"])
+    marks = Path("out/marks.csv").read_text("utf-8-sig")
+    assert next(csv.DictReader(marks.splitlines()))["late"] == ""  # Moodle's export does not say
+    again = graded(bots)
+    assert (again.status, "with --replace email.py for Ann Lee" in again.err) == (2, True)
+    assert Path("out/marks.csv").read_text("utf-8-sig") == marks

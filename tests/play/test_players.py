@@ -22,7 +22,7 @@ def test_a_function_is_told_what_the_same_code_is_told_as_a_program(bot, tmp_pat
     body = "print(json.dumps([view, legal, events, seat, options], sort_keys=True), file=LOG)"
     heading = f"LOG = open({str(tmp_path / 'told')!r}, 'a', 1)"
     file = bot("last", body, heading)
-    program = gather([f"last={file}"], [], Limits())["last"]
+    program = gather([f"last={file}"], [], Limits(sandbox=False))["last"]  # it keeps a log
     as_program = play_game(
         small_sea(), {0: LocalController("hunter"), 1: ProgramController(program)}
     )

@@ -20,7 +20,7 @@ def test_only_the_bot_that_hangs_forfeits_and_no_process_is_left(bot, workers):
             f"open(f'{Path.cwd().as_posix()}/{{os.getpid()}}.id', 'w').close()",
         )
     flags = ("--set", "size=3", "--set", "fleet=2", "--games", 2, "--seed", 1, "--workers", workers)
-    flags += ("--bots", "class", "--move-timeout", 0.5, "--json")
+    flags += ("--bots", "class", "--move-timeout", 0.5, "--json", "--no-sandbox")
     with running("wartable", "tournament", "battleship", *flags) as run:
         report = json.loads(run.communicate()[0])
     assert {row["name"]: row["forfeits"] for row in report["standings"]} == {"sound": 0, "hung": 2}

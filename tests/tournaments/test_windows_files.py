@@ -40,7 +40,7 @@ def test_bots_are_stopped_before_their_temporary_folder_is_removed(bot):
     with zipfile.ZipFile("ann.zip", "w") as archive:
         archive.write(bot("bot"))
     ran = subprocess.run([sys.executable, "-c", COUNTS_BOTS], capture_output=True, check=True)
-    before, at_removal = map(int, ran.stdout.split())
+    before, *_, at_removal = map(int, ran.stdout.split())
     assert (before >= 2, at_removal) == (True, 0)
 
 

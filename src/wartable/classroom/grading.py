@@ -59,6 +59,10 @@ class MarksFolder:
                     f"{printable(str(file))} would be lost. Give another folder to --out."
                 )
 
+    @property
+    def old_worksheet(self) -> str | None:
+        return self._old.worksheet if self._old else None
+
     def claim(self) -> None:
         """Removes older results, so that a run that stops leaves nothing stale to upload."""
         discard_feedback(self.path)
@@ -201,7 +205,8 @@ def _student(mark: Mark) -> dict[str, Any]:
 def _rows(mark: Mark) -> list[dict[str, object]]:
     """One for each member of a group."""
     people = [(one.name, one.id) for one in mark.student.members] if mark.student else []
-    first = {"mark": mark.mark, "late": "yes" if _is_late(mark) else "no"}
+    on_time = "no" if mark.student and mark.student.platform == "canvas" else ""  # else unknown
+    first = {"mark": mark.mark, "late": "yes" if _is_late(mark) else on_time}
     last = {"flags": "; ".join(mark.flags), "fault": _fault(mark), "file": mark.file}
     taken = {"name", "id", *first, *last}
     goals = {

@@ -52,7 +52,9 @@ class Mark:
 
 def grade_one(program: Program, game: Game, rubric: Rubric, seed: int) -> Mark:
     mark = Mark(program.name, program.student, file=program.entry)
-    if program.other_entries:
+    if program.correction:
+        mark.flags.append(f"marked with {program.correction}")
+    elif program.other_entries:
         mark.flags.append(f"could also have run {' or '.join(program.other_entries)}")
     seats = game.rules_for(rubric.options).seats
     for goal in rubric.goals:

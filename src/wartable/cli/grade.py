@@ -13,6 +13,7 @@ from wartable.engine.game import Game
 from wartable.engine.registry import find_game
 from wartable.engine.seeds import checked_seed
 from wartable.programs.program import Program
+from wartable.submissions.corrections import KeptCorrections
 
 
 def _option(flag: str, words: str, metavar: str = "FILE") -> object:
@@ -84,7 +85,11 @@ def grade(
     if sheet:
         sheet.check(entrants)
     folder = grading.MarksFolder(out, game, seed, worksheet)
+    corrections = KeptCorrections(out, programs)
+    if (stale := folder.old_worksheet) and not worksheet:
+        _say(f"Removing the old {stale}. Add --worksheet to fill it in again.")
     folder.claim()
+    corrections.save()
     with WorkerPool(workers) as pool, progress_bar(len(entrants), "bots") as progress:
         marks, pages = grading.grade_class(entrants, game, rubric, folder.seed, pool, progress)
     findings = grading.findings(marks, game, rubric, folder.seed)

@@ -8,6 +8,7 @@ from wartable.engine.errors import BadInput, printable
 from wartable.runs.pool import WorkerPool, progress_bar
 from wartable.runs.report import Output
 from wartable.runs.variants import Baseline
+from wartable.submissions.corrections import KeptCorrections
 from wartable.tournaments.feedback_files import FEEDBACK, discard_feedback, feedback_in
 from wartable.tournaments.tournament import Tournament, some_of
 
@@ -31,7 +32,10 @@ def run(
     if feedback and not (out and base.programs):
         raise BadInput("--feedback needs outside bots to write about, and --out DIR to write in.")
     had_feedback = out and feedback_in(out)
+    corrections = out and KeptCorrections(out, base.programs)
     tournament = Tournament(base, games, out)
+    if corrections:
+        corrections.save()
     if out and (feedback or tournament.games_left):
         discard_feedback(out)
     if out and had_feedback and not (feedback or feedback_in(out)):
@@ -62,6 +66,10 @@ def _announce(tournament: Tournament, games_asked: int) -> None:
             "separate bot, and continues that way. "
             "For one bot for each student, give another folder to --out."
         )
+    for name, program in tournament.base.programs.items():
+        if program.other_entries and not program.correction:
+            others = " or ".join(program.other_entries)
+            _say(printable(f"{name}: running {program.entry}. --entry could choose {others}."))
     if tournament.joined:
         _say(f"Adding the games of {some_of(tournament.joined)}.")
     if tournament.withdrawn:

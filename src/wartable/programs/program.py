@@ -35,6 +35,7 @@ class Program:
     compiler_output: str = ""
     entry: str = ""  # the file that it starts from, as its author would name it
     other_entries: tuple[str, ...] = ()  # its other files that could have been the bot
+    correction: str = ""  # the flags by which a teacher chose or replaced its file
     is_function: bool = False  # a Python `choose`, which `python_host` runs
     is_debugged: bool = False  # run in this process, with the terminal and no limits
     java_files: tuple[str, ...] = ()  # sources and jars, compiled wherever it first runs

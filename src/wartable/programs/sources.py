@@ -95,7 +95,7 @@ def read_source(file: Path) -> SourceInfo:
         found = _read_python(data) if len(data) <= MOST_PARSED else _skim_python(decoded(data))
     else:
         found = (_read_java if language(file) == JAVA else _read_javascript)(decoded(data))
-    found.paths = {*_RELATIVE_PATH.findall(data[:MOST_PARSED].decode("utf-8", "replace"))}
+    found.paths = {*_RELATIVE_PATH.findall(data.decode("utf-8", "replace"))}
     return found
 
 

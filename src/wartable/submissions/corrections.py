@@ -4,7 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
+
+from wartable.config import text
 from wartable.engine.errors import BadInput, printable, quoted
+from wartable.engine.files import write_atomically
 from wartable.programs.program import Program
 
 
@@ -31,6 +35,36 @@ class Entrants:
         if unknown := [name for name in self.absent if name not in former]:
             raise nobody("--withdraw", unknown[0], [*self.by_name(), *former])
         return self.by_name()
+
+
+class KeptCorrections:
+    """An `--out` folder's note of them, so that leaving out a flag cannot silently undo one."""
+
+    def __init__(self, folder: Path, programs: Mapping[str, Program]) -> None:
+        self._file = folder / "corrections.json"
+        self._given = {name: one.correction for name, one in programs.items() if one.correction}
+        for name, flags in self._earlier().items():
+            if name in programs and name not in self._given:
+                raise BadInput(
+                    printable(
+                        f"These results were made with {flags} for {name}. Give that again. To go "
+                        f"back to what was handed in, delete {self._file} first."
+                    )
+                )
+
+    def save(self) -> None:
+        if self._given:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._file, msgspec.json.encode(self._given))
+
+    def _earlier(self) -> dict[str, str]:
+        if not self._file.exists():
+            return {}
+        source = text.read(self._file)
+        try:
+            return msgspec.json.decode(source.text, type=dict[str, str])
+        except msgspec.DecodeError:
+            raise source.error("this is damaged. Delete it, and repeat the command.") from None
 
 
 def nobody(flag: str, typed: str, names: Iterable[str]) -> BadInput:

@@ -59,7 +59,7 @@ def read_classes(paths: Sequence[Path], limits: Limits, corrections: Corrections
         replacements = _assigned("--replace", corrections.replacements, entrants)
         found = {typed: _find("--withdraw", typed, entrants) for typed in corrections.withdrawn}
         programs = [
-            _program(one, limits, entries.get(one, ""), replacements.get(one))
+            _corrected(one, limits, entries.get(one, ""), replacements.get(one))
             for one in entrants
             if one not in found.values()
         ]
@@ -109,6 +109,11 @@ def _assigned(flag: str, given: Mapping[str, T], entrants: Sequence[_Entrant]) -
         if values.setdefault(entrant, value) != value:
             raise BadInput(f"{flag} names {entrant.name} twice. Give it once.")
     return values
+
+
+def _corrected(entrant: _Entrant, limits: Limits, entry: str, work: Path | None) -> Program:
+    flags = [f"--replace {work}"] * bool(work) + [f"--entry {entry}"] * bool(entry)
+    return replace(_program(entrant, limits, entry, work), correction=" and ".join(flags))
 
 
 def _program(entrant: _Entrant, limits: Limits, entry: str, replacement: Path | None) -> Program:
