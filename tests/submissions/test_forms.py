@@ -171,6 +171,7 @@ def test_corrections_keep_the_student_and_the_other_games():
     }
     assert after[2]["Ann"] == students["Ann"]
     written("export.zip", moodle(Ann_11=BOT, Bo_12=BOT))
+    Path("out/corrections.json").unlink()
     assert set(stored("--withdraw", "Cai")[1]) == {"Ann", "Bo"}
 
 

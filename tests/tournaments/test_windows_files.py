@@ -26,13 +26,14 @@ from wartable.submissions import discovery
 from wartable.programs import janitor
 from wartable.programs import player
 janitor.own_prefix()  # as the command does, before it reads any bot
-remove = shutil.rmtree
-shutil.rmtree = lambda *given, **named: (count_bots(), remove(*given, **named))
+remove, is_ending = shutil.rmtree, False
+shutil.rmtree = lambda *given, **named: (is_ending and count_bots(), remove(*given, **named))
 program = discovery.named("ann", "ann.zip", discovery.Limits(start_seconds=60))
 match = wartable.new("field")
 idle, playing = player.ProgramController(program), player.ProgramController(program)
 idle.begin(match, 0), playing.begin(match, 1), idle.end(match, [0, 0])
 count_bots()
+is_ending = True
 """
 
 
