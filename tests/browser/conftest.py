@@ -54,13 +54,15 @@ def visit(browser, server):
     """Makes a visitor with a browser profile of their own. No page may log an error."""
     visitors = []
 
-    def arrive(site=server, *, fake_clock=False, **settings):
+    def arrive(site=server, *, fake_clock=False, tips=False, **settings):
         settings = {
             "reduced_motion": "reduce",
             "viewport": {"width": 1280, "height": 800},
         } | settings
         kind = SiteVisitor if SITE else Visitor
         context = browser.new_context(base_url=site.address, **settings)
+        if not tips:
+            context.add_init_script('try { localStorage.tips = "off" } catch {}')
         if fake_clock:
             context.clock.install()
         visitors.append(kind(context))

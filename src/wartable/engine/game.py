@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from wartable.engine import parts, steps
 from wartable.engine.bots import Bot, RandomBot
 from wartable.engine.contract import MOST_SEATS, Event, Rules
 from wartable.engine.errors import BadInput, quoted, unknown
+from wartable.engine.ladder import Ladder, Level
 from wartable.engine.names import clean_name
 from wartable.engine.options import Options, plain
 
@@ -106,6 +107,9 @@ class Game:
     metrics: tuple[str, ...] = ()
     presets: Mapping[str, Preset] = field(default_factory=dict)
     bots: Mapping[str, Player] = field(default_factory=dict)  # the usual opponent first
+    skills: Ladder | None = None  # what its levels are made from
+    recommended: str = "standard"  # the preset on which they are measured
+    original: str | None = None  # the rulebook's own opponent, if it has one
     files: Mapping[str, FileOption] = field(default_factory=dict)  # by flag
     seat_names: tuple[str, ...] = tuple(f"Player {seat + 1}" for seat in range(MOST_SEATS))
     name_length: tuple[int, int] = (1, 20)
@@ -129,11 +133,31 @@ class Game:
         expert = self.bots.get("expert") or Player(
             "searches by playing games out", resolve_name(parts.GENERIC_EXPERT)
         )
-        return {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
+        named = {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
+        if not (skills := self.skills):
+            return named
+        weaker = [
+            Player(skills.summary(lapses), partial(Level, skills, lapses, expert.make))
+            for lapses in skills.lapses
+        ]
+        top = Player("plays as the expert", expert.make)
+        return named | dict(zip(self.ladder, [*weaker, top], strict=True))
+
+    @property
+    def ladder(self) -> list[str]:
+        """The levels' names, from the weakest."""
+        count = len(self.skills.lapses) + 1 if self.skills else 0
+        return [f"level{number + 1}" for number in range(count)]
+
+    @property
+    def original_opponent(self) -> str:
+        return self.original or self.levels.get("medium", "expert")
 
     @property
     def levels(self) -> dict[str, str]:
         """The opponents to offer first, by how hard they are to beat."""
+        if ladder := self.ladder:
+            return {"easy": ladder[0], "medium": ladder[len(ladder) // 2], "hard": ladder[-1]}
         usual = [name for name in self.bots if name not in ("random", "expert")]
         medium = {"medium": usual[0]} if usual else {}
         return {"easy": "random", **medium, "hard": "expert"}
@@ -175,7 +199,8 @@ class Game:
     def analyst_for(self, rules: Rules, players: Sequence[str] = ()) -> "Analyst":
         module = self.part("analysis")
         kind: type[Analyst] = module.ANALYST if module else resolve_name(parts.GENERIC_ANALYST)
-        return kind(self, rules, players)
+        known_as = ["expert" if one in self.ladder[-1:] else one for one in players]
+        return kind(self, rules, tuple(known_as))
 
     def open_options(self, options: Options) -> dict[str, Any]:
         """The options that a player may know. One from a file, such as a map, may be secret."""

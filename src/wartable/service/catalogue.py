@@ -32,6 +32,9 @@ def describe(game: Game, outside_bots: Iterable[str] = ()) -> dict[str, Any]:
         "bots": [{"name": name, "summary": one.summary} for name, one in game.players.items()],
         "outside_bots": [OUTSIDE + name for name in outside_bots],
         "levels": game.levels,
+        "ladder": game.ladder,
+        "recommended": game.recommended,
+        "original_opponent": game.original_opponent,
         "names_computer": page.names_computer,
         "presets": [
             {"name": name, "summary": one.summary, "changes": _typed(game, one.changes)}

@@ -27,6 +27,8 @@ class Page:
     recap: Callable[[Match, int | None], object] = lambda match, viewer: None
     # The result's figures by label: one for each seat, or one in all. By default, the metrics.
     statistics: Callable[[Match], Mapping[str, Sequence[int | str]]] | None = None
+    # One sentence on why the match ended as it did, for a viewer.
+    why: Callable[[Match, int | None], str] = lambda match, viewer: ""
     names_computer: bool = False  # whether a person may name the computer's side too
     # Texts to download at the end, by file name, for a viewer.
     downloads: Callable[[Match, int | None], dict[str, str]] = lambda match, viewer: {}

@@ -169,12 +169,15 @@ class Dialogue:
             settings.preset = list(presets)[self.screen.choose("Which rules?", choices)]
 
     def opponents(self) -> dict[str, str]:
-        return {name: player.summary for name, player in self.game.players.items()}
+        """The levels are not among these: the menu adds them last."""
+        players = self.game.players.items()
+        return {name: player.summary for name, player in players if name not in self.game.ladder}
 
     def ask_players(self, set_up: SetUp) -> None:
         if set_up.players:
             return
         opponents = self.opponents() | {HUMAN: "another person, at this screen"}
+        opponents |= {name: self.game.players[name].summary for name in self.game.ladder}
         levels = self.game.levels
         marks = {name: f" ({level})" for level, name in levels.items()}
         choices = [f"{name}{marks.get(name, '')}: {about}" for name, about in opponents.items()]

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from wartable.engine.game import Game, Player
+from wartable.engine.game import Game, Player, Preset
+from wartable.engine.ladder import Ladder
 from wartable.games.armies.ai.bots import Strategist
 from wartable.games.armies.ai.expert import Expert
 from wartable.games.armies.options import ArmiesOptions
-from wartable.games.armies.orders import STRATEGIES, SUMMARIES
+from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, STRATEGIES, SUMMARIES
 from wartable.games.armies.rules import ArmiesRules
 from wartable.games.armies.ui.narration import Narrator, verdict
 
@@ -23,12 +24,23 @@ GAME = Game(
     narrator=Narrator,
     verdict=verdict,
     metrics=("rounds",),
+    presets={
+        "standard": Preset("two random armies"),
+        "draft": Preset("each side picks its own units in secret", {"draft": True}),
+    },
     bots={
         name: Player(SUMMARIES[strategy], partial(Strategist, strategy))
         for strategy, name in enumerate(STRATEGIES)
     }
     | {"expert": Player("drafts a strong army, and tries out each strategy", Expert)},
     seat_names=("Blue army", "Red army"),
+    skills=Ladder(
+        partial(Strategist, COOPERATIVE),
+        "crowds its units on to a few targets",
+        (1, 0.5, 0),
+        careful=partial(Strategist, AGGRESSIVE),  # a draft that is half the expert's has no plan
+    ),
+    recommended="draft",
     menu_place=2,
     shared_action="clash",
     sealed={"enlist": "draft", **dict.fromkeys(STRATEGIES, "strategy")},

@@ -1,8 +1,10 @@
 """Battleship: sink the hidden fleet first."""
 
 from wartable.engine.game import FileOption, Game, Player, Preset
+from wartable.engine.ladder import Ladder
 from wartable.games.battleship.ai.bots import Hunter
 from wartable.games.battleship.ai.expert import Expert
+from wartable.games.battleship.ai.novice import Novice
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.reader import read_layout
 from wartable.games.battleship.rules import BattleshipRules
@@ -40,6 +42,8 @@ GAME = Game(
         )
     },
     distinct_names=True,
+    skills=Ladder(Novice, "wastes shots round hits and wrecks", (1, 0.75, 0.5, 0.25)),
+    recommended="spaced",
     menu_place=3,
     sealed={"place": "fleet", "auto": "fleet"},
 )

@@ -1,7 +1,9 @@
 """Dungeon: one player crosses a foggy map, for gold."""
 
 from wartable.engine.game import FileOption, Game, Player, Preset
+from wartable.engine.ladder import Ladder
 from wartable.games.dungeon.ai.expert import Expert
+from wartable.games.dungeon.ai.novice import Novice, mood
 from wartable.games.dungeon.options import DungeonOptions
 from wartable.games.dungeon.reader import read_map
 from wartable.games.dungeon.rules import DungeonRules
@@ -36,5 +38,7 @@ GAME = Game(
         )
     },
     seat_names=("Player",),
+    skills=Ladder(Novice, "leaves too early", (0.4, 0.1, 0.025), mood=mood),
+    recommended="vault",
     menu_place=4,
 )

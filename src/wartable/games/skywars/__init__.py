@@ -1,8 +1,10 @@
 """Sky Wars: a master ship drifts through a sky that fills with enemies."""
 
 from wartable.engine.game import Game, Player, Preset
+from wartable.engine.ladder import Ladder
 from wartable.games.skywars.ai.bots import Aggressive, Passive
 from wartable.games.skywars.ai.expert import Expert
+from wartable.games.skywars.ai.novice import Novice
 from wartable.games.skywars.options import SkyWarsOptions
 from wartable.games.skywars.rules import SkyWarsRules
 from wartable.games.skywars.ui.narration import narrate, verdict
@@ -30,6 +32,8 @@ GAME = Game(
         "expert": Player("picks the move with the longest expected life", Expert),
     },
     seat_names=("Pilot",),
+    skills=Ladder(Novice, "flies carelessly, and forgets to attack", (1, 0.5, 0.2)),
+    recommended="pilot",
     menu_place=5,
     rerolls_after_undo=True,
 )

@@ -60,6 +60,9 @@
  * @property {[number, number]} name_length
  * @property {{name: string, summary: string}[]} bots
  * @property {Record<string, string>} levels the bot for each of easy, medium and hard
+ * @property {string[]} ladder the levels' bots, from the weakest; a plug-in may have none
+ * @property {string} recommended the preset on which the levels are measured
+ * @property {string} original_opponent
  * @property {string[]} outside_bots those that the server was started with, each as `bot:NAME`
  * @property {boolean} names_computer
  * @property {{name: string, summary: string, changes: Record<string, string>}[]} presets
@@ -148,6 +151,10 @@
  * @property {(root: HTMLElement, match: MatchHandle) => Show} mount The root is a size container that
  *   the view must fit: about 378 by 500 pixels on a phone.
  * @property {(event: GameEvent, frame: Frame) => import("./kit/sound.js").Sound | undefined} [soundOf]
+ * @property {(frame: Frame) => string} [goal] one short line, which is always shown
+ * @property {(frame: Frame) => Tip[]} [tips] those that apply now, the most urgent first
+ *
+ * @typedef {{id: string, at: string, text: string}} Tip `at` selects the thing on the board
  */
 
 /**

@@ -6,6 +6,7 @@ import { fill, h, icon, set } from "./dom.js";
 import { onLeave } from "./lifetime.js";
 import { announce, rulesButton, toast } from "./notify.js";
 import { playSounds, soundSwitch } from "./sound.js";
+import { Tips } from "./tips.js";
 
 /** @import {Frame, Game, GameEvent, MatchHandle, ViewModule} from "../types.js" */
 /** @import {Sound} from "./sound.js" */
@@ -37,6 +38,9 @@ export async function buildStage(main, games, name, match) {
   const latest = h("p", { class: "latest" });
   const strip = h("div", { class: "strip" }, latest);
   const screen = h("div", { class: `screen ${match.live ? "live" : "replay"}` }, bar, board, strip);
+  const goal = h("p", { class: "goal" });
+  const tips = new Tips(name);
+  if (match.live) board.before(goal, tips.element);
   fill(main, screen);
   let draw = module.mount(board, match);
 
@@ -56,6 +60,8 @@ export async function buildStage(main, games, name, match) {
       old.replaceWith(board);
       fill(latest);
       fill(status);
+      fill(goal);
+      tips.hide();
       document.title = `${game.title} · Wartable`;
       draw = module.mount(board, next);
     },
@@ -71,7 +77,10 @@ export async function buildStage(main, games, name, match) {
         for (const event of events) announce(event.text);
         playSounds(soundsOf(frame, module));
       }
-      return draw(frame) ?? 0;
+      const stands = draw(frame) ?? 0;
+      fill(goal, module.goal?.(frame) ?? game.summary);
+      tips.show(module.tips?.(frame) ?? [], board, frame);
+      return stands;
     },
 
     /** @param {string} words @param {number | null} seat */
