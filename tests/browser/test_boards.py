@@ -174,5 +174,6 @@ def test_the_result_has_room_for_eight_long_names(visit, screen):
     for name in ("a2", "b2"):
         click(people, name)
     click(people, "b1").button("King b1").click()
+    people.page.locator(".result summary").click()
     people.page.get_by_text(f"Score: {names[7]}").wait_for()
     assert people.page.locator(".result").evaluate("one => one.scrollWidth <= one.clientWidth")

@@ -9,9 +9,14 @@ from support.browser import DESKTOP, PHONE
 import wartable
 
 COUNT_NOTES = """window.notes = 0;
+window.pitches = [];
 for (const kind of [OscillatorNode, AudioBufferSourceNode]) {
     const { start } = kind.prototype;
-    kind.prototype.start = function (...given) { window.notes += 1; start.apply(this, given); };
+    kind.prototype.start = function (...given) {
+        window.notes += 1;
+        window.pitches.push(this.frequency?.value);
+        start.apply(this, given);
+    };
 }"""
 
 
@@ -22,8 +27,21 @@ def box(visitor, selector):
 def resign(visitor):
     visitor.pause().button("Resign").click()
     visitor.pause().page.get_by_role("dialog").get_by_role("button", name="Resign").click()
-    visitor.page.locator(".result table").wait_for()
+    visitor.page.locator(".result table").wait_for(state="attached")
     return visitor.pause()
+
+
+def details(visitor):
+    visitor.page.locator(".result summary").click()
+    return visitor.pause().page.locator(".result").inner_text()
+
+
+def open_record(visitor, match, folder):
+    match.save(folder / "game.json")
+    visitor.go("/").page.get_by_label("Open a match from a record").set_input_files(
+        folder / "game.json"
+    )
+    return visitor.settled()
 
 
 @pytest.mark.parametrize("screen", [PHONE, DESKTOP], ids=["phone", "desktop"])
@@ -41,9 +59,44 @@ def test_no_notice_or_hint_moves_the_board_or_the_tools(visit, screen):
     ann.settled().button("Undo").click()
     ann.button("Withdraw").wait_for()
     assert (box(ann, ".board"), box(ann, ".tools")) == places
-    resign(bob)
-    ann.button("Rematch").wait_for()
-    assert (box(ann, ".board"), box(ann, ".tools")) == places
+
+
+@pytest.mark.parametrize(
+    "size", [(320, 568), (664, 390), (1280, 800)], ids=["phone", "landscape", "desktop"]
+)
+def test_the_result_leaves_the_board_in_view_and_folds_its_details_away(visit, size):
+    ann = visit(viewport={"width": size[0], "height": size[1]})
+    resign(ann.set_up("field").start())
+    ann.check_in_view(".board", ".result h2", ".why", ".actions .button", ann.button("Rematch"))
+    board, result = box(ann, ".board"), box(ann, ".result")
+    is_below = result["y"] >= board["y"] + board["height"]
+    assert is_below or result["x"] >= board["x"] + board["width"]
+    record = ann.page.get_by_role("link", name="Record")
+    assert not record.is_visible()
+    assert "Turns played" not in ann.page.locator(".result").inner_text()
+    assert "Turns played" in details(ann)
+    assert record.is_visible()
+    ann.check_in_view(ann.button("Undo"))
+
+
+def test_a_win_a_loss_and_a_watched_end_each_have_their_own_look_and_sound(visit):
+    ann, bob, watcher = everyone = visit(**PHONE), visit(), visit()
+    for one in everyone:
+        one.context.add_init_script(COUNT_NOTES)
+    ann.set_up("field", "A friend, by link").start()
+    warning = ann.page.locator(".invite").get_by_text("only on this computer")
+    ann.check_in_view(warning)
+    assert warning.evaluate("note => note.scrollWidth <= note.clientWidth")
+    bob.join(ann, "Bob")
+    watcher.go(ann.page.url).settled().button("OK").click()
+    ann.my_move_or_the_end()
+    ann.page.get_by_role("button", name="1,1:").click()
+    bob.my_move_or_the_end()
+    resign(ann.settled())
+    endings = [one.page.locator(".result").get_attribute("data-ending") for one in everyone]
+    assert endings == ["lose", "win", "end"]
+    steps = [one.page.evaluate("Math.sign(pitches.at(-1) - pitches.at(-2))") for one in everyone]
+    assert steps == [-1, 1, 0]
 
 
 def test_sounds_play_until_they_are_muted_and_stay_muted(visit):
@@ -83,8 +136,9 @@ def test_the_result_says_how_it_ended_who_had_help_and_how_you_have_done(visit):
     ann.page.get_by_label("Your name").fill("Ann")
     ann.start().button("Hint").click()
     ann.button("Play it").wait_for()
-    result = resign(ann).page.locator(".result").inner_text()
-    assert "Ann resigns" in result
+    assert "Ann resigns" in resign(ann).page.locator(".why").inner_text()
+    ann.check_accessible()
+    result = details(ann)
     assert "Ann used hints." in result
     assert "you have won 0 of 1 match against" in result
     ann.check_in_view(".result h2", ann.button("Rematch"))
@@ -92,7 +146,7 @@ def test_the_result_says_how_it_ended_who_had_help_and_how_you_have_done(visit):
     old = ann.page.url
     ann.button("Rematch").click()
     ann.page.wait_for_url(lambda url: url != old)
-    result = resign(ann.settled()).page.locator(".result").inner_text()
+    result = details(resign(ann.settled()))
     assert "you have won 0 of 2 matches against" in result
     assert "No hints or undos were used." in result
 
@@ -116,11 +170,8 @@ def test_a_replay_has_its_board_moves_and_chart_in_one_view(visit, tmp_path):
     match = wartable.new("field", seed=1, size=3)
     while not match.outcome:
         match.play(match.bot_move("classic"))
-    match.save(tmp_path / "game.json")
-    ann = visit(**DESKTOP)
-    ann.page.goto("/")
-    ann.page.get_by_label("Open a match from a record").set_input_files(tmp_path / "game.json")
-    ann.settled().page.get_by_role("link", name="Replay and review").click()
+    ann = open_record(visit(**DESKTOP), match, tmp_path)
+    ann.page.get_by_role("link", name="Replay and review").click()
     ann.page.locator(".standing svg").wait_for()
     ann.check_in_view(".board", ".move-list", ".standing svg", ".scrubber")
     ann.press("End", "ArrowLeft")
@@ -147,10 +198,8 @@ def test_a_replay_plays_to_its_end_and_then_from_its_start(visit, tmp_path):
     match = wartable.new("dungeon", seed=1)
     while not match.outcome:
         match.play(match.bot_move("random"))
-    match.save(tmp_path / "game.json")
-    ann = visit(fake_clock=True).go("/")
-    ann.page.get_by_label("Open a match from a record").set_input_files(tmp_path / "game.json")
-    ann.settled().page.get_by_role("link", name="Replay and review").click()
+    ann = open_record(visit(fake_clock=True), match, tmp_path)
+    ann.page.get_by_role("link", name="Replay and review").click()
     status = ann.page.locator(".status")
     status.get_by_text("Move 0 of").wait_for()
     ann.press("End", "ArrowLeft").button("Play").click()

@@ -164,9 +164,8 @@ def test_red_is_not_shown_blues_strategy_and_chooses_again_only_if_blue_agrees(p
 
     for answer, phase in (("Refuse", "battle"), ("Agree", "strategy")):
         both.button("Undo").click()
-        expect(both.page.locator(".hand-over h2")).to_have_text(
-            "Ann, may Bob take back the last turn?"
-        )
+        expect(both.page.locator(".hand-over h2")).to_have_text("Undo Bob's last turn?")
+        expect(both.page.locator(".hand-over p")).to_contain_text("Ann must agree")
         assert both.settled().frame["view"]["phase"] == "battle"
         both.check_in_view(both.button(answer))
         both.button(answer).click()

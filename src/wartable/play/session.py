@@ -14,9 +14,9 @@ from wartable.engine.match import STAND_IN, Match
 from wartable.engine.names import gist
 from wartable.engine.position import Position
 from wartable.engine.steps import FORFEIT, RESIGN, Move
+from wartable.words import listed
 
 COMPUTER = "Computer"
-_HELP = {"hint": "hints", "undo": "undo", "reroll": "new dice after an undo"}
 
 
 class Notes(TypedDict, total=False):
@@ -131,7 +131,7 @@ class Session:
         if len(self.people) < 2:
             return None
         if self._has_shown_secrets():
-            return "The end showed both players' secrets, so it cannot be undone."
+            return "The end of the match showed everyone's secrets, so it cannot be undone."
         # Moves that were undone count too, since the players remember what they showed.
         steps, sealed = self.match.steps, self.match.game.sealed_choice
         first = steps[start]
@@ -171,12 +171,16 @@ class Session:
         """Who used which help, in sentences. A record says what was used, but not by whom."""
         names, used = self.match.names, defaultdict(list)
         unknown = self.people if len(self.people) == 1 else [None]
-        for kind in sorted(self.match.assists):
+        assists = self.match.assists
+        for kind in sorted(assists - {"reroll"}):
             for seat in self.notes.get("help", {}).get(kind, unknown):
-                used["Someone" if seat is None else names[seat]].append(_HELP.get(kind, kind))
+                used["Someone" if seat is None else names[seat]].append("hints" if kind == "hint" else kind)
         for seat in sorted(odds_users):
             used[names[seat]].append("odds")
-        return " ".join(f"{name} used {' and '.join(kinds)}." for name, kinds in used.items())
+        sentences = [f"{name} used {listed(kinds)}." for name, kinds in used.items()]
+        if "reroll" in assists:
+            sentences.append("The dice were rolled afresh after an undo.")
+        return " ".join(sentences)
 
     def redo(self) -> None:
         """Repeat a person's turn, and the bots' answers to it."""

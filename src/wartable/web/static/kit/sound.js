@@ -17,8 +17,9 @@ const SOUNDS = {
   blast: ["noise", 0.22, 500, 220],
   turn: ["sine", 0.12, 660, 880],
   level: ["triangle", 0.07, 523, 659, 784, 1047],
-  win: ["triangle", 0.13, 523, 659, 784, 1047, 1047],
-  lose: ["triangle", 0.2, 392, 330, 262],
+  win: ["square", 0.11, 523, 659, 784, 1047, 784, 1047, 1319],
+  lose: ["triangle", 0.3, 311, 262, 247, 196],
+  end: ["sine", 0.2, 440, 440],
 };
 /** @typedef {keyof typeof SOUNDS} Sound */
 
@@ -28,6 +29,18 @@ const VOLUME = 0.12;
 let audio;
 
 const isMuted = () => recall("sound") === "off";
+
+/** How a finished match feels to this viewer. A draw, or other people's match, merely ends.
+ * @param {import("../types.js").Frame} frame @returns {"win" | "lose" | "end"} */
+export function endingOf({ outcome, players, seat, by_link }) {
+  const winner = outcome?.winner ?? null;
+  if (players.length === 1) return winner === null ? "lose" : "win";
+  if (winner === null) return "end";
+  const sharesDevice = !by_link && players.filter((one) => one === "human").length > 1;
+  if (sharesDevice) return players[winner] === "human" ? "win" : "lose";
+  if (seat === null || players[seat] !== "human") return "end";
+  return winner === seat ? "win" : "lose";
+}
 
 /** Plays the last few, one after another. @param {Sound[]} names */
 export function playSounds(names) {

@@ -1,7 +1,7 @@
-/** What a match has to say in front of the board: an invitation, a request, a hand-over, the result. */
+/** What a match has to say beside the board: an invitation, a request, a hand-over, the result. */
 
 import { request } from "../kit/api.js";
-import { button, enable, fill, h, set } from "../kit/dom.js";
+import { button, enable, fill, h } from "../kit/dom.js";
 import { field } from "../kit/fields.js";
 import { whileOnPage } from "../kit/lifetime.js";
 import { announce, confirm, toast } from "../kit/notify.js";
@@ -76,7 +76,7 @@ function invite(key, frame, room, give) {
 function watching(frame, room) {
   const seats = room.seat_is_open
     ? `${peopleExcept(frame, room.free_seats)[0]} is waiting for a friend. To play, ask them for an invitation.`
-    : `No seat is free: you are watching ${frame.names.join(" against ")}.`;
+    : `You are watching ${frame.names.join(" against ")}. No seat is free.`;
   return passing(`${seats} ${terms(room)}`);
 }
 
@@ -144,8 +144,11 @@ function consent(frame, asker, give) {
   const others = new Intl.ListFormat("en-GB").format(peopleExcept(frame, [asker]));
   const agree = button("Agree", () => give("agree"), { class: "primary" });
   const refuse = button("Refuse", () => give("refuse"));
-  const question = `${others}, may ${frame.names[asker]} take back the last turn?`;
-  return cover(question, h("div", { class: "row" }, agree, refuse));
+  // Anyone may have pressed Undo, so the words say whose turn it is, and not who asked.
+  const question = `Undo ${frame.names[asker]}'s last turn?`;
+  const reason = h("p", {}, `${others} must agree, because a secret may have been shown.`);
+  const answers = h("div", { class: "row" }, agree, refuse);
+  return cover(question, h("div", { class: "stack" }, reason, answers));
 }
 
 /** Hides the board. The words take the focus, so that one more Enter answers nothing.
@@ -164,11 +167,6 @@ export class NoticeArea {
   #name = "";
   #pressedAt = 0; // how far down the window
   element = h("div", { class: "notices" });
-  /** On a phone the result covers the board, and this puts it aside. */
-  peekButton = button("Board", () => this.#setAside(!this.element.matches(".aside")), {
-    icon: "eye",
-    class: "peek",
-  });
 
   constructor() {
     const note = (/** @type {PointerEvent} */ { clientY }) => {
@@ -183,7 +181,6 @@ export class NoticeArea {
     if (name === this.#name) return false;
     this.#name = name;
     fill(this.element, build?.());
-    this.#setAside(false);
     this.#avoidLastPress();
     /** @type {HTMLElement | null} */ (this.element.querySelector("[data-focus]"))?.focus();
     return notice !== null;
@@ -195,11 +192,5 @@ export class NoticeArea {
     if (!cover) return;
     const { top, height } = cover.getBoundingClientRect();
     cover.classList.add(this.#pressedAt < top + height / 2 ? "low" : "high");
-  }
-
-  /** @param {boolean} isAside */
-  #setAside(isAside) {
-    set(this.peekButton, { "aria-pressed": isAside });
-    this.element.classList.toggle("aside", isAside);
   }
 }

@@ -1,14 +1,22 @@
-/** The result of a match: how it ended, its statistics, and what to do next. */
+/** The result of a match: who won and why, what to do next, and then its details. */
 
 import { pageAddress } from "../host.js";
 import { request } from "../kit/api.js";
-import { button, figure, fill, h, icon } from "../kit/dom.js";
+import { button, figure, fill, h, svg } from "../kit/dom.js";
 import { announce, toast } from "../kit/notify.js";
+import { endingOf } from "../kit/sound.js";
 import { downloads } from "../kit/stage.js";
 import { seriesScore } from "./players.js";
 
 /** @import {Frame, Room} from "../types.js" */
-/** @typedef {{ending: string, statistics: Record<string, (string | number)[]>, best: string, help: string}} Result */
+/** @typedef {{why?: string, ending: string, statistics: Record<string, (string | number)[]>, best: string, help: string}} Result */
+
+/** A cup, a fallen flag and an equals sign, so that colour is not the only difference. */
+const SIGNS = {
+  win: "M7 3h10v6a5 5 0 0 1-10 0zM7 5H3c0 4 2 6 4.5 6M17 5h4c0 4-2 6-4.5 6M12 14v6m-4 1h8",
+  lose: "M3 21h18M5 21 15 4c3 1 3 5 7 6l-4 6c-4-1-3-4-7-5",
+  end: "M5 9h14M5 15h14",
+};
 
 /**
  * @param {string} key @param {Frame} frame @param {Room} room
@@ -17,31 +25,38 @@ import { seriesScore } from "./players.js";
 export function resultSheet(key, frame, room, give) {
   const [news, buttons] = rematchPart(frame, room, give);
   if (news) announce(news);
-  const replay = h(
-    "a",
-    {
-      class: "button",
-      href: pageAddress(`/replay/${key}${frame.seat ? `?seat=${frame.seat}` : ""}`),
-    },
-    icon("play"),
-    "Replay and review",
-  );
-  const actions = [...buttons, replay, ...downloads(key, frame)];
-  const details = h("div", { class: "stack" });
+  const address = pageAddress(`/replay/${key}${frame.seat ? `?seat=${frame.seat}` : ""}`);
+  const replay = h("a", { class: "button", href: address }, "Replay and review");
+  // Hidden until all have come, so that none slides under a finger. By link no more will come.
+  const actions = h("div", { class: "row actions", hidden: !room.by_link }, ...buttons, replay);
+  const heading = h("h2", { tabindex: -1, "data-focus": true });
+  const why = h("p", { class: "why" });
+  const facts = h("div", { class: "stack" });
+  const files = h("div", { class: "row" }, ...downloads(key, frame));
   const sheet = h(
     "section",
     { class: "notice result panel", "aria-label": "Result" },
-    h("h2", { tabindex: -1, "data-focus": true }, frame.verdict),
-    details,
+    heading,
+    why,
     news && h("p", { class: "label" }, news),
-    h("div", { class: "row" }, ...actions),
+    actions,
+    h("details", {}, h("summary", {}, "Details"), facts, files),
   );
-  request(`/api/matches/${key}/result`).then((/** @type {Result} */ result) => {
-    const lines = [result.best, result.help, room.by_link && seriesScore(frame, room)].map(
-      (line) => line && h("p", {}, line),
-    );
-    fill(details, h("p", { class: "faint" }, result.ending), table(frame, result), ...lines);
-  }, toast);
+  const showEnding = (/** @type {keyof typeof SIGNS} */ ending) => {
+    sheet.dataset.ending = ending;
+    const look = { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true };
+    fill(heading, svg("svg", look, svg("path", { d: SIGNS[ending] })), frame.verdict);
+  };
+  showEnding(endingOf(frame));
+
+  const showResult = (/** @type {Result} */ result) => {
+    fill(why, result.why ?? result.ending);
+    const lines = [result.best, result.help, room.by_link && seriesScore(frame, room)];
+    fill(facts, table(frame, result), ...lines.map((line) => line && h("p", {}, line)));
+  };
+  request(`/api/matches/${key}/result`)
+    .then(showResult, toast)
+    .finally(() => actions.removeAttribute("hidden"));
   return sheet;
 }
 
@@ -52,8 +67,12 @@ export function resultSheet(key, frame, room, give) {
  */
 function rematchPart({ seat, names }, room, give) {
   const go = (/** @type {string} */ label, /** @type {string} */ command) =>
-    button(label, () => give(command), { icon: "again", class: "primary" });
+    button(label, () => give(command), { class: "primary" });
   const stop = (/** @type {string} */ label) => button(label, () => give("decline"));
+  if (seat === null && room.by_link && room.rematch) {
+    const href = pageAddress(`/match/${room.rematch}`);
+    return ["A rematch has begun.", [h("a", { class: "button primary", href }, "Watch the rematch")]];
+  }
   if (seat === null) return ["", []];
   if (!room.by_link) return ["", [go(names.length > 1 ? "Rematch" : "Play again", "rematch")]];
   if (room.rematch) return ["A rematch has begun.", [go("Go to the rematch", "rematch")]];

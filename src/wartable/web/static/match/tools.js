@@ -23,14 +23,14 @@ export class Tools {
 
   /**
    * @param {string} key @param {import("./notices.js").Give} give
-   * @param {Record<"hint" | "peek" | "odds" | "log", HTMLElement>} others other parts' buttons
+   * @param {Record<"hint" | "odds" | "log", HTMLElement>} others other parts' buttons
    */
-  constructor(key, give, { hint, peek, odds, log }) {
+  constructor(key, give, { hint, odds, log }) {
     this.key = key;
     this.give = give;
     this.hint = hint;
     this.odds = odds;
-    const buttons = [this.#undo, this.#redo, this.#players, hint, peek, odds, log, this.#resign];
+    const buttons = [this.#undo, this.#redo, this.#players, hint, odds, log, this.#resign];
     this.element = h("div", { class: "tools" }, ...buttons);
   }
 
