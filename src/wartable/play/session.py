@@ -174,7 +174,9 @@ class Session:
         assists = self.match.assists
         for kind in sorted(assists - {"reroll"}):
             for seat in self.notes.get("help", {}).get(kind, unknown):
-                used["Someone" if seat is None else names[seat]].append("hints" if kind == "hint" else kind)
+                used["Someone" if seat is None else names[seat]].append(
+                    "hints" if kind == "hint" else kind
+                )
         for seat in sorted(odds_users):
             used[names[seat]].append("odds")
         sentences = [f"{name} used {listed(kinds)}." for name, kinds in used.items()]

@@ -5,7 +5,7 @@ import { seatClass } from "../kit/stage.js";
 
 /** @import {Frame, Room} from "../types.js" */
 
-const LOG_LINES = 500;
+const LOG_LINES = 20_000; // enough to reach the start of a long battle
 
 export class Log {
   #list = h("ol", { class: "log", tabindex: 0, "aria-label": "Events, the latest first" });

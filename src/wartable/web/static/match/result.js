@@ -71,7 +71,10 @@ function rematchPart({ seat, names }, room, give) {
   const stop = (/** @type {string} */ label) => button(label, () => give("decline"));
   if (seat === null && room.by_link && room.rematch) {
     const href = pageAddress(`/match/${room.rematch}`);
-    return ["A rematch has begun.", [h("a", { class: "button primary", href }, "Watch the rematch")]];
+    return [
+      "A rematch has begun.",
+      [h("a", { class: "button primary", href }, "Watch the rematch")],
+    ];
   }
   if (seat === null) return ["", []];
   if (!room.by_link) return ["", [go(names.length > 1 ? "Rematch" : "Play again", "rematch")]];
