@@ -173,10 +173,9 @@ class Session:
         unknown = self.people if len(self.people) == 1 else [None]
         assists = self.match.assists
         for kind in sorted(assists - {"reroll"}):
+            word = "hints" if kind == "hint" else kind
             for seat in self.notes.get("help", {}).get(kind, unknown):
-                used["Someone" if seat is None else names[seat]].append(
-                    "hints" if kind == "hint" else kind
-                )
+                used["Someone" if seat is None else names[seat]].append(word)
         for seat in sorted(odds_users):
             used[names[seat]].append("odds")
         sentences = [f"{name} used {listed(kinds)}." for name, kinds in used.items()]
