@@ -6,10 +6,11 @@ import { button, figure, fill, h, svg } from "../kit/dom.js";
 import { announce, toast } from "../kit/notify.js";
 import { endingOf } from "../kit/sound.js";
 import { downloads } from "../kit/stage.js";
+import { ladderPart } from "./ladder.js";
 import { seriesScore } from "./players.js";
 
 /** @import {Frame, Room} from "../types.js" */
-/** @typedef {{why?: string, ending: string, statistics: Record<string, (string | number)[]>, best: string, help: string}} Result */
+/** @typedef {{why?: string, ending: string, statistics: Record<string, (string | number)[]>, best: string, help: string, ladder?: import("./ladder.js").Standing | null}} Result */
 
 /** A cup, a fallen flag and an equals sign, so that colour is not the only difference. */
 const SIGNS = {
@@ -51,6 +52,13 @@ export function resultSheet(key, frame, room, give) {
 
   const showResult = (/** @type {Result} */ result) => {
     fill(why, result.why ?? result.ending);
+    const ladder = ladderPart(key, frame, result);
+    if (ladder) {
+      actions.before(ladder);
+      // Some games are played until they are lost, and a medal is their win.
+      ladder.addEventListener("medal", () => showEnding("win"));
+      if (ladder.querySelector(".primary")) buttons[0]?.classList.remove("primary");
+    }
     const lines = [result.best, result.help, room.by_link && seriesScore(frame, room)];
     fill(facts, table(frame, result), ...lines.map((line) => line && h("p", {}, line)));
   };
