@@ -45,6 +45,14 @@ def test_commands_work_inside_a_sub_menu():
     assert (match.view(0)["turn"], match.assists) == (2, {"undo"})
 
 
+def test_the_rules_describe_this_match_before_and_after_it_starts():
+    flags = ("--seed", 1, "--players", "human,classic", "--set", "hearts=17")
+    ran = piped("play", "field", *flags, typed=["rules", "Ann", "7", "rules", "quit"])
+    _, before, after = " ".join(ran.out.split()).split("The grid is ")
+    assert "17 hearts" in before
+    assert after.startswith("7 by 7")
+
+
 def test_saving_over_a_file_asks_first():
     Path("notes.txt").write_text("mine")
     piped(*SKY, typed=["save notes.txt", "n"])

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import inspect
 
+from wartable.config import rulebook
 from wartable.config.option_text import as_typed, bare, choices, description
 from wartable.config.options import fields, named_choice
 from wartable.engine.game import OUTSIDE, Game
@@ -25,7 +26,8 @@ def describe(game: Game, outside_bots: Iterable[str] = ()) -> dict[str, Any]:
         "name": game.name,
         "title": game.title,
         "summary": game.summary,
-        "rules": MarkdownIt("js-default").render(game.rulebook()),  # it escapes any HTML
+        "rules": MarkdownIt("js-default").render(rulebook.template(game)),  # it escapes any HTML
+        "rule_facts": rulebook.facts(game, defaults),
         "seats": game.rules_for(defaults).seats,
         "seat_names": game.seat_names,
         "name_length": game.name_length,

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection
 
-from wartable.config import text
+from wartable.config import rulebook, text
 from wartable.config.option_text import as_typed
 from wartable.config.options import changed, fields
 from wartable.config.rules_file import write_rules
@@ -60,6 +60,7 @@ def preview(request: NewMatch, bots: Collection[str]) -> dict[str, object]:
         "seats": match.seats,
         "options": plain(options),
         "typed": {name: as_typed(getattr(options, name)) for name in fields(type(options))},
+        "rule_facts": rulebook.facts(match.game, options),
         "rules_file": write_rules(match.game.name, options),
     }
 

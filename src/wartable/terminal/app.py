@@ -64,7 +64,7 @@ class App:
         self.screen.show([Text(), Text(settings.game.summary, "bold yellow")])
         for sources in settings.files.values():
             self.screen.say(f"Read {', '.join(printable(source.name) for source in sources)}.")
-        self.screen.commands = SetUpCommands(dialogue)
+        self.screen.commands = SetUpCommands(dialogue, settings.options)
         dialogue.set_up(set_up)
         match = Match(settings.game, settings.options(), seed, set_up.names, set_up.players)
         self._run(Session(match), dialogue)

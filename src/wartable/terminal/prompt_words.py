@@ -5,7 +5,9 @@ from pathlib import Path
 
 from rich.text import Text
 
+from wartable.config.rulebook import filled
 from wartable.engine.errors import BadInput, IllegalMove, printable
+from wartable.engine.options import Options
 from wartable.engine.outputs import RECORD, check_replaceable
 from wartable.play.session import Session
 from wartable.play.undoing import after_undo
@@ -31,8 +33,9 @@ _HELP = {
 class SetUpCommands:
     """Those that need no match."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
+    def __init__(self, dialogue: Dialogue, options: Callable[[], Options]) -> None:
         self._dialogue = dialogue
+        self._options = options
         self._screen = dialogue.screen
 
     def __call__(self, typed: str) -> bool:
@@ -52,7 +55,8 @@ class SetUpCommands:
     def _rules(self) -> None:
         from rich.markdown import Markdown
 
-        rendered = self._screen.console.render_lines(Markdown(self._dialogue.game.rulebook()))
+        rules = filled(self._dialogue.game, self._options())
+        rendered = self._screen.console.render_lines(Markdown(rules))
         self._screen.page(
             [Text.assemble(*[(part.text, part.style or "") for part in line]) for line in rendered]
         )
@@ -66,7 +70,7 @@ class Commands(SetUpCommands):
         viewer: Callable[[], int | None],
         listener: Callable[[], int | None],
     ) -> None:
-        super().__init__(dialogue)
+        super().__init__(dialogue, lambda: session().match.options)
         self._session = session
         self._viewer = viewer
         self._listener = listener

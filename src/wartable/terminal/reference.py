@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from wartable.config.option_text import as_typed, description, expectation
 from wartable.config.options import fields
+from wartable.config.rulebook import filled, markdown_table
 from wartable.engine.game import Game
 from wartable.terminal.output import open_console
 
@@ -25,7 +26,7 @@ def reference(game: Game) -> str:
         for name, preset in game.presets.items()
     ]
     sections = [
-        game.rulebook().strip(),
+        filled(game, game.options()).strip(),
         _section("Players", ("Name", "How it plays"), [("`human`", "a person"), *players]),
         _section("Presets", ("Name", "Summary", "Options"), presets),
         _section("Options", ("Name", "Default", "Meaning"), _options(game)),
@@ -51,5 +52,4 @@ def _changes(changes: dict[str, object]) -> str:
 
 
 def _section(title: str, header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
-    table = [header, ("---",) * len(header), *rows]
-    return f"## {title}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in table) if rows else ""
+    return f"## {title}\n\n{markdown_table([header, *rows])}" if rows else ""

@@ -55,6 +55,8 @@
  * @property {string} title
  * @property {string} summary
  * @property {string} rules HTML, rendered by the server from the game's own rulebook
+ * @property {import("./kit/rules.js").RuleFacts | null} rule_facts what fills in `rules` under the
+ *   usual options; null if it is not a template
  * @property {number} seats
  * @property {string[]} seat_names
  * @property {[number, number]} name_length
@@ -133,6 +135,7 @@
  * @property {boolean} can_undo
  * @property {boolean} can_redo
  * @property {boolean} can_take_back part of a turn, or a secret choice while others still choose
+ * @property {import("./kit/rules.js").RuleFacts | null} [rule_facts] this match's, in a fresh frame
  * @property {any} [recap] the game's `Page.recap`, in a fresh frame or at the end
  * @property {boolean} [hand_over] a spectator's frame, which stands until the device is handed over
  * @property {boolean} [by_link]

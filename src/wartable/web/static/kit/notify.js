@@ -64,12 +64,4 @@ export function showDialog(title, ...parts) {
   return open(fill(dialog, bar, h("div", { class: "stack below" }, ...parts)));
 }
 
-/** @param {import("../types.js").Game} game */
-export function rulesButton(game) {
-  const show = () => {
-    const page = new DOMParser().parseFromString(game.rules, "text/html").body;
-    page.querySelector("h1")?.remove();
-    showDialog(`The rules of ${game.title}`, h("div", { class: "rulebook" }, ...page.childNodes));
-  };
-  return button("Rules", show, { icon: "book" });
-}
+export { rulesButton } from "./rules.js";
