@@ -27,7 +27,10 @@ def modes(pilot):
 
 
 def trail(pilot):
-    line = pilot.page.locator(".trail line")
+    return ends(pilot.page.locator(".trail line"))
+
+
+def ends(line):
     return [float(line.get_attribute(end)) + 0.5 for end in ("x1", "y1", "x2", "y2")]
 
 
@@ -46,7 +49,7 @@ def test_switching_mode_spends_no_move(visit):
     pilot.button("Aggressive").click()
     assert pilot.frame["view"]["moves"] == 0
     pilot.press("m").settled()
-    assert pilot.log()[0].endswith("aggressive.")
+    assert pilot.log()[0].endswith("in aggressive mode.")
 
 
 def test_redo_repeats_and_a_fresh_move_rerolls(visit):
@@ -109,11 +112,13 @@ def test_the_risks_are_on_the_modes_and_the_lit_squares(visit):
     pilot.start()
     squares, modes = (pilot.page.locator(f"{part} .risk") for part in (".square", ".modes"))
     squares.first.wait_for()
-    assert squares.all_text_contents() == ["100%", "0%", "0%"]
-    assert modes.all_text_contents() == ["0%–100% fatal", "0% fatal"]
+    assert squares.all_text_contents() == ["100% risk", "safe", "safe"]
+    assert modes.all_text_contents() == ["0%–100% risk", "safe"]
+    powers = pilot.page.locator(".power").all_text_contents()
+    assert powers == ["Beats no enemy", "Beats 2 enemies"]
     pilot.check_accessible()
     pilot.button("Aggressive").click()
-    assert squares.all_text_contents() == ["0%"] * 3
+    assert squares.all_text_contents() == ["safe"] * 3
     pilot.button("Odds").click()
     assert pilot.page.locator(".risk").count() == 0
 
@@ -133,12 +138,12 @@ def test_all_is_in_view_and_nothing_moves(visit, device, preset, size):
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_the_result_is_in_plain_words_and_the_replay_fits(visit, device):
-    pilot = start(visit(**device), seed=1, size=2, spawn_chance=1).press("s", "m").settled()
-    pilot.press("s")
+    pilot = start(visit(**device), seed=1, size=2, spawn_chance=1).press("f", "m").settled()
+    pilot.press("f")
     while pilot.my_move_or_the_end():
         pilot.press("m")
     view, rows = pilot.frame["view"], pilot.page.locator(".result tr")
-    rows.first.wait_for()
+    pilot.page.locator(".result summary").click()
     assert rows.all_text_contents() == [
         f"Moves flown (the score){view['moves']}",
         "Aggressive moves made1",
@@ -156,24 +161,47 @@ def test_the_result_is_in_plain_words_and_the_replay_fits(visit, device):
 
 
 def test_undo_and_redo_draw_the_mode_that_was_flown(visit):
-    pilot = start(visit(), seed=7).press("s", *"m" * 9).settled().press(*"m" * 9).settled()
+    pilot = start(visit(), seed=7).press("f", *"m" * 9).settled().press(*"m" * 9).settled()
     assert pilot.frame["view"]["moves"] == 18
     assert modes(click(pilot, "Undo", "Passive")) == ("passive", "passive")
     assert modes(click(pilot, "Redo")) == ("aggressive", "aggressive")
     assert modes(click(pilot, "Passive", "Move", "Undo")) == ("aggressive", "aggressive")
 
 
-def test_a_hint_is_marked_and_its_move_is_drawn_in_its_mode(visit):
-    pilot = click(start(visit(), seed=7, steer=True), "Hint")
-    square, mode = pilot.page.locator(".hinted").all()
-    action = f"{square.get_attribute('data-heading')} {mode.get_attribute('data-mode')}"
-    assert pilot.page.locator(".hint b").text_content() == f"{action}. "
-    assert modes(click(pilot, "Play it")) == ("aggressive", "aggressive")
-    assert pilot.page.locator(".hinted").count() == 0
+def test_a_hint_is_played_in_its_mode_and_leaves_the_ship_passive(visit):
+    pilot = start(visit(), seed=7, steer=True)
+    square = pilot.page.locator(".hinted")
+    for control in (square, pilot.button("Play it")):
+        click(pilot, "Hint")
+        action = f"{square.get_attribute('data-heading')} aggressive"
+        assert pilot.page.locator(".hint b").text_content() == f"{action}. "
+        assert square.locator(".hinted-mode").text_content() == "aggressive"
+        control.click()
+        assert pilot.settled().frame["view"]["mode"] == "aggressive"
+        assert (modes(pilot), square.count()) == (("passive", "passive"), 0)
+    click(pilot, "Hint", "Passive")  # the player overrules the hint
+    assert square.count() == 0
+
+
+def test_the_last_blow_is_marked_and_outlasts_a_reload(visit):
+    pilot = start(visit(), seed=7)
+    while pilot.my_move_or_the_end():
+        before = pilot.frame["view"]["enemies"]
+        pilot.press("m")
+    view = pilot.frame["view"]
+    flights = zip(before, view["enemies"], strict=False)
+    attacks = [
+        one["square"] + now["square"] for one, now in flights if now["square"] == view["master"]
+    ]
+    for _ in range(2):
+        assert [ends(line) for line in pilot.page.locator(".attack line").all()] == attacks != []
+        assert pilot.page.locator(".square.fatal").count() == 1
+        pilot.page.reload()
+        pilot.settled()
 
 
 def test_the_last_aggressive_move_is_drawn_so_and_the_next_is_passive(visit):
-    pilot = start(visit(), seed=7, aggressive_moves=1).press("s", "m").settled()
+    pilot = start(visit(), seed=7, aggressive_moves=1).press("f", "m").settled()
     assert modes(pilot) == ("aggressive", "passive")
     assert modes(pilot.press("m").settled()) == ("passive", "passive")
 
@@ -190,9 +218,9 @@ def test_a_switch_and_the_last_move_are_kept_through_a_hint_and_a_reload(visit):
 
 def test_keys_typed_ahead_are_all_played_in_order(visit):
     pilot = start(visit(), spawn_chance=0)
-    pilot.press(*"mmsmmsm").page.locator(".log").get_by_text("Move 5:").wait_for()
-    flown = [line.split()[-1] for line in pilot.log()]
-    assert flown == ["passive.", "passive.", "aggressive.", "aggressive.", "passive."]
+    pilot.press(*"mmfmmfm").page.locator(".log").get_by_text("Move 5:").wait_for()
+    flown = [line.split()[-2] for line in pilot.log()]
+    assert flown == ["passive", "passive", "aggressive", "aggressive", "passive"]
 
 
 def test_quick_taps_on_move_all_count(visit):
@@ -203,10 +231,12 @@ def test_quick_taps_on_move_all_count(visit):
     assert pilot.settled().frame["view"]["moves"] == 3
 
 
-def test_a_pilot_steers_diagonally_by_key(visit):
+def test_a_pilot_steers_by_letter_keys(visit):
     pilot = start(visit(), "Pilot", seed=7, size=12)
     x, y = pilot.frame["view"]["master"]
     assert pilot.press("q").settled().frame["view"]["master"] == [x - 1, y - 1]
+    assert pilot.press("s").settled().frame["view"]["master"] == [x - 1, y]
+    assert modes(pilot) == ("passive", "passive")
 
 
 def test_auto_play_stops_for_the_rules(visit):

@@ -59,7 +59,7 @@ def test_odds_hint_and_review_agree(options):
             assert f"from {percent(other)} to {percent(risk)}." in hint.reason
             assert risk < other
         else:
-            told = f"risk is {percent(risk)}" if risk else "cannot be fatal"
+            told = f"risk is {percent(risk)}" if risk else "is safe"
             assert told in hint.reason
         if "worth more later" in hint.reason:
             assert other < risk

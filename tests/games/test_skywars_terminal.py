@@ -53,3 +53,14 @@ def test_the_last_aggressive_move_is_drawn_so_and_the_next_is_passive():
 def test_auto_play_leaves_a_pilot_the_aggressive_moves():
     play("pilot", [SWITCH, AUTO, "save game.json"])
     assert {action.split()[1] for action in saved()} == {"passive"}
+
+
+def test_an_aggressive_move_typed_in_full_leaves_the_ship_passive():
+    ran = play("pilot", ["north aggressive", "s", "save game.json"])
+    assert (drawn_mode(ran), saved()) == ("passive", ["north aggressive", "south passive"])
+
+
+def test_every_direction_has_its_risk_in_the_mode_that_will_be_flown():
+    ran = play("pilot", ["w", SWITCH])
+    risks = ran.out.split("Risk if aggressive:")[-1].split("Risk of")[0]
+    assert re.findall(r"[a-z]+", risks) == ["n", "ne", "e", "se", "s", "sw", "w", "nw"]

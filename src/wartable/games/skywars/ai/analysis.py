@@ -44,11 +44,13 @@ class SkyWarsAnalyst(Analyst):
         }
         by_mode = {name: [risks[name] for risks in courses.values()] for name in MODES}
         usable = MODES if sky.aggressive_left else MODES[:1]
-        words = ", ".join(f"{_spread(by_mode[name])} {name}" for name in usable)
+        words = ", ".join(f"{_spread(by_mode[name])} if {name}" for name in usable)
+        if not any(any(by_mode[name]) for name in usable):
+            words = "none on this move"
         names = list(HEADINGS)
         headings = {names[at]: risks for at, risks in courses.items() if sky.rules.steer}
         modes = {name: fmean(risks) for name, risks in by_mode.items()}
-        return Odds(f"Chance of a fatal move: {words}.", {"modes": modes, "headings": headings})
+        return Odds(f"Risk of being destroyed: {words}.", {"modes": modes, "headings": headings})
 
     def cost_unit(self) -> str:
         return "moves of expected score"
@@ -90,7 +92,7 @@ def _why_mode(sky: Sky, mode: int, risk: float, other: float) -> str:
     if risk < other and sky.aggressive_left:
         return f"Being {MODES[mode]} cuts the risk from {percent(other)} to {percent(risk)}."
     if risk == 0:
-        return "It cannot be fatal."
+        return "This move is safe."
     if mode != AGGRESSIVE and other < risk and sky.aggressive_left not in (0, NO_LIMIT):
         return f"The risk is {percent(risk)}, but aggressive moves are worth more later."
     return f"The risk is {percent(risk)}."

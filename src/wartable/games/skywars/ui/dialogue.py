@@ -8,6 +8,7 @@ from rich.text import Text
 from wartable.engine.contract import View
 from wartable.engine.game import Outcome
 from wartable.games.skywars.rules import HEADINGS
+from wartable.games.skywars.ui.narration import attackers
 from wartable.terminal.dialogue import Dialogue, Interrupted, Turn
 from wartable.terminal.drawing import beside, grid
 from wartable.terminal.screen import Picture, menu, read_choice
@@ -23,10 +24,12 @@ SWITCH = "switch"  # the note of a switch that no move has followed yet, and whe
 
 class SkyWarsDialogue(Dialogue):
     help = (
-        "Last as many moves as you can. Too many enemies on your square destroy the ship.\n"
-        "The space bar moves, and Tab switches mode. Switching spends no move.\n"
-        "When you steer, type a heading (n, ne, e, se, s, sw, w, nw) or press an arrow key.\n"
-        "Where aggressive moves are limited, auto-play stays passive and leaves them to you."
+        "Survive as long as you can. Too many enemies on your square destroy the ship.\n"
+        "With the usual rules, it takes 2 if you are passive, and 3 if aggressive.\n"
+        "The space bar moves, and Tab switches mode. Switching does not use a move.\n"
+        "To steer, press an arrow key or type n, ne, e, se, s, sw, w or nw.\n"
+        "For just one aggressive move, type it in full, such as: north aggressive.\n"
+        "If aggressive moves are limited, auto-play does not use any."
     )
     _notes: dict[str, Any] | None = None
 
@@ -34,8 +37,11 @@ class SkyWarsDialogue(Dialogue):
         self._notes = turn.notes
         if not self._switched(turn.view):
             self._forget_switch()
+        was_passive = self._ship_mode(turn.view) == "passive"
         actions = self._ask_move(turn)
         self._forget_switch()
+        if was_passive and actions[0].endswith(" aggressive"):  # typed in full, as a hint gives it
+            turn.notes[SWITCH] = {"moves": turn.view["moves"] + 1, "mode": "passive"}
         return actions
 
     def conclude(self, outcome: Outcome, view: View) -> list[str]:
@@ -95,7 +101,7 @@ class SkyWarsDialogue(Dialogue):
         raise Interrupted  # so that the switch is saved
 
     def _switched(self, view: View) -> str | None:
-        switch = (self._notes or {}).get(SWITCH)
+        switch = None if attackers(view) else (self._notes or {}).get(SWITCH)
         return switch["mode"] if switch and switch["moves"] == view["moves"] else None
 
     def _forget_switch(self) -> None:
@@ -124,7 +130,7 @@ class SkyWarsDialogue(Dialogue):
         notes = [_crowd(place, ships[place]) for place in crowded]
         if self.odds and view["steer"]:
             coming = "passive" if view["aggressive_left"] == 0 else mode
-            notes.append(_risks(self.odds.figures["headings"], coming))
+            notes += _risks(self.odds.figures["headings"], coming)
         return beside(grid(rows, width, ruled=size <= 6), _panel(view, mode), 2) + notes
 
 
@@ -151,22 +157,26 @@ def _crowd(place: tuple[int, int], ships: list[tuple[str, str]]) -> Text:
     return Text.assemble(f"On {place[0]},{place[1]}:", *counts)
 
 
-def _risks(headings: dict[str, dict[str, float]], mode: str) -> Text:
+def _risks(headings: dict[str, dict[str, float]], mode: str) -> Picture:
     signs = {heading: sign for sign, heading in COMPASS.items()}
     risks = [f"{signs[heading]} {percent(modes[mode])}" for heading, modes in headings.items()]
-    return Text(f"Risk: {'  '.join(risks)}", "yellow")
+    label = f"Risk if {mode}:"
+    return [
+        Text(f"{' ' * len(label) if at else label} {'   '.join(risks[at : at + 5])}", "yellow")
+        for at in range(0, len(risks), 5)
+    ]
 
 
 def _panel(view: View, mode: str) -> Picture:
     left = view["aggressive_left"]
     colour = "bold red" if mode == "aggressive" else "bold green"
     lines = [
-        Text(),
+        Text("Survive as long as you can"),
         Text(f"Score {view['moves']:,}   Kills {view['kills']:,}", "bold"),
         Text.assemble("Mode: ", (mode, colour)),
         Text("" if left is None else f"Aggressive left: {left:,}"),
         Text.assemble(("@", "bold reverse bright_cyan"), " the master ship"),
-        Text.assemble(("O", "dim"), " the hole"),
+        Text.assemble(("O", "dim"), " where enemies come in"),
     ]
     for kind, enemy in enumerate(view["types"]):
         lines.append(Text.assemble(_look(view, kind), f" {enemy['name']}"))

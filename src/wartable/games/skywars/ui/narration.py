@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from wartable.engine.contract import Event
+from wartable.engine.contract import Event, View
 from wartable.engine.game import Outcome
 from wartable.words import counted, listed
 
@@ -12,9 +12,8 @@ def narrate(event: Event, names: Sequence[str]) -> str:
     match event["kind"]:
         case "flight":
             column, row = event["master"]
-            return (
-                f"Move {event['move']}: the master ship flies to {column},{row}, {event['mode']}."
-            )
+            mode = event["mode"]
+            return f"Move {event['move']}: the ship flies to {column},{row} in {mode} mode."
         case "spawn":
             return f"One {event['enemy']} comes through the hole."
     met: Counter[str] = Counter(event["enemies"])
@@ -26,6 +25,11 @@ def narrate(event: Event, names: Sequence[str]) -> str:
 
 def _plural(name: str) -> str:
     return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def attackers(view: View) -> list[int]:
+    """The enemies that destroyed the ship, by index. No others stay on its square."""
+    return [at for at, enemy in enumerate(view["enemies"]) if enemy["square"] == view["master"]]
 
 
 def verdict(outcome: Outcome, names: Sequence[str]) -> str:

@@ -3,9 +3,10 @@
 import { AutoPlay } from "/static/kit/autoplay.js";
 import { button, enable, fill, h, set, titled } from "/static/kit/dom.js";
 import { shortcuts } from "/static/kit/input.js";
+import { enemies } from "./ships.js";
 
 /** @import {Hint, MatchHandle} from "/static/types.js" */
-/** @import {Frame} from "./sky.js" */
+/** @import {Frame, Limits} from "./sky.js" */
 
 const AUTO_MILLISECONDS = 600;
 const MODES = ["passive", "aggressive"];
@@ -14,11 +15,16 @@ const HEADING_KEYS = {
   northeast: ["e"],
   east: ["ArrowRight", "d"],
   southeast: ["c"],
-  south: ["ArrowDown", "x"],
+  south: ["ArrowDown", "s", "x"],
   southwest: ["z"],
   west: ["ArrowLeft", "a"],
   northwest: ["q"],
 };
+
+/** What a mode can meet on one square and survive. @param {number} limit */
+function power(limit) {
+  return limit === 1 ? "Beats no enemy" : `Beats ${enemies(limit - 1)}`;
+}
 
 export class Controls {
   /** @type {Frame | null} */
@@ -26,11 +32,18 @@ export class Controls {
   /** A switch that no move has followed yet. It belongs to one position, and goes with it.
    * @type {{moves: number, mode: string} | null} */
   #switched = null;
+  /** The hint for this position. @type {string | null} */
+  #hinted = null;
+  /** Whether a hint has offered an aggressive move in this position. */
+  #isOffered = false;
   #isFlying = false;
   #run = new AutoPlay(() => this.#showRun());
-  #modes = MODES.map((mode) =>
-    button(titled(mode), () => this.#choose(mode), { "data-mode": mode }),
-  );
+  #powers = MODES.map(() => h("span", { class: "power", "aria-hidden": true }));
+  #modes = MODES.map((mode, index) => {
+    const control = button(titled(mode), () => this.#choose(mode), { "data-mode": mode });
+    control.append(this.#powers[index]);
+    return control;
+  });
   #move = button("Move", () => this.fly(), {
     class: "primary move",
     "data-focus": true,
@@ -39,14 +52,14 @@ export class Controls {
   #auto = button("", () => (this.#run.isOn ? this.#run.stop() : this.#autoPlay()), {
     class: "auto",
   });
-  #tips = h("p", { class: "keys faint" });
+  #keys = h("p", { class: "keys faint" });
   element = h(
     "div",
     { class: "controls" },
     h("div", { class: "modes", role: "group", "aria-label": "Mode" }, ...this.#modes),
     this.#move,
     this.#auto,
-    this.#tips,
+    this.#keys,
   );
 
   /** @param {MatchHandle} match @param {() => void} onSwitch */
@@ -68,6 +81,17 @@ export class Controls {
     return isSpent ? "passive" : this.shipMode;
   }
 
+  /** The hinted move, such as "north passive", until the player picks the other mode. */
+  get hinted() {
+    return this.#hinted;
+  }
+
+  /** The mode that a move this way would be flown in. @param {string} heading */
+  modeFor(heading) {
+    const [hintedHeading, hintedMode] = this.#hinted?.split(" ") ?? [];
+    return heading === hintedHeading ? hintedMode : this.mode;
+  }
+
   /** @param {HTMLElement} root */
   listenForKeys(root) {
     const steering = Object.entries(HEADING_KEYS).flatMap(([heading, keys]) =>
@@ -75,15 +99,16 @@ export class Controls {
     );
     shortcuts(root, {
       m: () => this.#frame?.view.steer || this.fly(),
-      s: () => this.#choose(this.mode === "passive" ? "aggressive" : "passive"),
+      f: () => this.#choose(this.mode === "passive" ? "aggressive" : "passive"),
       ...Object.fromEntries(steering),
     });
   }
 
-  /** @param {Frame} frame */
-  show(frame) {
+  /** @param {Frame} frame @param {Limits} limits */
+  show(frame, limits) {
     const { view, legal } = frame;
     if (!this.#frame) this.#switched = this.match.recall("switch");
+    else if (view.moves !== this.#frame.view.moves) this.#endOffer(frame, this.#frame);
     if (this.#switched && this.#switched.moves !== view.moves) this.#keepSwitch(null);
     this.#isFlying = false;
     this.#frame = frame;
@@ -91,23 +116,34 @@ export class Controls {
     enable(set(this.#move, { hidden: view.steer }), legal.length > 0);
     enable(this.#auto, legal.length > 0);
     const how = view.steer
-      ? "Pick a lit square, or steer with the arrows or Q W E, A D, Z X C."
+      ? "Pick a lit square, or steer with the arrows or W A S D. Q E Z C go diagonally."
       : "Press M to move.";
     const saving = view.aggressive_left === null ? "" : " Auto-play stays passive.";
-    fill(this.#tips, `${how} S switches mode without using a move.${saving}`);
+    fill(this.#keys, `${how} F switches mode without using a move.${saving}`);
+    for (const [index, mode] of MODES.entries()) fill(this.#powers[index], power(limits[mode]));
     this.#drawModes();
   }
 
   /** @param {Hint | null} hint */
   showHint(hint) {
-    for (const [index, mode] of MODES.entries())
-      this.#modes[index].classList.toggle("hinted", Boolean(hint?.action.endsWith(mode)));
+    this.#hinted = hint?.action ?? null;
+    if (hint) this.#isOffered = hint.action.endsWith("aggressive");
+    this.#drawModes();
+  }
+
+  /** A hint's aggressive move is a single one: a passive ship is passive again after it.
+   * @param {Frame} next @param {Frame} last */
+  #endOffer({ view, outcome }, last) {
+    const fliesOn = view.moves === last.view.moves + 1 && !outcome;
+    if (this.#isOffered && fliesOn && this.mode === "passive")
+      this.#keepSwitch({ moves: view.moves, mode: "passive" });
+    this.#isOffered = false;
   }
 
   /** The player's own move, which takes over from auto-play. @param {string} [heading] */
   fly(heading) {
     this.#run.stop();
-    const action = heading ? `${heading} ${this.mode}` : this.mode;
+    const action = heading ? `${heading} ${this.modeFor(heading)}` : this.mode;
     if (this.#frame?.legal.includes(action)) this.#play(action);
   }
 
@@ -133,6 +169,7 @@ export class Controls {
   #choose(mode) {
     if (!this.#frame || this.#actionsIn(mode).length === 0) return;
     if (mode === "aggressive" && this.#isSaving()) this.#run.stop();
+    if (!this.#hinted?.endsWith(mode)) this.#hinted = null;
     // A switch made while a move is on its way is for the position that it leads to.
     this.#keepSwitch({ moves: this.#frame.view.moves + Number(this.#isFlying), mode });
     this.#drawModes();
@@ -161,6 +198,8 @@ export class Controls {
   #drawModes() {
     for (const [index, mode] of MODES.entries()) {
       set(this.#modes[index], { "aria-pressed": mode === this.mode });
+      // A steered hint names no mode alone: its square is marked instead.
+      this.#modes[index].classList.toggle("hinted", mode === this.#hinted);
       enable(this.#modes[index], this.#actionsIn(mode).length > 0);
     }
   }

@@ -27,6 +27,11 @@ export function enemyArt({ name, look, strength }, index) {
   );
 }
 
+/** @param {number} number */
+export function enemies(number) {
+  return counted(number, "enemy", "enemies");
+}
+
 /** @param {EnemyType} type */
 export function traits({ speed, strength }) {
   const flight = speed === 0 ? "Stays on the hole" : `Flies ${counted(speed, "square")} a move`;

@@ -16,6 +16,7 @@ import { enemyArt } from "./ships.js";
  * @property {number} moves
  * @property {number} kills
  */
+/** @typedef {Record<string, number>} Limits how many enemies destroy the ship, by mode */
 /** @typedef {import("/static/types.js").Frame<View>} Frame */
 
 const GLIDE = 320;
@@ -44,21 +45,27 @@ function arrange(ships) {
   }
 }
 
+/** Enemies stay on the ship's square only when they have destroyed it. @param {View} view */
+function isDestroyed({ enemies, master }) {
+  return enemies.some(({ square }) => String(square) === String(master));
+}
+
 /** The squares. Those that the ship may steer to are buttons.
  * @param {Frame} frame @param {(heading: string) => unknown} fly */
 function squares({ view, legal }, fly) {
+  const own = isDestroyed(view) ? "square fatal" : "square own";
   return Array.from({ length: view.size ** 2 }, (_, index) => {
     const square = [(index % view.size) + 1, Math.floor(index / view.size) + 1];
     const [across, down] = square.map((at, axis) => at - view.master[axis] + 1);
     const heading = `${["north", "", "south"][down]}${["west", "", "east"][across]}`;
     if (!legal.some((name) => name.startsWith(`${heading} `)))
-      return h("div", { class: heading ? "square" : "square own" });
+      return h("div", { class: heading ? "square" : own });
     const lit = button("", () => fly(heading), { class: "square", "data-heading": heading });
     return fill(lit, h("span", { class: "unseen" }, `Fly ${heading}`));
   });
 }
 
-/** The line that the master ship last flew along. @param {Square} from @param {Square} to */
+/** The line that a ship last flew along. @param {Square} from @param {Square} to */
 function trail(from, to) {
   const [x1, y1, x2, y2] = [...from, ...to].map((at) => at - 0.5);
   return [svg("line", { x1, y1, x2, y2 }), svg("circle", { cx: x1, cy: y1, r: 0.06 })];
@@ -102,6 +109,10 @@ export class Sky {
       const from = fresh ? recap?.came_from : this.#shown?.master;
       set(this.#trail, { viewBox: `0 0 ${view.size} ${view.size}` });
       fill(this.#trail, ...(from ? trail(from, view.master) : []));
+      /** @type {Square[]} */
+      const attacks = recap?.attacked_from ?? [];
+      for (const square of attacks)
+        this.#trail.append(svg("g", { class: "attack" }, ...trail(square, view.master)));
       this.#showShips(frame);
     }
     this.#shown = view;
@@ -112,14 +123,19 @@ export class Sky {
     this.#master.classList.toggle("aggressive", mode === "aggressive");
   }
 
-  /** @param {import("/static/types.js").Hint | null} hint */
-  showHint(hint) {
-    for (const lit of this.#squares.querySelectorAll("button"))
-      lit.classList.toggle("hinted", lit.dataset.heading === hint?.action.split(" ")[0]);
+  /** Marks the hinted square with the mode that a tap on it plays. @param {string | null} action */
+  showHint(action) {
+    const [heading, mode] = action?.split(" ") ?? [];
+    for (const lit of this.#squares.querySelectorAll("button")) {
+      const isHinted = lit.dataset.heading === heading;
+      lit.classList.toggle("hinted", isHinted);
+      lit.querySelector(".hinted-mode")?.remove();
+      if (isHinted) lit.append(h("span", { class: "hinted-mode", "aria-hidden": true }, mode));
+    }
   }
 
   /** @param {Frame} frame */
-  #showShips({ view, events, fresh, outcome }) {
+  #showShips({ view, events, fresh }) {
     const flights = fresh ? [] : events.filter((event) => event.kind === "flight");
     const glides = flights.length === 1;
     this.#space.classList.toggle("still", !glides);
@@ -136,8 +152,11 @@ export class Sky {
     /** @type {[HTMLElement, Square][]} */
     const enemies = view.enemies.map(({ square }, index) => [this.#enemies[index], square]);
     arrange([[this.#master, view.master], ...enemies]);
-    this.#master.classList.toggle("lost", Boolean(outcome));
-    if (outcome) {
+    const isLost = isDestroyed(view);
+    this.#master.classList.toggle("lost", isLost);
+    for (const [ship, square] of enemies)
+      ship.classList.toggle("bystander", isLost && String(square) !== String(view.master));
+    if (isLost) {
       this.#wreck = craft(sprite("burst"), view.master, "wreck");
       this.#master.before(set(this.#wreck, { "--scale": 1 }));
       animate(this.#wreck, [{ scale: 0 }, { scale: 1.7 }, {}], this.#afterGlide(600));

@@ -1,15 +1,18 @@
 /** Sky Wars in the browser: the sky, with the score and the controls around it. */
 
-import { fill, h, stats, titled } from "/static/kit/dom.js";
+import { counted, fill, h, stats, titled } from "/static/kit/dom.js";
 import { Controls } from "./controls.js";
 import { showRisks } from "./risks.js";
-import { enemyArt, traits } from "./ships.js";
+import { enemies, enemyArt, traits } from "./ships.js";
 import { Sky } from "./sky.js";
 
 /** @import {GameEvent, MatchHandle, Odds, Show} from "/static/types.js" */
-/** @import {View} from "./sky.js" */
+/** @import {Frame, Limits, View} from "./sky.js" */
 
 const MOVE_MILLISECONDS = 400;
+
+/** Those of the match on the screen. Only a fresh frame brings them. @type {Limits} */
+let limits = {};
 
 /** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
 export function mount(root, match) {
@@ -25,7 +28,8 @@ export function mount(root, match) {
 
   function drawMode() {
     sky.showMode(controls.shipMode);
-    showRisks(root, odds, controls.mode);
+    sky.showHint(controls.hinted);
+    showRisks(root, odds, (heading) => controls.modeFor(heading));
   }
 
   match.onOdds((next) => {
@@ -33,14 +37,15 @@ export function mount(root, match) {
     drawMode();
   });
   match.onHint((hint) => {
-    sky.showHint(hint);
     controls.showHint(hint);
+    drawMode();
   });
   if (match.live) controls.listenForKeys(root);
 
   return (frame) => {
     const { view } = frame;
-    controls.show(frame);
+    limits = frame.recap?.limits ?? limits;
+    controls.show(frame, limits);
     sky.show(frame);
     drawMode();
     const figures = {
@@ -52,6 +57,64 @@ export function mount(root, match) {
     fill(roster, ...view.types.map((_, index) => rosterEntry(view, index)));
     return MOVE_MILLISECONDS;
   };
+}
+
+/** @param {Frame} frame */
+export function goal({ view }) {
+  return view.steer
+    ? "Steer your ship and survive as long as you can."
+    : "Keep your ship alive as long as you can.";
+}
+
+/** @param {Frame} frame */
+export function tips({ view }) {
+  const { passive, aggressive } = limits;
+  const left = view.aggressive_left;
+  const strength = view.enemies.reduce((sum, { type }) => sum + view.types[type].strength, 0);
+  const supply =
+    left === null ? "You can use it on every move." : `You have ${counted(left, "such move")}.`;
+  return [
+    view.steer && {
+      id: "steer",
+      at: ".sky",
+      below: true,
+      text: "Tap a lit square to fly your ship there. Each move scores a point.",
+    },
+    !view.steer && {
+      id: "move",
+      at: ".move",
+      below: true,
+      text: "Tap Move. Your ship drifts to a random square, and you score a point.",
+    },
+    strength > 0 && {
+      id: "enemy",
+      at: ".hole",
+      text: `Enemies come in here, and fly at random. In passive mode, ${enemies(passive)} on your square will destroy you.`,
+    },
+    strength >= passive &&
+      aggressive > passive &&
+      left !== 0 && {
+        id: "modes",
+        at: "[data-mode=aggressive]",
+        below: true,
+        text: `In danger, switch to Aggressive: it beats ${enemies(aggressive - 1)} at once. ${supply}`,
+      },
+    view.steer &&
+      strength > 0 &&
+      strength < passive && {
+        id: "hunt",
+        at: ".sky",
+        below: true,
+        text: "Hunt enemies before they gather. You destroy one that lands alone on your square.",
+      },
+    view.mode === "aggressive" &&
+      Boolean(left) && {
+        id: "save",
+        at: "[data-mode=passive]",
+        below: true,
+        text: "Each aggressive move uses one up. Fly passive while it is safe.",
+      },
+  ].filter((tip) => tip !== false);
 }
 
 /** @param {GameEvent} event @returns {import("/static/kit/sound.js").Sound} */
