@@ -1,8 +1,10 @@
 """Friends by link, each at their own page."""
 
+import json
 import re
 
 import segno
+from playwright.sync_api import expect
 from support.browser import PHONE
 
 
@@ -18,6 +20,11 @@ def meet(visit, game, **settings):
     bob = visit().join(ann, "Bob")
     ann.button("Copy").wait_for(state="hidden")
     return ann.settled(), bob
+
+
+def last_room(visitor):
+    messages = map(json.loads, reversed(visitor.received))
+    return next(message["room"] for message in messages if "room" in message)
 
 
 def test_an_invitation_has_a_true_qr_code_and_states_its_terms(visit):
@@ -40,11 +47,64 @@ def test_an_invitation_has_a_true_qr_code_and_states_its_terms(visit):
     assert bob.button("Hint").is_hidden()
 
 
-def test_a_watcher_is_told_who_plays(visit):
-    ann, _ = meet(visit, "field")
+def test_a_watcher_is_told_who_plays_and_can_follow_the_rematch(visit):
+    ann, bob = meet(visit, "field")
     cat = visit()
     cat.page.goto(ann.page.url)
     cat.page.locator(".notice").get_by_text("you are watching Ann against Bob").wait_for()
+    ann.page.get_by_role("button", name="1,1:").click()
+    ann.button("Resign").click()
+    ann.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    for friend, answer in ((ann, "Rematch"), (bob, "Accept")):
+        friend.button(answer).wait_for()
+        friend.pause().button(answer).click()
+    cat.page.get_by_role("link", name="Watch the rematch").click()
+    cat.page.locator(".notice").get_by_text("you are watching Bob against Ann").wait_for()
+    bobs, anns = cat.page.locator(".player-bars li").all()
+    expect(bobs.get_by_role("img")).to_have_accessible_name("1 win")
+    expect(anns.get_by_role("img")).to_have_accessible_name("0 wins")
+
+
+def test_you_are_told_when_a_friend_joins_leaves_or_is_back_but_not_of_a_reload(visit):
+    ann = invite(visit, "field", "1 minute a move", fake_clock=True, **PHONE).stop_clock()
+    toast, (own, friend) = ann.page.locator("#toast"), ann.page.locator(".player-bars li").all()
+    expect(friend).to_have_text("Free seat")
+    bob = visit().join(ann, "Bob")
+    expect(toast).to_have_text("Bob has joined.")
+    expect(own.get_by_role("timer")).to_be_visible()
+    expect(friend).to_have_text("Bobhere1:00")
+    ann.let_pass(7).check_in_view(".player-bars li")
+
+    def hear(present):
+        while last_room(ann)["present"] != present:
+            ann.settled()
+        return ann.settled()
+
+    address = bob.page.url
+    bob.go("about:blank")
+    hear([0]).let_pass(3)
+    expect(friend).to_have_text("Bobhere1:00")
+    bob.go(address)
+    hear([0, 1]).let_pass(6)
+    assert (toast.text_content(), friend.text_content()) == ("", "Bobhere1:00")
+
+    bob.go("about:blank")
+    hear([0]).let_pass(9)
+    assert (toast.text_content(), friend.text_content()) == ("Bob has left.", "Bobaway1:00")
+    bob.go(address)
+    expect(toast).to_have_text("Bob is back.")
+
+
+def test_copy_works_on_plain_http(visit):
+    ann = invite(visit, "field")
+    ann.page.evaluate("delete Navigator.prototype.clipboard")  # only a secure page has it
+    address = ann.page.get_by_label("Send your friend this link").input_value()
+    ann.button("Copy").click()
+    ann.page.get_by_text("The link is copied.").wait_for()
+    name = ann.set_up("field", "A friend, by link").page.get_by_label("Your name")
+    name.fill("")
+    name.press("ControlOrMeta+V")
+    assert name.input_value() == address
 
 
 def test_a_seat_moves_to_another_device_and_is_taken_back(visit):

@@ -208,3 +208,18 @@ async def test_a_friend_who_was_there_at_a_crash_has_time_to_come_back(meeting):
     await meeting.wait(limits.AWAY_SECONDS)
     await meeting.restart(3_600)
     assert (await meeting.open("Ann")).room["seconds_to_claim"] == limits.AWAY_SECONDS
+
+
+@meets
+async def test_the_clock_runs_for_the_mover_or_for_all_who_still_choose_in_secret(meeting):
+    ann, bob = await meeting.start("field", move_seconds=30)
+    assert bob.room["awaited"] == [0]
+    await ann.play("capture 1,1")
+    assert bob.room["awaited"] == [1]
+    await bob.give("resign")
+    assert ann.room["awaited"] == []
+
+    ann, bob = await meeting.start("battleship", changes={"fleet": "2,2"}, move_seconds=30)
+    for ship, awaited in (("A1", [0, 1]), ("C1", [0])):
+        assert await bob.give("prepare", f"place {ship} down") is None
+        assert ann.room["awaited"] == awaited

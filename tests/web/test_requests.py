@@ -69,7 +69,7 @@ async def test_an_undo_request_names_every_move_that_would_go(meeting):
     told = [event["text"] for event in (await meeting.open("Cat")).match["events"]]
     assert bob.room["undo_moves"] == told[-3:]
     await bob.give("agree")
-    assert ann.latest("notice") == "Bob agreed to undo."
+    assert ann.latest("notice") == "Bob agreed to your undo."
 
 
 @meets
@@ -99,7 +99,7 @@ async def test_the_asker_is_told_of_a_refusal_and_of_a_move_in_place_of_an_answe
     ann, bob = await meeting.start("field")
     await ann.play("capture 1,1")
     await ann.give("undo"), await bob.give("refuse")
-    assert ann.latest("notice") == "Bob refused to undo."
+    assert ann.latest("notice") == "Bob refused your undo."
     await ann.give("undo"), await bob.play("capture 2,2")
     assert ann.latest("notice") == "Bob played on, so nothing was undone."
     assert (bob.latest("notice"), ann.room["undo_asked_by"]) == (None, None)

@@ -11,7 +11,7 @@ async def test_a_seat_link_gives_the_seat_until_it_is_revoked(meeting):
     service = meeting.service
     ann, bob = await meeting.start("battleship")
     phone, key = await meeting.open("Ann's phone"), meeting.key
-    with pytest.raises(Refused, match="no seat"):
+    with pytest.raises(Refused, match="not a player"):
         await service.make_seat_link(phone.visitor, key)
     secret = await service.make_seat_link(ann.visitor, key)
     with pytest.raises(Refused, match="another seat"):

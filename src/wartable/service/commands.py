@@ -98,7 +98,7 @@ class _Request:
             case "redo" if not by_link:
                 self._change(command, seat or 0)
             case _ if seat is None and by_link:
-                raise IllegalMove("You are watching, and hold no seat.")
+                raise IllegalMove("You are watching this match, so you cannot play in it.")
             case _ if seat is None:
                 raise IllegalMove("First say who is holding the device.")
             case "hint" | "odds" if not self._seating.details.advice:
@@ -190,7 +190,7 @@ class _Request:
         session, do, details = self._session, self._command.do, self._seating.details
         _check_current(session, seat, self._command.revision)
         if do == "redo" or session.match.outcome:
-            raise IllegalMove("That cannot be done in a match by link.")
+            raise IllegalMove("A match by link cannot redo a move, or undo one after its end.")
         request = details.undo
         if do == "undo":
             details.undo = UndoRequest(seat, moves_to_undo(session, seat), {seat})
@@ -198,13 +198,13 @@ class _Request:
             raise IllegalMove("Your friend has not asked to undo.")
         elif do == "refuse":
             details.undo = None
-            self._tell_asker(request, seat, "refused to undo")
+            self._tell_asker(request, seat, "refused your undo")
         elif request.agreed | {seat} < set(self._seating.holders):
             request.agreed.add(seat)
         else:
             revision = secret_turns.revision_seen_by(session, request.seat)
             self._change(Command("agree", revision), request.seat)
-            self._tell_asker(request, seat, "agreed to undo")
+            self._tell_asker(request, seat, "agreed to your undo")
             self._effects.announce = True
             return
         self._save_seating()
@@ -302,6 +302,7 @@ def _reply(
         session.help_used(seating.details.odds_users),
         new_match.wins(match, seating),
         secret_turns.ready_seats(session),
+        secret_turns.awaited_seats(session),
         [seat for seat in session.people if not (match.outcome or _has_had_a_turn(match, seat))],
         _awaits_friend(session, seating),
         clocks.absences(jobs.store.database, session.key),
@@ -318,7 +319,7 @@ def _seating(jobs: MatchJobs, session: Session) -> Seating:
 
 def _check_current(session: Session, seat: int | None, revision: int) -> None:
     if revision != secret_turns.revision_seen_by(session, seat):
-        raise Stale("The match has moved on.")
+        raise Stale("The match changed before that arrived. Look again.")
 
 
 def note_presence(jobs: MatchJobs, key: str, present: Collection[int]) -> None:

@@ -340,6 +340,7 @@ class LinkRoom(Room):
             "move_seconds": seating.move_seconds,
             "seconds_left": seating.deadline and max(seating.deadline - self._clock(), 0),
             "ready": facts.ready,
+            "awaited": facts.awaited,
             "may_abort": seat in facts.may_abort,
             "seconds_to_claim": self._seconds_to_claim(seat),
             "undo_asked_by": undo.seat if undo else None,

@@ -63,7 +63,7 @@ def follow_link(jobs: MatchJobs, key: str, secret: str, visitor: str) -> None:
     seating = jobs.seating(key)
     seat = {link: seat for seat, link in seating.details.seat_links.items()}.get(hashed(secret))
     if seat is None:
-        raise Refused("That seat link was revoked or replaced. Make a new one.", Reason.FORBIDDEN)
+        raise Refused("That private link was revoked or replaced.", Reason.FORBIDDEN)
     if (held := seating.seat_of(visitor)) == seat:
         return
     if held is not None:
@@ -121,5 +121,5 @@ def _match_before(jobs: MatchJobs, key: str) -> str | None:
 def _seat_of(seating: Seating, visitor: str) -> int:
     seat = seating.seat_of(visitor)
     if seat is None or not seating.by_link:
-        raise Refused("You hold no seat here in a match by link.", Reason.FORBIDDEN)
+        raise Refused("You are not a player in this match by link.", Reason.FORBIDDEN)
     return seat

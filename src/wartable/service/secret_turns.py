@@ -32,6 +32,16 @@ def ready_seats(session: Session) -> list[int]:
     return sorted({*early, *(seat for seat in session.people if can_withdraw(session, seat))})
 
 
+def awaited_seats(session: Session) -> list[int]:
+    """The people who have a choice to make: the mover, and all who are not ready in a round."""
+    match = session.match
+    if match.outcome or session.is_shared():
+        return []
+    return [
+        seat for seat in session.people if seat == match.to_move or early_position(session, seat)
+    ]
+
+
 def is_choosing(match: Match) -> bool:
     """Whether the next move is part of a round of secret choices."""
     return match.sealed_choices_left > 0 or bool(match.game.sealed and _choice_now(match))

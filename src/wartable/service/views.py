@@ -119,6 +119,7 @@ class LinkFacts:
     help_used: str = ""
     wins: list[int] = field(default_factory=list)
     ready: list[int] = field(default_factory=list)
+    awaited: list[int] = field(default_factory=list)
     may_abort: list[int] = field(default_factory=list)
     awaits_friend: bool = False
     away_since: dict[int, float] = field(default_factory=dict)

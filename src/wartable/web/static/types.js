@@ -29,6 +29,7 @@
  * @property {number | null} move_seconds
  * @property {number | null} seconds_left while a clock runs
  * @property {number[]} ready the seats that have made their secret choice, and wait for others
+ * @property {number[]} awaited the seats whose people have a choice to make, against the clock if there is one
  * @property {boolean} may_abort
  * @property {number | null} seconds_to_claim until the win can be claimed from a mover who is away
  * @property {string[]} undo_moves

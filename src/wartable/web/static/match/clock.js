@@ -1,6 +1,6 @@
 /** Counts down the time for a move. The server keeps the real clock. */
 
-import { fill, set } from "../kit/dom.js";
+import { fill, h, set } from "../kit/dom.js";
 import { announce } from "../kit/notify.js";
 import { playSounds } from "../kit/sound.js";
 
@@ -26,29 +26,33 @@ function face(seconds) {
   return hours ? `${hours}h ${minutes}m` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** One player's clock. While it does not run, it shows the time that their next move will have. */
 export class Clock {
   #timer = 0;
   #wasHurried = false;
+  element = h("span", { class: "clock", hidden: true });
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
-    this.element = element;
+  /** @param {number | null} seconds null in a match without a clock */
+  stop(seconds) {
+    clearInterval(this.#timer);
+    this.#wasHurried = false;
+    set(this.element, { class: "clock", role: null, hidden: seconds === null });
+    fill(this.element, seconds !== null && face(seconds));
   }
 
-  /** @param {number | null} deadline by `performance.now`, or null to stop @param {boolean} isMine */
+  /** @param {number} deadline by `performance.now` @param {boolean} isMine */
   run(deadline, isMine) {
     clearInterval(this.#timer);
-    this.element.hidden = deadline === null;
-    if (deadline === null) return;
+    set(this.element, { class: "clock running", role: "timer", hidden: false });
     const draw = () => {
       const seconds = Math.max(Math.ceil((deadline - performance.now()) / 1000), 0);
-      const isHurried = isMine && seconds <= HURRY_SECONDS;
-      if (isHurried && !this.#wasHurried) {
+      const isHurried = seconds <= HURRY_SECONDS;
+      if (isMine && isHurried && !this.#wasHurried) {
         announce(`You have ${duration(seconds)} left.`);
         playSounds(["alert"]);
       }
       this.#wasHurried = isHurried;
-      set(fill(this.element, face(seconds)), { class: isHurried ? "clock hurry" : "clock" });
+      fill(this.element, face(seconds)).classList.toggle("hurry", isHurried);
     };
     this.#timer = setInterval(draw, 250);
     draw();

@@ -10,9 +10,9 @@ import { playSounds } from "../kit/sound.js";
 import { buildStage } from "../kit/stage.js";
 import { recall, remember } from "../kit/storage.js";
 import { Advice, allowsAdvice } from "./advice.js";
-import { Clock } from "./clock.js";
 import { Log, statusOf } from "./log.js";
 import { NoticeArea, noticeFor } from "./notices.js";
+import { PlayerBars, Presence } from "./player-bars.js";
 import { followSeatLink } from "./players.js";
 import { MatchSocket } from "./socket.js";
 import { Tools } from "./tools.js";
@@ -43,8 +43,6 @@ class LiveMatch {
   connected = true;
   wasMyMove = true;
   claimTimer = 0;
-  /** @type {Clock | null} */
-  clock = null;
   /** When the room was last heard of, since its times count from then. */
   heardAt = 0;
   /** @type {(() => void)[]} */
@@ -55,6 +53,8 @@ class LiveMatch {
   places = new Set();
   log = new Log();
   notices = new NoticeArea();
+  bars = new PlayerBars();
+  presence = new Presence(() => this.update());
 
   /** @param {HTMLElement} main @param {Game[]} games @param {string} key @param {(error: unknown) => void} fail */
   constructor(main, games, key, fail) {
@@ -74,7 +74,6 @@ class LiveMatch {
     );
     this.tools = new Tools(key, (command) => this.give(command), {
       hint: this.advice.hintButton,
-      peek: this.notices.peekButton,
       odds: this.advice.oddsButton,
       log: this.log.button,
     });
@@ -207,7 +206,7 @@ class LiveMatch {
 
   /** @param {Frame} frame */
   async showFrame(frame) {
-    this.stage ??= await this.build(frame.game);
+    this.stage ??= await this.build(frame);
     const isWatched = !frame.fresh && !document.hidden;
     const wait = this.standsUntil - performance.now();
     if (wait > 0 && isWatched) await sleep(wait / Math.max(this.queued - 3, 1));
@@ -246,18 +245,19 @@ class LiveMatch {
     for (const { text } of events.slice(-1)) announce(text);
   }
 
-  /** @param {string} game */
-  async build(game) {
+  /** @param {Frame} frame */
+  async build({ game, by_link }) {
     const stage = await buildStage(this.main, this.games, game, this.handle());
-    this.clock = new Clock(stage.clock);
+    if (by_link) stage.screen.querySelector(".bar")?.append(this.bars.element);
     stage.strip.append(this.advice.element);
     stage.screen.append(this.notices.element, this.tools.element, this.log.element);
     return stage;
   }
 
   update() {
-    const { frame, room, stage } = this;
-    if (!frame || !room || !stage) return;
+    const { frame, room: heard, stage } = this;
+    if (!frame || !heard || !stage) return;
+    const room = heard.by_link ? { ...heard, present: this.presence.follow(frame, heard) } : heard;
     const isOver = Boolean(frame.outcome);
     this.tools.show(frame, room);
     stage.screen.classList.toggle("over", isOver);
@@ -268,22 +268,21 @@ class LiveMatch {
     this.wasMyMove = isMyMove;
     const [words, seat] = this.connected ? statusOf(frame, room) : ["Reconnecting…", null];
     stage.setStatus(words, seat, isMyMove);
-    this.keepTime(room, isMyMove);
+    if (room.by_link) this.keepTime(frame, room);
     if (!this.notices.show(noticeFor(this.key, frame, room, (command) => this.give(command))))
       return;
     this.typeAhead.clear();
     this.guard.noteChange(this.notices.element);
   }
 
-  /** @param {Room} room @param {boolean} isMyMove */
-  keepTime(room, isMyMove) {
+  /** @param {Frame} frame @param {Room} room */
+  keepTime(frame, room) {
     const after = (/** @type {number} */ seconds) => this.heardAt + seconds * 1000;
-    const isRunning = this.connected && room.seconds_left != null;
-    this.clock?.run(isRunning ? after(room.seconds_left ?? 0) : null, isMyMove);
+    this.bars.show(frame, room, room.seconds_left === null ? null : after(room.seconds_left));
     clearTimeout(this.claimTimer);
     if (!room.seconds_to_claim) return;
     const allowClaim = () => {
-      room.seconds_to_claim = 0;
+      if (this.room) this.room.seconds_to_claim = 0;
       this.update();
     };
     this.claimTimer = setTimeout(allowClaim, after(room.seconds_to_claim) - performance.now());

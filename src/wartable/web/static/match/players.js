@@ -4,6 +4,7 @@ import { request } from "../kit/api.js";
 import { button, fill, h } from "../kit/dom.js";
 import { confirm, showDialog } from "../kit/notify.js";
 import { duration } from "./clock.js";
+import { presenceOf } from "./player-bars.js";
 import { matchAddress, sharePanel } from "./share.js";
 
 /** @import {Frame, Room} from "../types.js" */
@@ -37,19 +38,11 @@ export function claimLabel({ names }) {
  * @param {import("./notices.js").Give} give
  */
 export function showPlayers(key, frame, room, give) {
-  const state = (/** @type {number} */ seat) =>
-    seat === frame.seat
-      ? "you"
-      : frame.players[seat] !== "human"
-        ? "a bot"
-        : room.present.includes(seat)
-          ? "here"
-          : "away";
-  const seats = frame.names.map((name, seat) =>
-    room.free_seats.includes(seat)
-      ? h("li", {}, "A free seat")
-      : h("li", { class: `seat-${seat}` }, h("b", {}, name), ` (${state(seat)})`),
-  );
+  const seats = frame.names.map((name, seat) => {
+    const presence = presenceOf(frame, room, seat);
+    if (presence === "free") return h("li", {}, "A free seat");
+    return h("li", { class: `seat-${seat}` }, h("b", {}, name), ` (${presence})`);
+  });
   const facts = [terms(room), seriesScore(frame, room), room.help_used];
   const invitation = () =>
     sharePanel("Invitation", invitationAddress(room), "Anyone with this link can join.");

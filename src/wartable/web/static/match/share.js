@@ -13,23 +13,26 @@ export function matchAddress(fragment = "") {
   return `${location.origin}${location.pathname}${fragment && `#${fragment}`}`;
 }
 
+/** Selects an element's text and copies it. Returns whether the browser allowed that.
+ * @param {HTMLElement} element */
+export function copyFrom(element) {
+  if (element instanceof HTMLInputElement) element.select();
+  else getSelection()?.selectAllChildren(element);
+  // A page on plain HTTP, as on a LAN, has no `navigator.clipboard`. This works on any page.
+  return document.execCommand("copy");
+}
+
 /** A field with the link, and a button that copies it.
  * @param {string} label @param {string} address @param {string} about */
 export function linkField(label, address, about) {
   const input = h("input", { type: "text", readonly: true, value: address });
-  const copy = async () => {
-    input.select();
-    // Browsers keep the clipboard from a page on plain HTTP, as on a LAN.
-    const copied = await navigator.clipboard?.writeText(address).then(
-      () => true,
-      () => false,
-    );
-    fill(note, copied ? "The link is copied." : "The link is selected. Now copy it.");
-  };
+  const copy = () =>
+    fill(note, copyFrom(input) ? "The link is copied." : "The link is selected. Now copy it.");
   const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
-  const remedy = linkObjection ? "" : " To share it, add --host 0.0.0.0 when you start the server.";
+  const remedy = linkObjection ? "" : " To share it, start the server with --host 0.0.0.0.";
   const local = `This link works only on this computer.${remedy}`;
   const element = field(label, input, isLocal ? local : about);
+  element.classList.toggle("local", isLocal);
   const note = set(/** @type {HTMLElement} */ (element.lastElementChild), { role: "status" });
   return { element, copy: button("Copy", copy) };
 }

@@ -1,0 +1,127 @@
+/** In a match by link, each player's bar: their name, presence, wins and clock. */
+
+import { counted, fill, h } from "../kit/dom.js";
+import { toast } from "../kit/notify.js";
+import { playSounds } from "../kit/sound.js";
+import { Clock } from "./clock.js";
+
+/** @import {Frame, Room} from "../types.js" */
+
+const SHORT_BREAK = 8000; // milliseconds: enough for a reload, or for a socket to reconnect
+
+/** Follows who has the match open, and tells the viewer when a friend comes or goes. */
+export class Presence {
+  /** @type {Set<number>} a seat stays here through a short break */
+  #here = new Set();
+  /** @type {Set<number>} seats that have been away for longer than that */
+  #gone = new Set();
+  /** @type {Map<number, number>} the timer of each break */
+  #breaks = new Map();
+  /** @type {number[]} */
+  #free = [];
+  /** @type {(seat: number, news: string) => void} */
+  #tell = () => {};
+
+  /** @param {() => void} onGone called when a break has lasted too long */
+  constructor(onGone) {
+    this.onGone = onGone;
+  }
+
+  /** Returns the seats to show as present. @param {Frame} frame @param {Room} room */
+  follow(frame, room) {
+    this.#tell = (seat, news) => {
+      // Players who have gone on to their rematch have not walked out.
+      if (seat !== frame.seat && !room.rematch) toast(`${frame.names[seat]} ${news}.`);
+    };
+    for (const [seat, player] of frame.players.entries()) {
+      if (player !== "human" || room.free_seats.includes(seat)) continue;
+      if (this.#free.includes(seat) && seat !== frame.seat) {
+        this.#tell(seat, "has joined");
+        playSounds(["gain"]);
+      }
+      if (room.present.includes(seat)) this.#arrive(seat);
+      else if (!this.#gone.has(seat) && !this.#breaks.has(seat))
+        this.#breaks.set(
+          seat,
+          setTimeout(() => this.#leave(seat), SHORT_BREAK),
+        );
+    }
+    this.#free = room.free_seats;
+    return [...this.#here];
+  }
+
+  /** @param {number} seat */
+  #arrive(seat) {
+    clearTimeout(this.#breaks.get(seat));
+    this.#breaks.delete(seat);
+    this.#here.add(seat);
+    if (this.#gone.delete(seat)) this.#tell(seat, "is back");
+  }
+
+  /** @param {number} seat */
+  #leave(seat) {
+    this.#breaks.delete(seat);
+    this.#gone.add(seat);
+    if (this.#here.delete(seat)) this.#tell(seat, "has left");
+    this.onGone();
+  }
+}
+
+export class PlayerBars {
+  #clocks = [new Clock(), new Clock()];
+  element = h("div", { class: "player-bars" });
+
+  /** @param {Frame} frame @param {Room} room
+   * @param {number | null} deadline of the move, by `performance.now` */
+  show(frame, room, deadline) {
+    const seats = [...frame.names.keys()];
+    const clockOf = (/** @type {number[]} */ owners) => {
+      const clock = this.#clocks[owners[0]];
+      const running = owners.filter((seat) => room.awaited.includes(seat));
+      if (deadline !== null && running.length > 0)
+        clock.run(deadline, running.includes(frame.seat ?? -1));
+      else clock.stop(frame.outcome ? null : room.move_seconds);
+      return clock.element;
+    };
+    // More than two clocks would leave a phone no room for names. All would show the same time.
+    const isMany = seats.length > 2;
+    const bars = seats.map((seat) => playerBar(frame, room, seat, !isMany && clockOf([seat])));
+    const list = h(
+      "ul",
+      { "aria-label": "Players", "--columns": columnsFor(seats.length) },
+      ...bars,
+    );
+    fill(this.element, list, isMany && clockOf(seats)).classList.toggle("many", isMany);
+  }
+}
+
+/** At most four to a row, in rows of about one length. @param {number} seats */
+function columnsFor(seats) {
+  return seats > 4 ? Math.ceil(seats / 2) : seats;
+}
+
+/** @param {Frame} frame @param {Room} room @param {number} seat */
+export function presenceOf(frame, room, seat) {
+  if (room.free_seats.includes(seat)) return "free";
+  if (seat === frame.seat) return "you";
+  if (frame.players[seat] !== "human") return "bot";
+  return room.present.includes(seat) ? "here" : "away";
+}
+
+/** @param {Frame} frame @param {Room} room @param {number} seat
+ * @param {HTMLElement | false} clock */
+function playerBar(frame, room, seat, clock) {
+  const presence = presenceOf(frame, room, seat);
+  if (presence === "free") return h("li", { class: "free" }, h("span", {}, "Free seat"));
+  const [name, won] = [frame.names[seat], room.wins[seat]];
+  const wins = counted(won, "win");
+  return h(
+    "li",
+    { class: `seat-${seat} ${presence}`, "aria-current": room.awaited.includes(seat) },
+    h("b", { title: name }, name),
+    h("span", { class: "presence" }, presence),
+    room.wins.some(Boolean) &&
+      h("span", { class: "wins", role: "img", "aria-label": wins, title: wins }, `★${won}`),
+    clock,
+  );
+}
