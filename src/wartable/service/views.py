@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from wartable.config import rulebook
 from wartable.engine.contract import Event
 from wartable.engine.match import Match
 from wartable.play.seating import Seating
@@ -28,6 +29,7 @@ def position(
         "view": page.trim_view(view),
         "events": narrated(match, events),
         "recap": page.recap(match, viewer) if fresh or outcome else None,
+        "rule_facts": rulebook.facts(match.game, match.options) if fresh else None,
         "outcome": outcome,
         "verdict": match.verdict(),
         "resignation": (last := match.resignation) and {"seat": last.seat, "cause": last.cause},
