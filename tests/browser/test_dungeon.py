@@ -6,6 +6,7 @@ from support.browser import DESKTOP, PHONE
 
 CORRIDOR = "-----\n-G---\nPGEF-\n"
 PLAIN = {"critical": 0, "enemy_critical": 0, "enemy_potions": 0, "enemy_health": 400}
+SIDEWAYS = PHONE | {"viewport": {"width": 664, "height": 340}}
 
 
 @pytest.fixture
@@ -41,7 +42,8 @@ def test_the_game_can_be_finished_by_keyboard_and_every_event_is_spoken(enter):
     assert "You win!" in player.page.locator(".notice").text_content()
     player.check_log_was_spoken()
     spoken = player.spoken()
-    assert "In sight: gold up, an enemy right. You are at the edge: down leads to 2,1." in spoken
+    edge = "A step down crosses the edge of the map, to 2,1."
+    assert f"You see gold above, an enemy to the right. {edge}" in spoken
 
 
 def test_a_phone_plays_by_touch_and_every_screen_is_accessible(enter):
@@ -56,6 +58,8 @@ def test_a_phone_plays_by_touch_and_every_screen_is_accessible(enter):
     player.button("Attack").tap()
     assert player.settled().is_over()
     assert player.page.locator(".fallen h2").text_content() == "You"
+    killer = player.page.get_by_label("the enemy that killed you").locator(".killer")
+    assert [killer.get_attribute(axis) for axis in ("cx", "cy")] == ["3.5", "3.5"]
     player.check_accessible()
 
 
@@ -122,7 +126,7 @@ def overlap(one, other):
     )
 
 
-@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS, DESKTOP], ids=["phone", "sideways", "desktop"])
 def test_every_stage_fits_the_screen_and_nothing_moves(enter, device):
     player = enter(CORRIDOR, device, damage=5000).start()
     page, frames = player.page, []
@@ -135,7 +139,7 @@ def test_every_stage_fits_the_screen_and_nothing_moves(enter, device):
         frames.append(page.locator(".scene").bounding_box())
 
     check(".pad button", ".step", ".sight")
-    assert page.locator(".hero").bounding_box()["width"] > 70
+    assert page.locator(".hero").bounding_box()["width"] > (44 if device is SIDEWAYS else 70)
     assert page.locator(".walking .keys").is_visible() == (device is DESKTOP)
     walk(player, "ArrowRight", "ArrowRight")
     check(".facing button", ".latest")
@@ -143,8 +147,6 @@ def test_every_stage_fits_the_screen_and_nothing_moves(enter, device):
     check(".fighting button", ".plate .stats div", ".latest")
     assert all(frame == frames[0] for frame in frames)
     walk(player, "a", "ArrowRight")
-    if device is PHONE:
-        player.button("Board").tap()
     player.check_in_view(".ending .sheet", ".character")
     page.goto(page.url.replace("/match/", "/replay/"))
     page.locator(".move-list li").first.wait_for()
@@ -153,8 +155,9 @@ def test_every_stage_fits_the_screen_and_nothing_moves(enter, device):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
-def test_taps_on_one_spot_never_take_a_decision(enter):
-    player = enter("PF-E\n", PHONE, **PLAIN).start()
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS], ids=["phone", "sideways"])
+def test_taps_on_one_spot_never_take_a_decision(enter, device):
+    player = enter("PF-E\n", device, **PLAIN).start()
     boxes = {"pad": player.page.locator(".pad").bounding_box()}
     spot = middle(player.button("Walk left"))
     for _ in range(3):
@@ -166,7 +169,9 @@ def test_taps_on_one_spot_never_take_a_decision(enter):
     walk(player, "y")
     boxes |= {name: player.button(name).bounding_box() for name in ("Attack", "Fight on")}
     assert not any(overlap(*pair) for pair in combinations(boxes.values(), 2))
-    assert not overlap(player.button("Drink").bounding_box(), boxes["Fight"])
+    drink = player.button("Drink").bounding_box()
+    assert not overlap(drink, boxes["Fight"])
+    assert drink["width"] < min(boxes[name]["width"] for name in ("Attack", "Fight on"))
 
 
 def test_quick_taps_and_keys_all_walk(enter):
@@ -194,8 +199,42 @@ def test_fight_on_stops_for_a_potion_and_at_the_kill(enter):
     assert player.button("Fight on").is_visible()
 
 
+def test_fight_on_is_off_in_a_fight_that_nobody_can_win(enter):
+    player = enter("PEF\n", damage=10, enemy_damage=0).start()
+    walk(player, "ArrowRight", "y")
+    expect(player.page.locator(".warning")).to_contain_text("Nobody can win")
+    assert player.button("Fight on").get_attribute("aria-disabled") == "true"
+
+
+def test_the_small_map_shows_the_path_also_after_an_undo_and_a_reload(enter):
+    player = enter("F----\n-----\nP-E--\n", damage=5000).start()
+    path = player.page.locator(".overview .path")
+    walk(player, "ArrowRight", "ArrowRight", "y", "a")
+    two_steps = "M1.5 3.5l0.5 0M2.5 3.5l-0.5 0M2.5 3.5l0.5 0M3.5 3.5l-0.5 0"
+    expect(path).to_have_attribute("d", two_steps)
+    walk(player, "ArrowUp")
+    three_steps = f"{two_steps}M3.5 3.5l0 -0.5M3.5 2.5l0 0.5"
+    expect(path).to_have_attribute("d", three_steps)
+    player.page.reload()
+    expect(path).to_have_attribute("d", three_steps)
+    player.settled().button("Undo").click()
+    expect(path).to_have_attribute("d", two_steps)
+
+
+def test_a_first_game_points_at_the_finish_and_says_what_dying_costs(enter):
+    player = enter("P-EF\n", PHONE | {"tips": True}, damage=5000).start()
+    page = player.page
+    expect(page.get_by_text("Find the finish, with as much gold as you can.")).to_be_visible()
+    expect(page.get_by_text("This is you.").first).to_be_visible()
+    walk(player, "ArrowRight", "ArrowRight")
+    expect(page.get_by_text("you lose all your gold and score 0").first).to_be_visible()
+    walk(player, "y", "a")
+    expect(page.get_by_text("This is the finish.").first).to_be_visible()
+
+
 def test_fight_on_stops_behind_the_rules(enter):
-    player = enter("PEF\n", damage=0, enemy_damage=0).start()
+    # Only a critical blow does harm, so the fight is long but can be won.
+    player = enter("PEF\n", damage=11, enemy_damage=0).start()
     walk(player, "ArrowRight", "y")
     player.button("Fight on").click()
     player.button("Stop").wait_for()
@@ -226,8 +265,10 @@ def test_the_end_shows_the_whole_map_the_path_and_the_statistics(enter):
     assert player.frame["recap"] == {
         "rows": ["G--E", "----", "-GFE"],
         "steps": [[1, 3, "right"], [2, 3, "left"], [1, 3, "left"], [4, 3, "left"]],
+        "critical_factor": 2,
     }
     whole = player.page.get_by_label("The whole map, with your path")
     assert (whole.locator("use").count(), whole.locator(".path").count()) == (6, 1)
-    for row in ("Piles of gold found 1 of 2", "Enemies slain 1 of 2", "Steps taken 4"):
+    player.page.locator(".result summary").click()
+    for row in ("Piles of gold found 1 of 2", "Enemies killed 1 of 2", "Steps taken 4"):
         player.page.get_by_role("row", name=row).wait_for()

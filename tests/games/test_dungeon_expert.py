@@ -128,8 +128,8 @@ def test_the_expert_brings_most_of_the_vault_home():
     ("picture", "moves", "options", "action", "words"),
     [
         ("G- PF", [], {}, "up", "gold is 1 step away"),
-        ("E- PF", [], {}, "right", "No more gold"),
-        ("E- PF", ["up"], {"loot": 400}, "fight", "400 gold is worth"),
+        ("E- PF", [], {}, "right", "no more gold"),
+        ("E- PF", ["up"], {"loot": 400}, "fight", "400 gold, and that is worth"),
         ("E- PF", ["up"], {"loot": 400, "health": 300, "potions": 0}, "decline", "not worth"),
         ("PEF", ["right", "fight"], {"enemy_health": 80, "health": 10}, "attack", "kills it"),
         (
@@ -137,7 +137,7 @@ def test_the_expert_brings_most_of_the_vault_home():
             ["right", "fight", *["attack"] * 7],
             PLAIN | {"health": 240},
             "drink",
-            "could kill|drinking 100%",
+            "could kill|100% if you drink",
         ),
     ],
 )

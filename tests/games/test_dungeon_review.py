@@ -8,6 +8,7 @@ from support.games import assert_mean, sample_size, state_of
 
 import wartable
 from wartable.analysis.review import review
+from wartable.analysis.review_text import sections
 from wartable.engine.advice import advice_dice
 from wartable.engine.bots import Seat, ask
 from wartable.engine.dice import PLAY, Seed
@@ -157,3 +158,14 @@ def test_the_expected_score_does_not_drift_as_the_expert_plays():
         assert found.alternatives == []
         changes.append(found.standings[-1][1] - fmean(value for _, value in found.standings[:9]))
     assert_mean(changes, 0, margin=SHARE / 2 * 3_000)
+
+
+def test_the_review_speaks_to_the_player_as_the_story_does():
+    match = played("up", "right", "down", map=["GG", "-F"], pile_gold=400)
+    parts = sections(review(played("right", map=["GG", "-F"], pile_gold=400)))
+    [mistake] = parts["The expert would have played"]
+    assert mistake.text == "Move 1: You chose right, but up was better."
+    assert mistake.detail.startswith("That cost about 800 gold.")
+    remarks = [one for part in sections(review(match)).values() for one in part]
+    assert "Gold in piles: 800, against 800 expected." in [one.text for one in remarks]
+    assert not any("Player" in one.text + one.detail for one in remarks)

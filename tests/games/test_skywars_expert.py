@@ -59,10 +59,8 @@ def test_the_odds_of_a_small_sky_by_hand():
         "west": pytest.approx({"passive": 1 / 9, "aggressive": 0}),
         "northwest": pytest.approx({"passive": 1 / 3, "aggressive": 1 / 18}),
     }
-    assert (
-        odds.summary == (
+    assert odds.summary == (
         "Risk of being destroyed: 0% to 33% if passive, 0% to 5.6% if aggressive."
-    )
     )
 
 

@@ -130,7 +130,7 @@ def test_dungeon_is_played_by_its_numbered_menu():
         "damage 100, armour 20",
         "You find",
         "You stay",
-        "The enemy has health",
+        "Killing it gives you",
         "You win!",
     ):
         assert told in ran.out

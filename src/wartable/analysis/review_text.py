@@ -19,8 +19,9 @@ class Remark:
 
 
 def sections(review: Review) -> dict[str, list[Remark]]:
-    names = [seat.name for seat in review.seats]
-    mark = "%" if len(names) > 1 else ""
+    is_alone = len(review.seats) == 1  # the story of a game for one says "you" too
+    names = ["You" if is_alone else seat.name for seat in review.seats]
+    mark = "" if is_alone else "%"
     turning = [
         Remark(
             f"Move {one.move:,}: {standing_title(review)} goes from "
@@ -31,11 +32,12 @@ def sections(review: Review) -> dict[str, list[Remark]]:
         for one in review.turning_points
     ]
     instead = [_instead(one, names[one.seat], review.cost_unit) for one in review.alternatives]
-    luck = [_luck(seat.name, total) for seat in review.seats for total in seat.luck]
+    seats = list(zip(names, review.seats, strict=True))
+    luck = [_luck("" if is_alone else name, total) for name, seat in seats for total in seat.luck]
     return {
         "Turning points": turning or [Remark("None.")],
         "The expert would have played": instead or [Remark("Nothing better.")],
-        "Play": [_play(seat, review.cost_unit) for seat in review.seats],
+        "Play": [_play(name, seat, review.cost_unit) for name, seat in seats],
         "Luck": luck or [Remark("There is no luck to report for this game.")],
     }
 
@@ -46,19 +48,16 @@ def standing_title(review: Review) -> str:
 
 
 def _instead(one: Alternative, name: str, unit: str) -> Remark:
-    text = f"Move {one.move:,}: {one.expert}, where {name} chose {one.played}."
+    text = f"Move {one.move:,}: {name} chose {one.played}, but {one.expert} was better."
     if one.first_move < one.move:
         text = f"Moves {one.first_move:,} to {one.move:,}: {name} had a better choice."
-    detail = (
-        f"The difference is {_number(one.cost)} {unit}. A hint would have told {name}: {one.reason}"
-    )
+    detail = f"That cost about {_number(one.cost)} {unit}. The hint was: {one.reason}"
     return Remark(text, detail, one.first_move - 1)
 
 
-def _play(seat: SeatReview, unit: str) -> Remark:
-    sound = (
-        f"{seat.name}: {seat.sound:,} of {counted(seat.choices, 'choice')} as good as the expert's."
-    )
+def _play(name: str, seat: SeatReview, unit: str) -> Remark:
+    choices = counted(seat.choices, "choice")
+    sound = f"{name} played as well as the expert in {seat.sound:,} of {choices}."
     return Remark(
         sound, f"Together, the other choices cost {_number(seat.cost)} {unit}." if seat.cost else ""
     )
@@ -68,7 +67,8 @@ def _luck(name: str, total: LuckTotal) -> Remark:
     usual = f"against {_number(total.expected)} expected"
     if total.chances and len(total.chances) == 1:
         usual = f"with a chance of {percent(total.expected)}"
-    return Remark(f"{name}, {total.what}: {_number(total.actual)}, {usual}.", _how_lucky(total))
+    what = f"{name}, {total.what}" if name else total.what.capitalize()
+    return Remark(f"{what}: {_number(total.actual)}, {usual}.", _how_lucky(total))
 
 
 def _how_lucky(total: LuckTotal) -> str:

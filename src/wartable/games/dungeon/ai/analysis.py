@@ -25,15 +25,15 @@ LEAST_COST = 1.0  # in gold
 _REASONS = {
     expert.GATHER: "The nearest gold is {way}.",
     expert.EXPLORE: "The nearest cell that you have not seen is {way}.",
-    expert.SEARCH: "Nothing is left without a fight, and the finish may lie {way}.",
+    expert.SEARCH: "You must fight to see more of the map. The finish may be {way}.",
     expert.OPEN: "The finish is {way}. Every way there takes a fight.",
-    expert.LOOT: "Another enemy's {loot:,} gold is worth the risk.",
-    expert.LEAVE: "No more gold is known to be in reach, and the finish is {way}.",
-    expert.RETREAT: "More fights are not worth the risk to {gold:,} gold: the finish is {way}.",
-    expert.PRESS: "The enemy has {left:,} health left, and a potion can wait.",
-    expert.SLAY: "The enemy has {left:,} health left: any blow of yours kills it.",
-    expert.RESCUE: "At {health:,} health, the enemy's next blow could kill you.",
-    expert.BAIT: "None of a potion is wasted now, and the enemy may waste its own on a scratch.",
+    expert.LOOT: "An enemy drops {loot:,} gold, and that is worth the risk.",
+    expert.LEAVE: "You know of no more gold that you can reach. The finish is {way}.",
+    expert.RETREAT: "Another fight is not worth risking your {gold:,} gold. The finish is {way}.",
+    expert.PRESS: "The enemy has {left:,} health left. You do not need a potion yet.",
+    expert.SLAY: "The enemy has {left:,} health left, so your next blow kills it.",
+    expert.RESCUE: "You have {health:,} health, so the enemy's next blow could kill you.",
+    expert.BAIT: "You get the whole potion now, and the enemy may drink its own too early.",
 }
 
 
@@ -110,7 +110,7 @@ def _reason(dungeon: Dungeon, decision: Decision) -> str:
     if decision.motive == expert.TABLE:
         odds = during_fight(dungeon).figures
         attack, drink = percent(odds["attack"]), percent(odds["drink"])
-        return f"Attacking wins {attack} of the time, and drinking {drink}."
+        return f"You win {attack} of the time if you attack now, and {drink} if you drink."
     if decision.motive == expert.PRESS and player.potions == 0:
         return "You have no potion."
     if decision.motive == expert.PRESS and (wasted := _wasted(dungeon)):
@@ -119,7 +119,7 @@ def _reason(dungeon: Dungeon, decision: Decision) -> str:
     if route:
         way = f"{counted(route.steps, 'step')} away"
         way += f", past {counted(route.fights, 'enemy', 'enemies')}" if route.fights else ""
-        way += " by another way" if decision.action == DECLINE else ""
+        way += " if you go round this enemy" if decision.action == DECLINE else ""
     return _REASONS[decision.motive].format(
         way=way,
         loot=dungeon.rules.loot,

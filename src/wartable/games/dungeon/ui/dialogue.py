@@ -4,11 +4,11 @@ from rich.text import Text
 
 from wartable.engine.contract import View
 from wartable.engine.match import Match
-from wartable.games.dungeon.ui.narration import describe
 from wartable.games.dungeon.ui.page import recap
 from wartable.terminal.dialogue import Dialogue, Quit, Turn
 from wartable.terminal.drawing import bar, beside
 from wartable.terminal.screen import Picture, menu, read_choice, read_yes_or_no
+from wartable.words import counted
 
 WALKS = ("Up", "Down", "Right", "Left", "Information", "Exit")
 BLOWS = ("Attack", "Drink", "Fight on")
@@ -26,10 +26,11 @@ BLOW_SECONDS = 0.25
 
 class DungeonDialogue(Dialogue):
     help = (
-        "Reach the finish, F, with all the gold that you can. The arrow keys walk.\n"
-        "P is you, G is gold, E is an enemy, - is empty and # is fog. The edges wrap.\n"
-        "In a fight, the space bar attacks. Fight on attacks until the enemy falls, or until its\n"
-        "next blow could kill you while you have a potion."
+        "Find the finish, F, with as much gold as you can. If you die, you score 0.\n"
+        "P is you, G is gold, E is an enemy, - is empty and # is fog.\n"
+        "The arrow keys walk. If you walk off one edge, you come in at the other.\n"
+        "In a fight, the space bar attacks. Fight on keeps attacking for you.\n"
+        "It stops if the enemy's next blow could kill you and you have a potion."
     )
 
     def choose(self, turn: Turn) -> list[str]:
@@ -38,13 +39,12 @@ class DungeonDialogue(Dialogue):
             return [self._choose_blow(turn)]
         self.stop_running()
         if view["phase"] == "facing":
-            return [self.screen.ask("An enemy: fight? Y/N", lambda typed: _read_fight(turn, typed))]
+            return [
+                self.screen.ask("Fight this enemy? Y/N", lambda typed: _read_fight(turn, typed))
+            ]
         arrows = {walk.lower(): walk for walk in WALKS[:4]}
         while (choice := WALKS[self.screen.choose("Which way?", WALKS, arrows)]) == "Information":
-            self.screen.say(
-                f"At level {view['level']} you have {describe(view['player'])}. Experience: "
-                f"{view['player']['experience']:,} of {view['need']:,}. Gold: {view['gold']:,}."
-            )
+            self.screen.say(_information(view))
         if choice == "Exit":
             raise Quit
         return [choice.lower()]
@@ -73,9 +73,21 @@ class DungeonDialogue(Dialogue):
 
     def final_picture(self, match: Match, seat: int | None) -> Picture:
         view, width = match.view(seat), self.screen.console.width
-        whole, panel = _whole_map(recap(match, seat) or {}, view, width), _panel(view, FINAL_SIGNS)
+        whole, panel = _whole_map(recap(match, seat), view, width), _panel(view, FINAL_SIGNS)
         both = beside(whole, panel, gap=1)
         return both if max(line.cell_len for line in both) <= width else [*whole, Text(), *panel]
+
+
+def _information(view: View) -> str:
+    player = view["player"]
+    return (
+        f"You are at level {view['level']:,}, with {player['health']:,} of "
+        f"{player['max_health']:,} health and {counted(player['potions'], 'potion')}.\n"
+        f"You have damage {player['damage']:,}, armour {player['armour']:,} and a critical "
+        f"chance of {player['critical']:g}%.\n"
+        f"You have {view['gold']:,} gold and {player['experience']:,} experience. "
+        f"The next level needs over {view['need']:,}."
+    )
 
 
 def _read_fight(turn: Turn, typed: str) -> str:

@@ -8,15 +8,13 @@ from wartable.engine.steps import Move
 from wartable.games.dungeon.rules import ACTIONS, FIGHT, Dungeon
 from wartable.games.dungeon.terrain import ENEMY, GOLD, SIGNS
 from wartable.service.page import Page
+from wartable.words import counted, listed
 
 
-def recap(match: Match, viewer: int | None) -> dict[str, object] | None:
-    """At the end: the map as it was at first, and each different step of the player's path."""
-    if match.outcome is None:
-        return None
+def recap(match: Match, viewer: int | None) -> dict[str, object]:
+    """Each different step of the player's path. At the end, also the map as it was at first."""
     first = _dungeon(match.first_state())
     terrain = first.rules.terrain
-    signs = "".join(SIGNS[cell] for cell in first.cells)
     steps: dict[tuple[int, int], None] = {}  # a cell and a direction, in order
     cell, direction = terrain.start, 0
     for step, _, state in match.replay():
@@ -26,10 +24,37 @@ def recap(match: Match, viewer: int | None) -> dict[str, object] | None:
             steps[cell, direction] = None
             cell = reached
     width = terrain.width
-    return {
-        "rows": [signs[at : at + width] for at in range(0, terrain.area, width)],
+    past: dict[str, object] = {
         "steps": [[at % width + 1, at // width + 1, ACTIONS[way]] for at, way in steps],
+        "critical_factor": first.rules.critical_factor,  # the view does not have it
     }
+    if match.outcome:
+        signs = "".join(SIGNS[cell] for cell in first.cells)
+        past["rows"] = [signs[at : at + width] for at in range(0, terrain.area, width)]
+    return past
+
+
+def why(match: Match, viewer: int | None) -> str:
+    assert match.outcome is not None
+    view = match.view(0)
+    lost = f"{view['gold']:,} gold"
+    if view["player"]["health"] == 0:
+        blow, _ = match.latest_events(0, 2)
+        kind = "A critical blow" if blow["critical"] else "The enemy's blow"
+        potions = view["player"]["potions"]
+        unused = f"with {counted(potions, 'potion')} unused" if potions else "with no potion left"
+        return f"{kind} killed you {unused}, so you lost your {lost}."
+    if match.outcome.winner is None:
+        return f"The game stopped before you reached the finish, so your {lost} does not count."
+    first = _dungeon(match.first_state())
+    piles, loot = match.outcome.metrics["piles_left"], first.rules.loot
+    enemies = sum(cell == ENEMY for cell in first.cells) - view["kills"]
+    left = [f"{counted(piles, 'pile')} of gold"] if piles else []
+    if enemies and loot:
+        left.append(f"{counted(enemies, 'enemy', 'enemies')} worth {enemies * loot:,} gold")
+    if not left:
+        return "You reached the finish with all the gold on the map."
+    return f"You reached the finish, but left behind {listed(left)}."
 
 
 def statistics(match: Match) -> dict[str, list[int | str]]:
@@ -39,7 +64,7 @@ def statistics(match: Match) -> dict[str, list[int | str]]:
     return {
         "Gold carried": [view["gold"]],
         "Piles of gold found": [f"{seen['gold']:,} of {piles:,}"],
-        "Enemies slain": [f"{seen['kill']:,} of {enemies:,}"],
+        "Enemies killed": [f"{seen['kill']:,} of {enemies:,}"],
         "Potions drunk": [seen["drink"]],
         "Steps taken": [seen["walk"] + seen["kill"]],
     }
@@ -50,4 +75,6 @@ def _dungeon(state: State) -> Dungeon:
     return state
 
 
-PAGE = Page(up_front=("width", "height", "enemies", "piles"), recap=recap, statistics=statistics)
+PAGE = Page(
+    up_front=("width", "height", "enemies", "piles"), recap=recap, statistics=statistics, why=why
+)

@@ -3,8 +3,9 @@
 import { h, ruler, svg } from "/static/kit/dom.js";
 import { lookOf, neighbour, WAYS } from "./sight.js";
 
-/** @import {Place, View} from "./sight.js" */
+/** @import {Frame, Place, View} from "./sight.js" */
 /** @typedef {[x: number, y: number, way: string]} Step */
+/** @typedef {Pick<View, "width" | "height">} Size */
 
 const MOST_SPRITES = 40; // a longer side leaves no room for more than a colour in each cell
 /** @type {Record<string, string>} */
@@ -14,19 +15,29 @@ const FLOOR = "#86684a";
 /**
  * @param {string[]} rows
  * @param {string} label
- * @param {{corner?: Place, steps?: Step[], hero?: Place, isSmall?: boolean}} extras
+ * @param {object} [extras]
+ * @param {Size} [extras.size] of the whole map, if `rows` are only a part
+ * @param {Place} [extras.corner]
+ * @param {Step[]} [extras.steps]
+ * @param {Place} [extras.hero]
+ * @param {Place | null} [extras.killer] the enemy who struck the last blow
+ * @param {boolean} [extras.isSmall]
  */
-export function atlas(rows, label, { corner = [1, 1], steps = [], hero, isSmall = false } = {}) {
+export function atlas(rows, label, extras = {}) {
+  const { corner = [1, 1], steps = [], hero, killer, isSmall = false, size } = extras;
   const [width, height, [left, top]] = [rows[0].length, rows.length, corner];
   const side = Math.max(width, height);
   const hasSprites = !isSmall && side <= MOST_SPRITES;
   const over = svg("svg", { viewBox: `${left} ${top} ${width} ${height}`, "aria-hidden": true });
   if (hasSprites) over.append(grid(corner, width, height));
-  if (steps.length > 0) over.append(path(steps, width, height));
+  if (steps.length > 0) over.append(path(steps, size ?? { width, height }));
+  const r = Math.max(0.48, side / 60);
+  if (killer)
+    over.append(svg("circle", { class: "killer", cx: killer[0] + 0.5, cy: killer[1] + 0.5, r }));
   if (hasSprites) over.append(...sprites(rows, corner));
   if (hero) {
     const [cx, cy] = hero.map((at) => at + 0.5);
-    over.append(svg("circle", { class: "here", cx, cy, r: Math.max(0.48, side / 60) }));
+    over.append(svg("circle", { class: "here", cx, cy, r }));
     if (hasSprites) over.append(use("adventurer", hero));
   }
   const sheet = h(
@@ -40,10 +51,20 @@ export function atlas(rows, label, { corner = [1, 1], steps = [], hero, isSmall 
   return h("div", { class: "atlas", role: "img", "aria-label": label }, sheet);
 }
 
-/** What the player can tell of the map now. @param {View} view @param {boolean} isSmall */
-export function knownAtlas({ rows, corner, position }, isSmall) {
-  const label = `The map as you know it. You are at ${position}.`;
-  return atlas(rows, label, { corner, hero: position, isSmall });
+/** What the player can tell of the map now, and where they have been.
+ * @param {View} view @param {Step[]} trail @param {boolean} isSmall */
+export function knownAtlas(view, trail, isSmall) {
+  const { rows, corner, position } = view;
+  const steps = trail.filter(([x, y]) => rows[y - corner[1]]?.[x - corner[0]]);
+  const label = `The map as you know it, with your path. You are at ${position}.`;
+  return atlas(rows, label, { size: view, corner, steps, hero: position, isSmall });
+}
+
+/** The map with no fog, at the end. @param {Frame} frame */
+export function finalAtlas({ view, recap }) {
+  const killer = view.player.health === 0 ? view.faced : null;
+  const label = `The whole map, with your path${killer ? ` and the enemy that killed you` : ""}`;
+  return atlas(recap.rows, label, { steps: recap.steps, hero: view.position, killer });
 }
 
 /** One pixel for each cell, since a map may have a million.
@@ -83,8 +104,8 @@ function use(look, [x, y]) {
 }
 
 /** Each step is two halves, so that one over an edge leaves on one side and enters on the other.
- * @param {Step[]} steps @param {number} width @param {number} height */
-function path(steps, width, height) {
+ * @param {Step[]} steps @param {Size} size */
+function path(steps, { width, height }) {
   const halves = steps.map(([x, y, way]) => {
     const [across, down] = WAYS[way].map((cells) => cells / 2);
     const [toX, toY] = neighbour({ position: [x, y], width, height }, WAYS[way]).place;

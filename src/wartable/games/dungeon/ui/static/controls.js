@@ -3,17 +3,22 @@
 import { AutoPlay } from "/static/kit/autoplay.js";
 import { button, enable, fill, h, percent, set, titled } from "/static/kit/dom.js";
 import { shortcuts } from "/static/kit/input.js";
+import { announce } from "/static/kit/notify.js";
 import { WAYS } from "./sight.js";
 
 /** @import {MatchHandle, Odds} from "/static/types.js" */
-/** @import {Frame} from "./sight.js" */
+/** @import {Fighter, Frame} from "./sight.js" */
 
 const BLOW_MILLISECONDS = 380; // between the attacks of Fight on
 const MOST_WAITING = 4; // taps that are kept while a move is on its way
+const USUAL = "“Fight on” keeps attacking, and stops if you need a potion.";
+const DANGER = "The enemy's next blow could kill you!";
+const ENDLESS = "Nobody can win: no blow gets through armour. Undo to leave this fight.";
 
 export class Controls {
   /** @type {Frame | null} */
   #frame = null;
+  #criticalFactor = 1;
   #run = new AutoPlay(() => this.#showRun());
   /** @type {string[]} */
   #taps = [];
@@ -42,13 +47,13 @@ export class Controls {
       ),
       facing: group(
         "facing",
-        "An enemy! Fight it?",
+        "Fight this enemy?",
         this.#choice("fight", "Y", { class: "fight primary", "data-focus": true }),
         this.#choice("decline", "N"),
       ),
       fighting: group(
         "fighting",
-        "To the death",
+        "Attack or drink",
         this.#warning,
         this.#choice("attack", "A", { "data-focus": true, "data-repeat": true }),
         this.#fightOn,
@@ -72,13 +77,15 @@ export class Controls {
   show(frame, sight) {
     const { view, legal, fresh } = frame;
     this.#frame = frame;
+    if (fresh) this.#criticalFactor = frame.recap.critical_factor;
     fill(this.#sight, sight);
     for (const [phase, part] of Object.entries(this.phases)) part.hidden = phase !== view.phase;
     this.pad.hidden = view.phase === "fighting";
     for (const [action, one] of this.#buttons) enable(one, legal.includes(action));
-    const danger = view.in_danger && "The enemy's next blow could kill you!";
-    const usual = "“Fight on” keeps attacking, and stops if you need a potion.";
-    fill(this.#warning, danger ? h("b", {}, danger) : usual);
+    const alarm = this.#isEndless() ? ENDLESS : view.in_danger && DANGER;
+    fill(this.#warning, alarm ? h("b", {}, alarm) : USUAL);
+    if (this.#isEndless()) announce(ENDLESS);
+    this.#buttons.get("drink")?.classList.toggle("needed", this.#needsPotion());
     if (fresh || !this.#isRoutine()) this.#run.stop();
     this.#showRun();
     // Arrow keys work with nothing focused; the question that they lead to needs the keyboard.
@@ -113,8 +120,21 @@ export class Controls {
 
   /** Whether the fight goes on, with nothing to decide. */
   #isRoutine() {
-    const legal = this.#frame?.legal ?? [];
-    return legal.includes("attack") && !(this.#frame?.view.in_danger && legal.includes("drink"));
+    const mayAttack = Boolean(this.#frame?.legal.includes("attack"));
+    return mayAttack && !this.#needsPotion() && !this.#isEndless();
+  }
+
+  #needsPotion() {
+    return Boolean(this.#frame?.view.in_danger && this.#frame.legal.includes("drink"));
+  }
+
+  /** Whether neither fighter's hardest blow gets through the other's armour. */
+  #isEndless() {
+    const { player, enemy } = this.#frame?.view ?? {};
+    if (!player || !enemy) return false;
+    const hardest = (/** @type {Fighter} */ { damage, critical }) =>
+      damage * (critical > 0 ? this.#criticalFactor : 1);
+    return hardest(player) <= enemy.armour && hardest(enemy) <= player.armour;
   }
 
   #toggleRun() {
@@ -126,6 +146,7 @@ export class Controls {
   #showRun() {
     fill(this.#fightOn, h("span", {}, this.#run.isOn ? "Stop" : "Fight on", keyCap("F")));
     enable(this.#fightOn, this.#isRoutine());
+    this.#fightOn.classList.toggle("primary", this.#isRoutine());
   }
 
   /** Each chance of winning goes on the button that takes it. @param {Odds | null} odds */

@@ -4,6 +4,7 @@ import { animate, button, figure, fill, h, set, sprite } from "/static/kit/dom.j
 import { rise } from "./parts.js";
 import { lookOf, neighbour, same, signAt, signInSight, stepInWords, WAYS } from "./sight.js";
 
+/** @import {Step} from "./atlas.js" */
 /** @import {Frame, Place, View} from "./sight.js" */
 
 const REACH = 5; // cells drawn each way from the player, which is more than any frame shows
@@ -20,6 +21,8 @@ export class TorchMap {
   position = null;
   /** @type {Place | null} the enemy last met */
   faced = null;
+  /** @type {Map<string, Step>} each different step so far */
+  trail = new Map();
 
   /** @param {(way: string) => unknown} walk */
   constructor(walk) {
@@ -51,19 +54,25 @@ export class TorchMap {
     }
   }
 
-  /** Notes the last step, and says whether these events hold one. @param {Frame} frame */
-  follow({ view, events, fresh }) {
+  /** Notes the steps in these events, and says whether there are any. @param {Frame} frame */
+  follow({ view, events, fresh, recap }) {
     if (fresh) [this.lastWay, this.position] = [null, [1, view.height]];
-    const steps = events.filter(({ kind }) => kind === "walk" || kind === "kill");
+    /** @type {Step[]} */
+    const steps = [];
     for (const event of events) {
       if (event.kind === "face") this.faced = event.position;
-      if (event.kind === "walk") [this.lastWay, this.position] = [event.direction, event.position];
-      if (event.kind !== "kill") continue;
+      if (event.kind !== "walk" && event.kind !== "kill") continue;
       const before = { ...view, position: this.position ?? view.position };
       const leadsThere = (/** @type {string} */ way) =>
         same(neighbour(before, WAYS[way]).place, this.faced);
-      [this.lastWay, this.position] = [Object.keys(WAYS).find(leadsThere) ?? null, this.faced];
+      this.lastWay = event.direction ?? Object.keys(WAYS).find(leadsThere) ?? null;
+      this.position = event.position ?? this.faced;
+      if (this.lastWay) steps.push([...before.position, this.lastWay]);
     }
+    [this.position, this.faced] = [view.position, view.faced];
+    // A fresh frame has only the latest events, and the whole path in its recap.
+    if (fresh) this.trail.clear();
+    for (const step of fresh ? recap.steps : steps) this.trail.set(`${step}`, step);
     return steps.length > 0;
   }
 
@@ -89,6 +98,8 @@ function tile(view, offset) {
     isLit ? "lit" : sign === "#" ? "fog" : "remembered",
     `stone-${(3 * place[0] + place[1] ** 2) % 4}`,
     isFaced && "faced",
+    isLit && sign === "F" && "finish",
+    isLit && sign === "G" && "pile",
     place[0] === 1 && "edge-left",
     place[1] === 1 && "edge-top",
   ];

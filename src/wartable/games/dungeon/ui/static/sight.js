@@ -37,6 +37,13 @@ const CORNERS = {
 const THINGS = { E: "an enemy", G: "gold", F: "the finish" };
 /** @type {Record<string, string | undefined>} */
 const LOOKS = { G: "gold-pile", F: "stairs", P: "adventurer" };
+const COUNTED = {
+  F: ["the finish", "finishes"],
+  G: ["a pile of gold", "piles of gold"],
+  E: ["an enemy", "enemies"],
+};
+/** @type {Record<string, string>} */
+const SIDES = { up: "above", down: "below", left: "to the left", right: "to the right" };
 const ENEMIES = ["goblin", "skeleton", "slime", "spider", "imp"];
 
 /** @param {Place} one @param {Place | null} other */
@@ -90,7 +97,17 @@ export function stepInWords(view, way) {
   return `Step ${way}${wraps ? " through the edge" : ""} to ${place}: ${thing}`;
 }
 
-/** @param {View} view */
+/** What is in sight, in short, for someone who can see where it lies. @param {View} view */
+export function nearInWords({ sight }) {
+  const near = Object.entries(COUNTED).flatMap(([sign, [one, many]]) => {
+    const cells = new Set(sight.filter((cell) => cell.sign === sign).map((at) => `${at.position}`));
+    return cells.size === 0 ? [] : [cells.size === 1 ? one : `${cells.size} ${many}`];
+  });
+  if (near.length === 0) return "Nothing is near you. Keep exploring.";
+  return `You see ${new Intl.ListFormat("en-GB").format(near)}.`;
+}
+
+/** For a screen reader. @param {View} view */
 export function sightInWords(view) {
   const told = new Set(); // on a very narrow map, several ways lead to one cell
   const things = Object.entries({ ...WAYS, ...CORNERS }).flatMap(([way, step]) => {
@@ -98,16 +115,18 @@ export function sightInWords(view) {
     if (told.has(`${place}`)) return [];
     told.add(`${place}`);
     const thing = THINGS[signInSight(view, place) ?? ""];
-    return thing ? [`${thing} ${way}`] : [];
+    return thing
+      ? [`${thing} ${way.replace(/\w+/g, (side) => SIDES[side]).replace("-", " and ")}`]
+      : [];
   });
-  return things.length > 0 ? `In sight: ${things.join(", ")}.` : "Nothing in sight.";
+  return things.length > 0 ? `You see ${things.join(", ")}.` : "Nothing is near you.";
 }
 
 /** Empty away from the edges. @param {View} view */
 export function wrapInWords(view) {
   const doors = Object.entries(WAYS).flatMap(([way, step]) => {
     const { place, wraps } = neighbour(view, step);
-    return wraps ? [`${way} leads to ${place}`] : [];
+    return wraps ? [`A step ${way} crosses the edge of the map, to ${place}.`] : [];
   });
-  return doors.length > 0 ? `You are at the edge: ${doors.join(" and ")}.` : "";
+  return doors.join(" ");
 }

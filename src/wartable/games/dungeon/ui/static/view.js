@@ -2,16 +2,17 @@
 
 import { button, fill, h, set, stats } from "/static/kit/dom.js";
 import { announce } from "/static/kit/notify.js";
-import { atlas, knownAtlas } from "./atlas.js";
+import { finalAtlas, knownAtlas } from "./atlas.js";
 import { Controls } from "./controls.js";
 import { Arena, numbersOf } from "./fight.js";
 import { TorchMap } from "./map.js";
 import { Gauge } from "./parts.js";
-import { sightInWords, wrapInWords } from "./sight.js";
+import { nearInWords, sightInWords, wrapInWords } from "./sight.js";
 
 /** @import {Sound} from "/static/kit/sound.js" */
 /** @import {GameEvent, MatchHandle, Show} from "/static/types.js" */
-/** @import {View} from "./sight.js" */
+/** @import {Step} from "./atlas.js" */
+/** @import {Frame, View} from "./sight.js" */
 
 /** @type {Record<string, Sound>} */
 const SOUNDS = {
@@ -27,6 +28,48 @@ const SOUNDS = {
 /** @param {GameEvent} event */
 export function soundOf({ kind, critical }) {
   return critical ? "blast" : SOUNDS[kind];
+}
+
+export function goal() {
+  return "Find the finish, with as much gold as you can.";
+}
+
+/** The most urgent comes first. @param {Frame} frame */
+export function tips({ view, legal }) {
+  const walks = legal.includes("up");
+  const sees = (/** @type {string} */ sign) => view.sight.some((cell) => cell.sign === sign);
+  const [x, y] = view.position;
+  const isAtEdge = x === 1 || y === 1 || x === view.width || y === view.height;
+  /** @type {[applies: boolean, id: string, at: string, text: string][]} */
+  const all = [
+    [
+      legal.includes("fight"),
+      "dying",
+      ".character .stats > :first-child",
+      "If you die, you lose all your gold and score 0. You cannot run from a fight.",
+    ],
+    [
+      walks && sees("F"),
+      "finish",
+      ".finish",
+      "This is the finish. Step on it when you are ready: your gold is then your score.",
+    ],
+    [
+      walks,
+      "walk",
+      ".hero",
+      "This is you. Tap a cell beside you to walk. The finish is a glowing doorway in the fog.",
+    ],
+    [walks && sees("G"), "gold", ".pile", "Step on gold to take it."],
+    [
+      walks && isAtEdge,
+      "edge",
+      ".hero",
+      "The dashed line is the map's edge. Walk over it to come in on the other side.",
+    ],
+    [walks, "overview", ".overview", "This map shows where you have been. Tap it to enlarge it."],
+  ];
+  return all.filter(([applies]) => applies).map(([, id, at, text]) => ({ id, at, text }));
 }
 
 /** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
@@ -46,38 +89,37 @@ export function mount(root, match) {
   });
 
   return (frame) => {
-    const { view, recap, legal } = frame;
-    const words = `${sightInWords(view)} ${wrapInWords(view)}`.trim();
+    const { view, outcome, legal } = frame;
     map.show(frame);
-    overview.show(view);
+    overview.show(view, [...map.trail.values()]);
     arena.show(frame);
     character.show(view);
-    controls?.show(frame, words);
-    set(exploring, { inert: Boolean(view.enemy || recap) });
-    if (controls) set(controls.element, { inert: Boolean(recap) });
-    set(ending, { hidden: !recap }).classList.toggle("arriving", !frame.fresh);
-    const label = "The whole map, with your path";
-    fill(ending, recap && atlas(recap.rows, label, { steps: recap.steps, hero: view.position }));
-    if (view.phase === "walking" && legal.length > 0) announce(words);
+    controls?.show(frame, nearInWords(view));
+    set(exploring, { inert: Boolean(view.enemy || outcome) });
+    if (controls) set(controls.element, { inert: Boolean(outcome) });
+    set(ending, { hidden: !outcome }).classList.toggle("arriving", !frame.fresh);
+    fill(ending, outcome && finalAtlas(frame)).classList.toggle("won", outcome?.winner === 0);
+    if (view.phase === "walking" && legal.length > 0)
+      announce(`${sightInWords(view)} ${wrapInWords(view)}`.trim());
     return 400;
   };
 }
 
 /** A small map in the corner, which a press enlarges. */
 function buildOverview() {
-  /** @type {View} */
+  /** @type {[View, Step[]]} */
   let shown;
   let isLarge = false;
   const toggle = () => {
     isLarge = !isLarge;
-    show(shown);
+    show(...shown);
   };
   const element = button("", toggle, { class: "overview", "aria-label": "Zoom out" });
 
-  /** @param {View} view */
-  function show(view) {
-    shown = view;
-    set(fill(element, knownAtlas(view, !isLarge)), { "aria-pressed": isLarge });
+  /** @param {View} view @param {Step[]} trail */
+  function show(view, trail) {
+    shown = [view, trail];
+    set(fill(element, knownAtlas(view, trail, !isLarge)), { "aria-pressed": isLarge });
   }
   return { element, show };
 }
