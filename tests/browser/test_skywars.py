@@ -258,3 +258,14 @@ def test_a_move_makes_a_sound(visit):
     pilot = visit()
     pilot.context.add_init_script(COUNT_NOTES)
     assert click(start(pilot, spawn_chance=0), "Move").page.evaluate("notes") == 1
+
+
+def test_a_first_flight_is_taught_with_this_match_s_numbers(visit):
+    pilot = visit(tips=True, **PHONE)
+    options = {"size": 12, "spawn_chance": 1, "aggressive_limit": 5, "aggressive_moves": 4}
+    pilot.set_up("skywars", seed=7, steer=True, **options).start()
+    assert "survive" in pilot.page.locator(".goal").text_content()
+    lessons = ("Tap a lit square", "2 enemies on your square", "4 enemies at once. You have 4 such")
+    for lesson in lessons:
+        assert lesson in pilot.page.locator(".tip p").text_content()
+        pilot.press("w").settled()
