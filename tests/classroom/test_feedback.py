@@ -36,7 +36,7 @@ def test_a_page_tells_a_student_about_their_own_bot_and_no_other(bot):
         [r for r in report["standings"] if r["name"] == "ann"],
     )
     assert f"Rank {row['rank']} of 4" in page
-    places = {"Easy (random)": "out/levels/random", "Hard (expert)": "out/levels/expert"}
+    places = {"Easy (level1)": "out/levels/level1", "Hard (level5)": "out/levels/level5"}
     for level, place in places.items():
         games = SavedTournament(place).games_of("ann")
         won = sum(game.players[game.winner] == "ann" for game in games)
@@ -82,15 +82,15 @@ def test_a_bot_that_beat_the_class_learns_from_its_losses_to_the_levels(bot):
     bot("class/ann", CAREFUL), bot("class/yolanda", CRASHES)
     found(*SMALL, "--bots", "class", "--games", 4, "--out", "out", "--feedback")
     page = words("out/feedback/ann/feedback.html")
-    assert ("Won 4 of 4" in page, "A game against expert." in page) == (True, True)
+    assert ("Won 4 of 4" in page, "A game against level" in page) == (True, True)
 
 
 def test_a_lone_player_is_compared_with_the_levels_on_the_same_games(bot):
     flags = ("battleship", "--set", "solo=true", *SMALL[2:], "--games", 2)
     bots = ("--bot", f"ann={bot('ann', CAREFUL)}", "--players", "hunter")
     found("tournament", *flags, *bots, "--out", "out", "--feedback")
-    score = found("simulate", *flags, "--players", "random")["metrics"]["score"]["mean"]
-    assert f"Easy (random) {score:.1f}" in words("out/feedback/ann/feedback.html")
+    score = found("simulate", *flags, "--players", "level1")["metrics"]["score"]["mean"]
+    assert f"Easy (level1) {score:.1f}" in words("out/feedback/ann/feedback.html")
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def test_a_lone_bot_is_set_beside_the_levels_on_the_same_seeds(bot):
         line.strip().rsplit(None, 1)
         for line in piped("bot", "try", "skywars", *flags).out.splitlines()[1:5]
     )
-    assert rows["your bot"] == rows["medium (passive)"]
+    assert rows["your bot"] == rows["easy (level1)"]
 
 
 def test_a_forfeit_is_the_worst_game_and_ends_the_trial(bot):

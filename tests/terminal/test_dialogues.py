@@ -258,8 +258,15 @@ def test_other_programs_files_play_to_an_end(shared_data):
 
 def test_an_opponent_can_be_chosen_by_its_difficulty():
     ran = piped("play", "field", "--seed", 1, typed=["hard", "Ann", "3", "save game.json"])
-    assert "expert (hard)" in ran.out
-    assert wartable.load("game.json").players == ("human", "expert")
+    assert "level8 (hard)" in ran.out
+    assert wartable.load("game.json").players == ("human", "level8")
+
+
+def test_the_advice_to_resume_names_another_data_folder():
+    assert "Run `wartable resume` to" in piped("play", "skywars", typed=["1"]).out
+    for command in (("play", "skywars"), ("resume",)):
+        ran = piped(*command, "--data", "games", typed=["1"])
+        assert "Run `wartable resume --data games` to" in ran.out
 
 
 def test_a_replay_takes_a_fleet_as_one_step():

@@ -61,7 +61,8 @@ class App:
     def play(self, set_up: SetUp, seed: int | None) -> None:
         settings = set_up.settings
         dialogue = dialogue_for(settings.game, self.screen)
-        self.screen.show([Text(), Text(settings.game.summary, "bold yellow")])
+        summary, console = Text(settings.game.summary, "bold yellow"), self.screen.console
+        self.screen.show([Text(), *summary.wrap(console, console.width)])
         for sources in settings.files.values():
             self.screen.say(f"Read {', '.join(printable(source.name) for source in sources)}.")
         self.screen.commands = SetUpCommands(dialogue, settings.options)
@@ -97,7 +98,7 @@ def opened(store: MatchStore, outcome_file: Path | None = None) -> Iterator[App]
     finally:
         with suppress(OSError):  # the terminal may be gone
             for line in app.farewell():
-                console.print(line, soft_wrap=True)
+                console.print(line, soft_wrap=not console.is_terminal)
 
 
 def with_usual_files(settings: Settings) -> Settings:

@@ -142,7 +142,8 @@ class LiveScreen(Screen):
     ) -> tuple[Picture, int]:
         """The question with the text before and after the cursor, and the cursor's column."""
         width = self.console.width
-        lines = menu_lines(question.menu, width)
+        entries = menu_lines(question.menu, width)
+        lines = [line for entry in entries for line in entry.wrap(self.console, width)]
         if complaint:
             lines += Text(complaint, "bold red").wrap(self.console, width)
         *above, prompt = Text(f"{question.prompt} ›", "bold").wrap(self.console, width - 8)

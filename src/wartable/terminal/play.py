@@ -12,7 +12,8 @@ from wartable.engine.match import Match
 from wartable.play.controllers import Controller, LocalController, controllers_of
 from wartable.play.loop import take_turns
 from wartable.play.session import Session
-from wartable.store.database import StoreError
+from wartable.programs import command_line
+from wartable.store.database import StoreError, data_folder
 from wartable.store.matches import MatchStore, MovedOn
 from wartable.submissions.discovery import Program
 from wartable.terminal.dialogue import Dialogue, Interrupted, Turn
@@ -77,7 +78,9 @@ class PlayLoop:
             return last if self.screen.wipes else []
         if self._unsaved:
             return [Text(f"The latest moves were not saved: {self._unsaved}", "red")]
-        return [Text("The game is saved. Run `wartable resume` to continue it.")]
+        words, folder = ["wartable", "resume"], self.store.database.path.parent
+        words += ["--data", printable(str(folder))] * (folder != data_folder())
+        return [Text(f"The game is saved. Run `{command_line.join(words)}` to continue it.")]
 
     def _move(self) -> None:
         session, match = self.session, self.session.match

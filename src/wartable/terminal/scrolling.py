@@ -65,7 +65,8 @@ class ScrollingScreen(Screen):
         if lines:
             for line in lines:
                 line.rstrip()
-            self.console.print(Text("\n").join(lines), soft_wrap=True)
+            # A terminal would break a long line inside a word. A pipe gets it whole.
+            self.console.print(Text("\n").join(lines), soft_wrap=not self.console.is_terminal)
 
 
 def _read_line() -> str:

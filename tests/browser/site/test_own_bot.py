@@ -36,7 +36,7 @@ def test_the_starter_plays_every_level_and_is_a_file_that_a_tournament_takes(vis
     student = visit().go("/bot/field")
     student.button("Run").click()
     student.page.get_by_text("Won", exact=False).first.wait_for()
-    student.page.get_by_role("heading", name="Hard (expert)").wait_for()
+    student.page.get_by_role("heading", name="Hard (level8)").wait_for()
     student.button("Stop").click()
     assert "of 10: likely" in student.page.locator(".trial p").first.text_content()
     student.check_accessible()
