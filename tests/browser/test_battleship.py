@@ -3,6 +3,7 @@ import re
 
 import pytest
 from support.browser import DESKTOP, IS_IN_VIEW, PHONE
+from support.server import Server
 
 import wartable
 
@@ -77,7 +78,7 @@ def boxes(visitor):
 def resign(visitor):
     visitor.button("Resign").click()
     visitor.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
-    visitor.page.locator(".result td").first.wait_for()
+    visitor.page.locator(".result summary").wait_for()
     return visitor.settled()
 
 
@@ -210,19 +211,20 @@ def test_every_stage_of_a_match_fits_the_screen_and_the_seas_stay_still(visit, d
     click(admiral, "Ready").my_move_or_the_end()
     before = boxes(admiral)
     assert before[0]["width"] >= 310
+    name = page.locator(".theirs h2").bounding_box()
+    assert 0 < before[0]["y"] - name["y"] < 80  # just above its sea
     pick(admiral, "theirs", "A1", "B2", "G2")
     admiral.my_move_or_the_end()
     click(admiral, "Hint").check_in_view(*SEAS, ".prompt", ".legend", ".hint", ".tools button")
     assert page.locator(".keys:visible").count() == (device is DESKTOP)
 
-    resign(admiral).check_in_view(".result")
+    assert boxes(admiral) == before
+
+    resign(admiral).check_in_view(".result", *SEAS)
+    page.locator(".result summary").click()
     assert (
         page.locator(".result tr", has_text="Shots fired").locator("td").first.inner_text() == "3"
     )
-    if device is PHONE:
-        click(admiral, "Board")
-    admiral.check_in_view(*SEAS)
-    assert boxes(admiral) == before
 
     page.goto(page.url.replace("/match/", "/replay/"))
     page.locator(".move-list li").first.wait_for()
@@ -231,6 +233,33 @@ def test_every_stage_of_a_match_fits_the_screen_and_the_seas_stay_still(visit, d
     assert page.locator(".board").evaluate("one => one.scrollHeight <= one.clientHeight")
     parts = page.locator(", ".join([*SEAS, ".scrubber"])).filter(visible=True).all()
     assert [one.evaluate(IS_IN_VIEW) for one in parts] == [True] * 11
+
+
+def test_a_shot_waits_in_sight_until_the_connection_is_back(visit, tmp_path):
+    with Server(tmp_path) as server:
+        gunner = visit(server, **PHONE).set_up("battleship", seed=1, solo=True).start()
+        page = gunner.page
+        server.kill()
+        page.locator(".status").get_by_text("Reconnecting").wait_for()
+        gunner.press("ArrowRight", "ArrowDown", "Enter")
+        page.get_by_text("Waiting to fire at B2").wait_for()
+        gunner.pause().press("ArrowDown", "Enter")
+        assert page.locator("[data-waiting]").get_attribute("data-cell") == "B2"
+        server.start()
+        page.locator('.theirs [data-cell="B2"][data-mark]').wait_for()
+        assert gunner.settled().page.locator("[data-waiting]").count() == 0
+        assert "Waiting" not in page.locator(".foot .prompt").text_content()
+
+
+def test_a_first_game_teaches_the_extra_shot_and_that_ships_never_touch(visit):
+    both = at_one_device(visit(tips=True), touching=False)
+    both.page.get_by_text("Sink all their ships before they sink yours.").wait_for()
+    pick(both, "theirs", "A4")
+    both.page.locator(".tip", has_text="A hit earns another shot.").wait_for()
+    pick(both, "theirs", "B4")
+    both.page.locator(".tip", has_text="Ships never touch").wait_for()
+    empty = both.page.locator(".theirs [data-empty]").all()
+    assert " ".join(one.get_attribute("data-cell") for one in empty) == "A3 B3 C3 C4 A5 B5 C5"
 
 
 def test_a_solo_game_on_the_largest_sea_fits_a_phone(visit):
@@ -253,9 +282,9 @@ def hand_to(both, name):
     return click(both.pause(), f"I am {name}")
 
 
-def at_one_device(visitor):
+def at_one_device(visitor, **options):
     """Two people with their fleets placed, and the first about to fire."""
-    both = visitor.set_up("battleship", "A friend, here", fleet="2,1").start()
+    both = visitor.set_up("battleship", "A friend, here", fleet="2,1", **options).start()
     place(hand_to(both, "Player 1"), "A1 across 2\nD1 across 1")
     place(hand_to(both, "Player 2"), "A4 across 2\nD4 across 1")
     return hand_to(both, "Player 1")
@@ -272,6 +301,7 @@ def test_two_people_at_one_device_see_only_their_own_fleets(visit):
     assert "Player 2 wins" in both.page.locator(".notice").text_content()
     assert both.page.locator(".water .afloat:visible").count() == 2
     assert both.page.locator(".water .wreck:visible").count() == 2
+    assert both.page.locator(".last-blow").get_attribute("data-at") == "D1"
     both.check_accessible()
 
 
@@ -322,6 +352,7 @@ def test_pressing_again_after_a_miss_does_not_show_the_other_fleet(visit, by):
 def test_undo_does_not_resume_play_after_a_resignation_showed_both_fleets(visit, by):
     both = resign(at_one_device(visit(**PHONE)))
     assert both.page.locator(".water .afloat").count() == 4
+    both.page.locator(".result summary").click()
     undo = both.button("Undo")
     assert undo.is_disabled()
     undo.tap(force=True) if by == "tap" else undo.press("Enter")
@@ -345,6 +376,7 @@ def test_a_friend_arranges_a_fleet_while_the_host_does(visit):
     host = visit().set_up("battleship", "A friend, by link", fleet="2").start()
     guest = visit().join(host, "Grace")
     place(guest, "C3 down 2").page.get_by_text("You are ready.").wait_for()
+    assert guest.page.locator(".harbour h2").text_content() == "Your fleet is ready"
     place(host, "A1 across 2").page.get_by_text("Pick a cell to fire at.").wait_for()
     guest.page.locator('.ours [data-at="C3"]').wait_for()
     assert own_ships(guest) == [["C3", "C4"]]

@@ -53,7 +53,10 @@ def buy(player, words):
 
 
 def check_nothing_is_cut(player):
-    assert player.page.locator(".side, .offer, .deal").evaluate_all(OVERFLOWING) == []
+    assert (
+        player.page.locator(".side, .side h2, .last-move, .offer, .deal").evaluate_all(OVERFLOWING)
+        == []
+    )
 
 
 def downloaded(player, file):
@@ -73,22 +76,49 @@ def test_a_game_by_keyboard_is_spoken_and_ends_with_the_outcome_file(visit):
     player = duel(visit, size=3, hearts=1)
     strike = player.button("Strike")
     assert strike.is_disabled()
-    assert "You need a path" in player.page.locator("#strike-reason").text_content()
-    player.tab_to(square(player, "1,1"))
-    for arrows in ("", "Right", "Down Left", "Right", "Down Left", "Right"):
+    assert "Needs a path" in player.page.locator("#strike-reason").text_content()
+    for arrows in ("Left", "Right", "Down Left", "Right", "Down Left", "Right"):
         player.press(*(f"Arrow{way}" for way in arrows.split()), "Enter").settled()
     assert player.page.locator(".path").count() == 2
     assert square(player, "1,2").text_content() == "1,2: held by Player 1, on a path"
     player.tab_to(strike).press("Enter").settled()
     assert player.is_over()
+    winning = player.page.locator(".plot.winning").all_text_contents()
+    assert [one.partition(":")[0] for one in winning] == ["1,1", "1,2", "1,3"]
     assert player.page.locator(".side.seat-1 .hearts").get_attribute("aria-label") == "Hearts: 0"
     assert [line for line in player.spoken() if line in player.log()] == player.log()
+    player.tab_to(player.page.locator(".result summary")).press("Enter")
     with player.page.expect_download() as download:
         player.tab_to(player.page.get_by_role("link", name="outcome.txt")).press("Enter")
     assert Path(download.value.path()).read_text() == (
         "Name: Player 1\nTurns played: 4\nAttack: 100\nDefence: 7\n"
         "Squares captured: 3\nSquares lost: 0\nResult: won\n"
     )
+
+
+def test_nothing_is_cut_on_a_narrow_phone(visit):
+    player = duel(visit, PHONE, attack=5, defence=0, coins="1500,10000")
+    for place in "1,1", "2,2", None:
+        for width in 390, 320:
+            player.page.set_viewport_size({"width": width, "height": 568})
+            check_nothing_is_cut(player)
+        if place:
+            pick(player, place)
+
+
+def test_a_first_game_states_the_goal_and_points_to_each_thing_in_turn(visit):
+    player = visit(tips=True, **PHONE).set_up("field", HERE, seed=1, size=3, attack=14, defence=9)
+    page = bring_boosts(player, "0,0,0").start().page
+    page.get_by_text("Fill a dotted line, then strike 3 times to win.").wait_for()
+    page.locator(".tip", has_text="Fill a dotted line from top to bottom.").wait_for()
+    player.press("ArrowLeft", "Enter").settled()
+    page.locator(".tip", has_text="Pay coins to lower their defence.").wait_for()
+    for arrows in ("Right", "Down Left", "Right", "Down Left"):
+        player.press(*(f"Arrow{way}" for way in arrows.split()), "Enter").settled()
+    page.locator(".tip", has_text="They have a path, so they can strike.").wait_for()
+    player.press("ArrowRight", "Enter").settled()
+    page.get_by_text("You have a path. Strike 3 times to win.").wait_for()
+    page.locator(".tip", has_text="Strike to take one of their hearts.").wait_for()
 
 
 def test_both_sides_latest_rolls_show_every_die_even_after_a_reload(visit):
@@ -111,7 +141,7 @@ def test_both_sides_latest_rolls_show_every_die_even_after_a_reload(visit):
 def test_an_offer_is_declined_for_nothing_or_accepted_at_its_price(visit):
     player = duel(visit, attack=9)
     before = player.frame
-    assert "They have no squares" in offer(player, "Take a square").text_content()
+    assert "None to take" in offer(player, "Take a square").text_content()
     offer(player, "Lower their defence").click()
     player.pause().button("Decline").click()
     assert player.settled().frame == before
@@ -208,9 +238,10 @@ def test_nothing_moves_in_a_whole_game_and_its_replay_fits(visit, screen):
     assert parts.evaluate_all(BOXES) == places
     player.press("Escape").pause()
     pick(player, "1,1", "2,1", "1,2", "2,2", "1,3", "3,3")
+    assert parts.evaluate_all(BOXES) == places
     player.button("Strike").click()
     assert player.settled().is_over()
-    assert parts.evaluate_all(BOXES) == places
+    player.check_in_view(".plot.winning")
     player.page.get_by_role("link", name="Replay and review").click()
     player.page.locator(".move-list li").first.wait_for()
     player.press("End").page.locator(".side.seat-0").get_by_text("Strike!").wait_for()
@@ -248,7 +279,7 @@ def test_a_deficit_is_shown_and_an_idle_sabotage_is_warned_of_with_the_odds_off(
     buy(player, "Lower their attack")
     assert player.page.locator(".side.seat-1 .attack dd").text_content() == "0 (\u22123)"
     pick(player, "1,1")
-    assert "No effect now" in offer(player, "Lower their attack").text_content()
+    assert "No effect" in offer(player, "Lower their attack").text_content()
     before = player.frame
     offer(player, "Lower their attack").click()
     player.check_in_view(player.page.get_by_text("their attack is already 0"))
@@ -302,6 +333,8 @@ def test_each_person_has_an_outcome_file_and_the_result_counts_in_plain_words(vi
     player.button("Hint").click()
     assert player.settled().page.locator(".hinted .name").text_content() == "Strike"
     player.button("Strike").click()
+    player.page.get_by_text("Player 1 won 3 of 3 rolls and struck along column 1.").first.wait_for()
+    player.page.locator(".result summary").click()
     player.page.get_by_role("rowheader", name="Turns played").wait_for()
     rows = player.page.locator(".result tr").all()
     assert [row.locator("th, td").all_text_contents() for row in rows[1:]] == [

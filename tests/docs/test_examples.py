@@ -101,7 +101,7 @@ def test_the_first_game_shows_the_board_that_is_printed():
     (board,) = blocks(page, "text board")
     played = piped(*line.split()[1:], typed=["Ann", "2,2"])
     assert board in played.out
-    assert re.search("Ann (captures|fails at) 2,2", played.out)
+    assert re.search("Ann (captures|fails to capture) 2,2", played.out)
 
 
 @pages_with("toml")

@@ -285,4 +285,4 @@ def test_the_view_and_the_story_show_how_far_below_zero_a_sum_is():
     match = field(weaken_by=8)
     [event] = match.play("weaken attack")
     assert side(match, 1, "attack", "attack_deficit", "defence_deficit") == (0, 3, 0)
-    assert match.game.tell(event, match.names).endswith("attack is now -3, which counts as 0.")
+    assert match.game.tell(event, match.names).endswith("attack to -3, which counts as 0.")

@@ -30,6 +30,7 @@ HEAT_STYLES = ("blue", "cyan", "green", "yellow", "bold bright_yellow")  # coole
 
 class BattleshipDialogue(Dialogue):
     help = (
+        "Sink every hidden ship. A ship sinks when all of its cells are hit.\n"
         "Name a cell by its column letter and row number, as B7 or 2 7.\n"
         "Place a ship by its first cell and its direction, as B7 across or B7 down."
     )
@@ -60,7 +61,7 @@ class BattleshipDialogue(Dialogue):
                 return []
             return [_placing(turn, typed, length)]
 
-        advice = "As B7 across or B7 down. back takes a ship back; auto fills in the rest."
+        advice = "Type B7 across or B7 down, back to undo a ship, or auto to place the rest."
         return self.screen.ask(Question(f"Place a ship of {length}", [advice]), read)
 
     def _from_file(self, turn: Turn) -> list[str]:

@@ -22,7 +22,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
 
 def _ship(cells: list[str]) -> str:
     where = f"at {cells[0]}" if len(cells) == 1 else f"from {cells[0]} to {cells[-1]}"
-    return f"a ship of {len(cells)}, {where}"
+    return f"a ship of {counted(len(cells), 'cell')}, {where}"
 
 
 def verdict(outcome: Outcome, names: Sequence[str]) -> str:

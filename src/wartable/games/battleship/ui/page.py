@@ -5,11 +5,12 @@ from itertools import groupby
 
 from wartable.engine.advice import advice_dice
 from wartable.engine.contract import View
+from wartable.engine.game import HUMAN
 from wartable.engine.match import Match
 from wartable.games.battleship.layout import drawn_placings
 from wartable.games.battleship.reader import read_placings
 from wartable.service.page import Page
-from wartable.words import percent
+from wartable.words import counted, percent
 
 
 def _is_part_placed(view: View, seat: int) -> bool:
@@ -22,6 +23,22 @@ def _recap(match: Match, viewer: int | None) -> dict[str, list[str]] | None:
     if viewer is None or not view["placing"] or view["seas"][viewer]["ready"]:
         return None
     return {"placings": drawn_placings(view, viewer, advice_dice())}
+
+
+def _why(match: Match, viewer: int | None) -> str:
+    """Where the last ship sank, and how near the loser came."""
+    shots = [event for event in match.history(None) if event["kind"] == "shot"]
+    view = match.view(None)
+    afloat = [len(view["fleet"]) - len(sea["sunk"]) if sea else None for sea in view["seas"]]
+    if 0 not in afloat:
+        return ""
+    winner, cell = shots[-1]["seat"], shots[-1]["cell"]
+    is_you = winner == viewer and match.players[winner] == HUMAN and match.players.count(HUMAN) == 1
+    blow = f"{'You' if is_you else match.names[winner]} sank the last ship at {cell}"
+    if (left := afloat[winner]) is None:
+        misses = sum(shot["result"] == "miss" for shot in shots)
+        return f"{blow}, after {counted(misses, 'miss', 'misses')} in all."
+    return f"{blow}, and still had {counted(left, 'ship')} afloat."
 
 
 def _statistics(match: Match) -> Mapping[str, Sequence[int | str]]:
@@ -51,6 +68,7 @@ PAGE = Page(
     up_front=("size", "solo"),
     recap=_recap,
     statistics=_statistics,
+    why=_why,
     can_take_back=_is_part_placed,
     read_actions=read_placings,
 )

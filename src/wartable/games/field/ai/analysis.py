@@ -112,7 +112,7 @@ def _weakening(field: Field, action: int) -> str:
     else:
         whose, now, then = "your", _chance(field, us), _chance(field, us, defence_fall=fall)
     if now == then:
-        return "it changes no chance yet, but further sabotage could"
+        return "the chances stay the same for now, but more sabotage could change them"
     return f"{whose} chance of a capture goes from {percent(now)} to {percent(then)}"
 
 

@@ -25,7 +25,7 @@ STATS = ("attack", "defence")
 class FieldDialogue(Dialogue):
     help = (
         "Hold a whole line from top to bottom, then strike until their hearts are gone.\n"
-        "Any column counts, and so does a diagonal that is drawn with \\ or /.\n"
+        "Such a line is a path: any column, or a diagonal that is drawn with \\ or /.\n"
         "To capture a square, type its column and its row, such as 2,3.\n"
         "X and O show who holds a square, [X] is part of a path, and * marks a boost.\n"
         "An attack of 0 (-3) counts as 0, and must gain more than 3 to rise."

@@ -13,7 +13,7 @@ def narrate(event: Event, names: Sequence[str]) -> str:
         case "capture":
             ours = _sum(event["attack_dice"], event["attack"])
             theirs = _sum(event["defence_dice"], event["defence"])
-            verb = "captures" if event["won"] else "fails at"
+            verb = "captures" if event["won"] else "fails to capture"
             return f"{mover} {verb} {square}: {ours} against {theirs}."
         case "boost":
             gains = {
@@ -25,12 +25,13 @@ def narrate(event: Event, names: Sequence[str]) -> str:
             return f"The square gives {mover} {listed(boosts)}."
         case "weaken":
             now = f"-{event['deficit']}, which counts as 0" if event["deficit"] else event["now"]
-            fall = f"{rival}'s {event['what']} is now {now}"
-            return f"{mover} pays {event['price']:,} for sabotage: {fall}."
+            price = counted(event["price"], "coin")
+            return f"{mover} pays {price} to lower {rival}'s {event['what']} to {now}."
         case "sabotage":
-            verb = "takes" if event["stolen"] else "frees"
-            return f"{mover} pays {event['price']:,} and {verb} {square} from {rival}."
-    return f"{mover} strikes! {rival} has {counted(event['hearts'], 'heart')} left."
+            verb, price = "take" if event["stolen"] else "free", counted(event["price"], "coin")
+            return f"{mover} pays {price} to {verb} {rival}'s square {square}."
+    hearts = counted(event["hearts"], "heart") if event["hearts"] else "no hearts"
+    return f"{mover} strikes! {rival} has {hearts} left."
 
 
 def _sum(dice: list[int], total: int) -> str:

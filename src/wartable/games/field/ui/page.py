@@ -4,7 +4,7 @@ from wartable.engine.contract import View
 from wartable.engine.game import HUMAN
 from wartable.engine.match import Match
 from wartable.games.field.ui.narration import sabotage_warning
-from wartable.games.field.ui.outcome import OUTCOME_FILE, outcome_text, second_file, statistics
+from wartable.games.field.ui.outcome import OUTCOME_FILE, outcome_text, second_file, statistics, why
 from wartable.service.page import Page
 
 
@@ -30,5 +30,9 @@ def _downloads(match: Match, viewer: int | None) -> dict[str, str]:
 
 
 PAGE = Page(
-    up_front=("size",), trim_view=_with_warnings, statistics=statistics, downloads=_downloads
+    up_front=("size",),
+    trim_view=_with_warnings,
+    statistics=statistics,
+    downloads=_downloads,
+    why=why,
 )

@@ -170,6 +170,22 @@ export function roam(cells, size, first = 0) {
   });
 }
 
+/** Lets the arrow keys reach a roamed grid from the rest of the page, while it can be played on.
+ * @param {HTMLElement[]} cells */
+export function reachByArrows(cells) {
+  const enter = (/** @type {KeyboardEvent} */ event) => {
+    const { key } = event;
+    if (!(key in ARROWS) || event.defaultPrevented || !isForGame(event)) return;
+    const cell = cells.find((one) => one.tabIndex === 0);
+    if (!cell || cells.every((one) => one.ariaDisabled === "true")) return;
+    cell.focus();
+    if (document.activeElement !== cell) return; // the grid is hidden, inert or gone
+    event.preventDefault();
+    cell.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  };
+  addEventListener("keydown", enter, whileOnPage());
+}
+
 /**
  * Keys that work anywhere but in a field, a dialog or the log.
  * @param {HTMLElement} root the keys are off while this is hidden or gone

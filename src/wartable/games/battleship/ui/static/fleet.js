@@ -27,6 +27,14 @@ export function shipOn(cells) {
   return { length: cells.length, ...cellAt(cells[0]), down };
 }
 
+/** The ship's cells and all that touch them, even off the sea. @param {Ship} ship */
+export function cellsAround(ship) {
+  const steps = [-1, 0, 1];
+  return steps.flatMap((across) =>
+    steps.flatMap((down) => cellsOf({ ...ship, x: ship.x + across, y: ship.y + down })),
+  );
+}
+
 /** @param {Ship} ship */
 export function placing({ x, y, down }) {
   return `place ${cellName(x, y)} ${down ? "down" : "across"}`;

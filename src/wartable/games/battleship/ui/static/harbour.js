@@ -22,6 +22,7 @@ export class Harbour {
   constructor(view, match) {
     this.match = match;
     this.berths = new Berths(view, () => this.noteChange());
+    this.heading = h("h2");
     this.advice = h("p", { class: "prompt", "aria-live": "polite" });
     const file = h("input", { type: "file", hidden: true });
     file.addEventListener("change", () => this.load(file));
@@ -39,7 +40,7 @@ export class Harbour {
     this.element = h(
       "div",
       { class: "harbour", hidden: true },
-      h("h2", {}, "Place your fleet"),
+      this.heading,
       this.berths.sea.chart,
       this.advice,
       h("div", { class: "orders" }, ...orders, file),
@@ -122,6 +123,7 @@ export class Harbour {
     enable(fill(this.ready, this.isPrepared ? "Change" : "Ready"), this.isPrepared || mayPlace);
     for (const layer of this.layers) enable(layer, !this.isPrepared);
     this.berths.sea.chart.inert = this.isPrepared;
+    fill(this.heading, this.isPrepared ? "Your fleet is ready" : "Place your fleet");
     let words = "Drag a ship, or tap it and then its new place.";
     if (ship) words = inHand(ship);
     if (clashes)

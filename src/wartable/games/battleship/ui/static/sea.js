@@ -12,8 +12,8 @@ import {
   svg,
   upTo,
 } from "/static/kit/dom.js";
-import { roam } from "/static/kit/input.js";
-import { shipOn } from "./fleet.js";
+import { reachByArrows, roam } from "/static/kit/input.js";
+import { cellsAround, shipOn } from "./fleet.js";
 
 /** @import {Ship} from "./fleet.js" */
 
@@ -38,6 +38,7 @@ export class Sea {
       button("", () => pick(name), { class: "cell", "data-cell": name }),
     );
     roam(this.cells, size);
+    reachByArrows(this.cells);
     this.title = h("h2");
     this.count = h("p", { class: "faint" });
     this.hulls = h("div", { class: "hulls" });
@@ -66,21 +67,27 @@ export class Sea {
     const wrecked = new Set(sea.sunk.flat());
     const afloat = (sea.ships ?? []).filter((ship) => !wrecked.has(ship[0]));
     const manned = new Set(afloat.flat());
+    const cleared = new Set(view.touching ? [] : sea.sunk.map(shipOn).flatMap(cellsAround));
+    const isBeaten = sea.sunk.length === view.fleet.length;
+    const lastBlow = isBeaten && last && sea.sunk.find((ship) => ship.includes(last));
     set(this.element, { class: `sea seat-${owner}`, "data-open": open });
     fill(this.title, title);
     set(this.grid, { "aria-label": title });
     fill(
       this.hulls,
       ...afloat.map((ship) => this.laid(shipOn(ship), "afloat")),
-      ...sea.sunk.map((ship) => this.laid(shipOn(ship), "wreck")),
+      ...sea.sunk.map((ship) =>
+        this.laid(shipOn(ship), ship === lastBlow ? "wreck last-blow" : "wreck"),
+      ),
     );
     this.cells.forEach((cell, index) => {
       const [name, mark] = [this.names[index], MARKS[sea.marks[index]]];
       if (cell.dataset.mark !== mark) set(fill(cell, mark && sprite(mark)), { "data-mark": mark });
-      const unshot = sea.ships ? "water" : "not shot";
+      const isEmpty = !mark && cleared.has(name);
+      const unshot = sea.ships || isEmpty ? "water" : "not shot";
       const words = [name, manned.has(name) && "ship", mark ?? (!manned.has(name) && unshot)];
       const label = [...words, name === last && "last shot"].filter(Boolean).join(", ");
-      set(cell, { "aria-label": label, "data-last": name === last });
+      set(cell, { "aria-label": label, "data-last": name === last, "data-empty": isEmpty });
       enable(set(cell, { "data-focus": name === (last ?? "A1") }), open);
     });
     this.showTally(view.fleet, sea.sunk);
@@ -105,6 +112,11 @@ export class Sea {
     const afloat = [...fleet];
     for (const ship of sunk) afloat.splice(afloat.indexOf(ship.length), 1);
     fill(this.count, `${afloat.length} of ${fleet.length} afloat`);
+    const cells = fleet.reduce((sum, length) => sum + length);
+    set(this.tally, {
+      "--span": cells + fleet.length / 4,
+      "data-long": cells > MOST_TALLIED_CELLS,
+    });
     set(this.tally, { "aria-label": `Lengths afloat: ${afloat.join(", ") || "none"}` });
     fill(
       this.tally,
@@ -120,6 +132,13 @@ export class Sea {
   showHint(name) {
     this.cells.forEach((cell, index) => {
       if (cell.classList.toggle("hinted", this.names[index] === name)) panTo(cell);
+    });
+  }
+
+  /** @param {string | null} name the cell whose shot is not yet answered */
+  showWaiting(name) {
+    this.cells.forEach((cell, index) => {
+      set(cell, { "data-waiting": this.names[index] === name });
     });
   }
 

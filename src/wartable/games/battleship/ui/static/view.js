@@ -4,11 +4,14 @@ import { fill, h, set, sprite } from "/static/kit/dom.js";
 import { Harbour } from "./harbour.js";
 import { Sea } from "./sea.js";
 
+export { goal, tips } from "./teaching.js";
+
 /** @import {GameEvent, MatchHandle, Show} from "/static/types.js" */
 /** @import {Sound} from "/static/kit/sound.js" */
 /** @import {Frame, View} from "./sea.js" */
 
 const SHOT_MILLISECONDS = 650;
+const SLOW_ANSWER = 400; // milliseconds; words about a shorter wait would only flicker
 /** @type {Record<string, Sound>} by a shot's result, or else by the kind of event */
 const SOUNDS = { miss: "splash", hit: "hit", sunk: "blast", ready: "step" };
 
@@ -31,7 +34,7 @@ export function mount(root, match) {
 function build(root, match, first) {
   const solo = first.seas[0] === null;
   const harbour = new Harbour(first, match);
-  const theirs = new Sea(first.size, "theirs", (cell) => match.play(cell));
+  const theirs = new Sea(first.size, "theirs", fire);
   const ours = new Sea(first.size, "ours", () => {});
   const prompt = h("p", { class: "prompt" });
   const signs = ["miss", "hit", "sunk"].map((mark) => h("span", {}, sprite(mark), mark));
@@ -43,11 +46,34 @@ function build(root, match, first) {
   /** @type {GameEvent[]} each seat's last shot, the latest last */
   let shots = [];
   let near = 0; // whose sea is `ours`
+  /** @type {Frame} */
+  let shown;
+  /** @type {string | null} the cell whose shot is not yet answered */
+  let aimed = null;
+  let timer = 0;
   match.onOdds((odds) => theirs.showHeat(odds?.figures.cells ?? {}));
   match.onHint((hint) => theirs.showHint(hint?.action));
 
+  /** A closed cell is sent too, so that the rules say why not. @param {string} cell */
+  async function fire(cell) {
+    if (aimed) return;
+    if (shown.legal.includes(cell)) aim(cell);
+    await match.play(cell);
+    if (aimed === cell) aim(null);
+  }
+
+  /** @param {string | null} cell */
+  function aim(cell) {
+    aimed = cell;
+    theirs.showWaiting(cell);
+    clearTimeout(timer);
+    if (cell) timer = setTimeout(() => fill(prompt, `Waiting to fire at ${cell}…`), SLOW_ANSWER);
+    else fill(prompt, promptOf(shown, shots.at(-1)));
+  }
+
   return (frame) => {
     const { view, seat } = frame;
+    shown = frame;
     const fired = frame.events.filter((event) => event.kind === "shot");
     if (frame.fresh) shots = [];
     for (const shot of fired) shots = [...shots.filter((one) => one.seat !== shot.seat), shot];
@@ -69,7 +95,7 @@ function build(root, match, first) {
       if (last && !frame.fresh && fired.includes(last)) sea.splash(last.cell, last.ship);
     }
     keys.hidden = Boolean(frame.outcome) || watches;
-    fill(prompt, promptOf(frame, shots.at(-1)));
+    if (!aimed || !frame.legal.includes(aimed)) aim(null);
     return fired.length > 0 ? SHOT_MILLISECONDS : 0;
   };
 }

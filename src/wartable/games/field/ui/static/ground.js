@@ -1,7 +1,7 @@
 /** Draws the grid: the two ends, the lines between them, and each square's holder and boosts. */
 
 import { animate, figure, fill, h, ruler, set, sprite, svg, upTo } from "/static/kit/dom.js";
-import { roam } from "/static/kit/input.js";
+import { reachByArrows, roam } from "/static/kit/input.js";
 
 /** @import {GameEvent} from "/static/types.js" */
 /** @import {Frame, LastMoves, View} from "./view.js" */
@@ -50,6 +50,12 @@ function road(view, path, seat) {
   return svg("g", { class: `path seat-${seat}` }, stroke(view, path), stroke(view, path));
 }
 
+/** The squares along which the last heart was struck, if it has been. @param {View} view */
+function winningPath({ sides }) {
+  const loser = sides.findIndex((side) => side.hearts === 0);
+  return loser < 0 ? [] : sides[1 - loser].paths[0];
+}
+
 /** Shows what a side's last move did here. @param {GameEvent} move */
 function marker({ kind, won, seat }) {
   const word = kind === "sabotage" ? "sabotaged" : won ? "captured" : "failed";
@@ -85,6 +91,7 @@ export class Ground {
       return cell;
     });
     roam(this.#cells, size);
+    reachByArrows(this.#cells);
     new ResizeObserver(([{ contentRect }]) =>
       this.#plots.classList.toggle("crowded", contentRect.width / size < CROWDED_WIDTH),
     ).observe(this.#plots);
@@ -110,10 +117,13 @@ export class Ground {
     // If both sides last played on one square, the later move is the one to mark.
     const movedLast = frame.outcome ? frame.to_move : 1 - frame.to_move;
     const latestFirst = [lastMoves[movedLast], lastMoves[1 - movedLast]];
+    const won = winningPath(view);
+    this.#plots.classList.toggle("won", won.length > 0);
     this.#cells.forEach((cell, square) => {
       const [holder, words] = [view.holders[square], describe(frame, square)];
       const move = latestFirst.find((one) => String(one?.square) === String(place(view, square)));
       set(cell, { class: holder === null ? "plot" : `plot held seat-${holder}`, title: words });
+      cell.classList.toggle("winning", won.includes(square));
       const banner = holder !== null && sprite(`banner-${holder}`, "banner");
       const label = h("span", { class: "unseen" }, words);
       fill(cell, label, banner, tag(view.boosts[square]), move && marker(move));
@@ -130,6 +140,13 @@ export class Ground {
   markHint(view, hinted) {
     this.#cells.forEach((cell, square) => {
       cell.classList.toggle("hinted", String(place(view, square)) === hinted);
+    });
+  }
+
+  /** @param {View} view @param {string} [chosen] the square whose move is not yet answered */
+  markWaiting(view, chosen) {
+    this.#cells.forEach((cell, square) => {
+      set(cell, { "data-waiting": String(place(view, square)) === chosen });
     });
   }
 

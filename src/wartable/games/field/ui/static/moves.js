@@ -28,7 +28,8 @@ function isOpen({ legal }, offer) {
 
 /** Why the mover cannot have an offer. @param {Frame} frame @param {Offer} offer */
 function hindrance({ view, to_move }, offer) {
-  return view.prices[offer] > view.sides[to_move].coins ? "Too few coins" : "They have no squares";
+  if (view.prices[offer] > view.sides[to_move].coins) return "Too costly";
+  return view.steal ? "None to take" : "None to free";
 }
 
 /** @param {Frame} frame @param {Offer} offer */
@@ -51,15 +52,18 @@ export function buildMoves(root, match, ground) {
   /** @type {Offer | null} the offer that awaits an answer */
   let asked = null;
   let picking = false;
+  let isSending = false;
   /** @type {Record<string, number> | undefined} */
   let odds;
   /** @type {string | undefined} */
   let hinted;
 
-  const offers = OFFERS.map((offer) => button("", () => ask(offer), { class: "offer" }));
+  const offers = OFFERS.map((offer) =>
+    button("", () => ask(offer), { class: offer === "defence" ? "offer lower-defence" : "offer" }),
+  );
   const reason = h("small", { id: "strike-reason", "aria-hidden": true });
   const strike = button("", () => match.play("strike"), {
-    class: "offer",
+    class: "offer strike",
     "aria-describedby": reason.id,
   });
   fill(strike, sprite("heart"), h("span", { class: "name" }, "Strike"), reason);
@@ -119,7 +123,7 @@ export function buildMoves(root, match, ground) {
     strike.classList.toggle("primary", canStrike);
     strike.classList.toggle("hinted", hinted === "strike");
     const hasPath = seat !== null && view.sides[seat].paths.length > 0;
-    fill(reason, hasPath ? "Take a heart" : "You need a path");
+    fill(reason, hasPath ? "Take a heart" : "Needs a path");
     [menu.hidden, deal.hidden] = [asked !== null, asked === null];
     if (asked) drawDeal(asked);
   }
@@ -127,7 +131,7 @@ export function buildMoves(root, match, ground) {
   /** @param {HTMLElement} control @param {Offer} offer */
   function drawOffer(control, offer) {
     const [isOurMove, canBuy] = [frame.legal.length > 0, isOpen(frame, offer)];
-    const idle = warning(frame, offer) && "No effect now";
+    const idle = warning(frame, offer) && "No effect";
     const drawback = isOurMove && (canBuy ? idle : hindrance(frame, offer));
     const note = drawback
       ? h("small", { class: "drawback" }, drawback)
@@ -159,13 +163,21 @@ export function buildMoves(root, match, ground) {
     element,
 
     /** A closed square is sent too, so that the rules say why not. @param {string} place */
-    choose(place) {
-      if (frame.legal.length > 0) match.play(`${picking ? "sabotage" : "capture"} ${place}`);
+    async choose(place) {
+      if (frame.legal.length === 0 || isSending) return;
+      isSending = true;
+      ground.markWaiting(frame.view, place);
+      await match.play(`${picking ? "sabotage" : "capture"} ${place}`);
+      ground.markWaiting(frame.view);
+      isSending = false;
     },
 
     /** @param {Frame} next */
     show(next) {
-      if (next.revision !== frame?.revision) [asked, picking] = [null, false];
+      if (next.revision !== frame?.revision) {
+        [asked, picking, isSending] = [null, false, false];
+        ground.markWaiting(next.view);
+      }
       frame = next;
       draw();
     },

@@ -5,6 +5,8 @@ import { Ground } from "./ground.js";
 import { buildMoves } from "./moves.js";
 import { SideCard } from "./side.js";
 
+export { goal, tips } from "./teaching.js";
+
 /** @import {GameEvent, MatchHandle, Show, ViewModule} from "/static/types.js" */
 /** @typedef {"attack" | "defence"} Stat */
 /**
