@@ -48,6 +48,7 @@ class Turn:
         self.seat = seat
         self.view = view
         self.name = session.match.names[seat]
+        self.options = session.match.options
         self.actions = session.match.rules.actions
         self.notes = session.game_notes  # JSON data, stored with the match at the next autosave
 

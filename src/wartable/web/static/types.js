@@ -158,7 +158,7 @@
  * @property {(frame: Frame) => string} [goal] one short line, which is always shown
  * @property {(frame: Frame) => Tip[]} [tips] those that apply now, the most urgent first
  *
- * @typedef {{id: string, at: string, text: string}} Tip `at` selects the thing on the board
+ * @typedef {{id: string, at: string, text: string, below?: boolean}} Tip `at` selects the thing on the board
  */
 
 /**

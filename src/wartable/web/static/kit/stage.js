@@ -4,8 +4,9 @@ import { ask, fileAddress, matchLinks, pageAddress } from "../host.js";
 import { download, fileOf, loadLook } from "./api.js";
 import { fill, h, icon, set } from "./dom.js";
 import { onLeave } from "./lifetime.js";
-import { announce, rulesButton, toast } from "./notify.js";
-import { playSounds, soundSwitch } from "./sound.js";
+import { announce, toast } from "./notify.js";
+import { rulesButton } from "./rules.js";
+import { endingOf, playSounds, soundSwitch } from "./sound.js";
 import { Tips } from "./tips.js";
 
 /** @import {Frame, Game, GameEvent, MatchHandle, ViewModule} from "../types.js" */
@@ -27,12 +28,16 @@ export async function buildStage(main, games, name, match) {
   const status = h("p", { class: "status" });
   const emblem = h("img", { src: fileAddress("/static/emblem.svg"), alt: "Wartable: all games" });
   const home = h("a", { class: "brand", href: pageAddress("/") }, emblem);
-  const clock = h("span", { class: "clock", role: "timer", hidden: true });
-  const rules = set(rulesButton(game), { class: "quiet" });
+  /** @type {Frame["rule_facts"]} */
+  let ruleFacts;
+  const rules = set(
+    rulesButton(game, () => ruleFacts),
+    { class: "quiet" },
+  );
   const theme = /** @type {HTMLElement} */ (document.getElementById("theme"));
   onLeave(() => document.querySelector(".masthead")?.append(theme));
   const switches = [rules, soundSwitch(), theme];
-  const bar = h("div", { class: "bar" }, home, h("h1", {}, game.title), status, clock, ...switches);
+  const bar = h("div", { class: "bar" }, home, h("h1", {}, game.title), status, ...switches);
   const emptyBoard = () => h("section", { class: `board ${game.name}`, "aria-label": "The game" });
   let board = emptyBoard();
   const latest = h("p", { class: "latest" });
@@ -51,7 +56,7 @@ export async function buildStage(main, games, name, match) {
       return board;
     },
     strip,
-    clock,
+    bar,
 
     /** Throws away the game's view and all the words, and mounts a new view. @param {MatchHandle} next */
     startAgain(next) {
@@ -69,6 +74,7 @@ export async function buildStage(main, games, name, match) {
     /** Returns how many milliseconds the frame should stand. @param {Frame} frame */
     show(frame) {
       const { events, fresh } = frame;
+      ruleFacts = frame.rule_facts ?? ruleFacts;
       if (fresh || events.length > 0) {
         fill(latest, latestWords(withoutRepeats(events).slice(fresh ? -1 : 0)));
         set(latest, { class: `latest ${seatClass(frame, events.at(-1)?.seat)}` });
@@ -116,13 +122,8 @@ function latestWords(texts) {
 
 /** @param {Frame} frame @param {ViewModule} module @returns {Sound[]} */
 function soundsOf(frame, { soundOf = () => "step" }) {
-  const { events, outcome, players, seat, names } = frame;
-  const sounds = events.flatMap((event) => soundOf(event, frame) ?? []);
-  if (!outcome || frame.resignation?.cause === "abort") return sounds;
-  const sharesDevice =
-    names.length > 1 && players.every((one) => one === "human") && !frame.by_link;
-  const isGlad = outcome.winner !== null && (outcome.winner === seat || sharesDevice);
-  return [...sounds, isGlad ? "win" : "lose"];
+  const sounds = frame.events.flatMap((event) => soundOf(event, frame) ?? []);
+  return frame.outcome ? [...sounds, endingOf(frame)] : sounds;
 }
 
 /** @param {Frame} frame @param {number | undefined} seat */

@@ -13,6 +13,7 @@ export class Tips {
   element = h("aside", { class: "tip", "aria-label": "Tip", hidden: true });
   /** @type {Element | null} */
   #target = null;
+  #isBelow = false;
   /** @type {{id: string, revision: number} | null} */
   #shown = null;
 
@@ -25,7 +26,7 @@ export class Tips {
   /** @param {Tip[]} tips those that apply @param {HTMLElement} board @param {Frame} frame */
   show(tips, board, frame) {
     const seen = recall(this.name) ?? "";
-    const current = this.#shown?.revision === frame.revision ? this.#shown.id : null;
+    const current = this.#shown && this.#shown.revision === frame.revision ? this.#shown.id : null;
     this.hide();
     if (seen === "all" || recall("tips") === "off" || frame.legal.length === 0) return;
     const isDue = (/** @type {Tip} */ { id }) =>
@@ -34,6 +35,7 @@ export class Tips {
     if (!tip) return;
     this.#shown = { id: tip.id, revision: frame.revision };
     this.#target = board.querySelector(tip.at);
+    this.#isBelow = Boolean(tip.below);
     if (!current) {
       remember(this.name, `${seen},${tip.id}`);
       announce(tip.text);
@@ -60,7 +62,7 @@ export class Tips {
     const thing = this.#target.getBoundingClientRect();
     const { width, height } = this.element.getBoundingClientRect();
     const middle = thing.left + thing.width / 2;
-    const isAbove = thing.top > innerHeight - thing.bottom;
+    const isAbove = !this.#isBelow && thing.top > innerHeight - thing.bottom;
     const within = (/** @type {number} */ at, /** @type {number} */ most) =>
       Math.max(MARGIN, Math.min(at, most - MARGIN));
     const left = within(middle - width / 2, innerWidth - width);
