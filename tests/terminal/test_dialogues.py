@@ -127,6 +127,7 @@ def test_dungeon_is_played_by_its_numbered_menu():
     Path("map.txt").write_text("-F-\n-E-\nPG-\n")
     ran = piped("play", "dungeon", "--seed", 1, typed=["5", "3", "1", "n", "1", "Y", *["1"] * 40])
     for told in (
+        "Goal: bring gold to the finish.",
         "damage 100, armour 20",
         "You find",
         "You stay",
@@ -153,6 +154,15 @@ def test_a_finished_dungeon_that_is_too_wide_shows_the_part_around_the_player():
     assert f"columns {first} to 100" in ending
     assert "- - P" in ending
     assert max(map(len, ending.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(("factor", "is_endless"), [(2, True), (3, False)])
+def test_fight_on_is_not_offered_in_a_fight_that_nobody_can_win(factor, is_endless):
+    Path("map.txt").write_text("PEF\n")
+    weak = ("--set", "damage=10", "--set", "enemy_damage=0", "--set", f"critical_factor={factor}")
+    ran = piped("play", "dungeon", "--seed", 1, *weak, typed=["right", "y"])
+    assert ("Nobody can win this fight" in ran.out) == is_endless
+    assert ("Fight on" in ran.out) != is_endless
 
 
 def test_dungeons_exit_spends_no_move():

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from wartable.engine.contract import View
 from wartable.engine.match import Match
+from wartable.games.dungeon.options import DungeonOptions
 from wartable.games.dungeon.ui.page import recap
 from wartable.terminal.dialogue import Dialogue, Quit, Turn
 from wartable.terminal.drawing import bar, beside
@@ -22,6 +23,7 @@ MOST_FINAL_ROWS = 100
 COLUMNS = 14  # of the map, beside the panel
 ODDS_LINES = 2
 BLOW_SECONDS = 0.25
+ENDLESS = "Nobody can win this fight: no blow gets through armour. Type undo or quit."
 
 
 class DungeonDialogue(Dialogue):
@@ -51,11 +53,14 @@ class DungeonDialogue(Dialogue):
 
     def _choose_blow(self, turn: Turn) -> str:
         must_decide = turn.view["in_danger"] and "drink" in turn.legal()
-        if must_decide:
+        is_endless = _is_endless(turn)
+        if must_decide or is_endless:
             self.stop_running()
         if self.is_running(BLOW_SECONDS):
             return "attack"
-        choices = BLOWS[:2] if must_decide else BLOWS
+        if is_endless:
+            self.screen.say(ENDLESS, "yellow")
+        choices = BLOWS[:2] if must_decide or is_endless else BLOWS
         prompt = "The next blow could kill you. Your move" if must_decide else "Your move"
 
         def read(typed: str) -> str:
@@ -69,13 +74,25 @@ class DungeonDialogue(Dialogue):
 
     def picture(self, view: View, seat: int | None) -> Picture:
         rows = self.screen.picture_height() - 1 - (ODDS_LINES if self.odds else 0)
-        return beside(_map(view, rows), _panel(view, SIGNS))
+        goal = [] if view["enemy"] else [Text("Goal: bring gold to the finish.", "bold")]
+        return beside(_map(view, rows), _panel(view, SIGNS) + goal)
 
     def final_picture(self, match: Match, seat: int | None) -> Picture:
         view, width = match.view(seat), self.screen.console.width
         whole, panel = _whole_map(recap(match, seat), view, width), _panel(view, FINAL_SIGNS)
         both = beside(whole, panel, gap=1)
         return both if max(line.cell_len for line in both) <= width else [*whole, Text(), *panel]
+
+
+def _is_endless(turn: Turn) -> bool:
+    """Whether neither fighter's hardest blow gets through the other's armour."""
+    options, player, enemy = turn.options, turn.view["player"], turn.view["enemy"]
+    assert isinstance(options, DungeonOptions)
+    return all(
+        striker["damage"] * (options.critical_factor if striker["critical"] else 1)
+        <= target["armour"]
+        for striker, target in ((player, enemy), (enemy, player))
+    )
 
 
 def _information(view: View) -> str:
