@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import pytest
 from support.browser import DESKTOP, PHONE
@@ -77,6 +78,18 @@ def test_the_result_leaves_the_board_in_view_and_folds_its_details_away(visit, s
     assert "Turns played" in details(ann)
     assert record.is_visible()
     ann.check_in_view(ann.button("Undo"))
+
+
+def test_a_long_reason_takes_room_from_the_board_and_is_not_cut_off(visit):
+    def with_a_long_reason(route):
+        route.fulfill(json=route.fetch().json() | {"why": "It ended for many reasons. " * 4})
+
+    ann = visit(viewport={"width": 320, "height": 568}).set_up("field").start()
+    ann.page.route("**/result", with_a_long_reason)
+    resign(ann).page.get_by_text("many reasons").wait_for()
+    parts = [box(ann, part) for part in (".board", ".result h2", ".why", ".actions")]
+    assert all(one["y"] + one["height"] <= below["y"] for one, below in pairwise(parts))
+    ann.check_in_view(".board", ann.button("Rematch"))
 
 
 def test_a_win_a_loss_and_a_watched_end_each_have_their_own_look_and_sound(visit):
