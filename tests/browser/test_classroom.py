@@ -49,13 +49,16 @@ def test_a_person_plays_a_bot_that_the_server_was_given(visit, bots, tmp_path):
     given = ("--bot", f"chatty={bots / 'chatty.py'}", "--bot", f"broken={bots / 'broken.py'}")
     with Server(tmp_path, *given) as server:
         ann = visit(server).set_up("field")
+        assert ann.page.get_by_label("Difficulty").input_value() == "classic"
         ann.page.get_by_label("Difficulty").select_option("bot:chatty")
         ann.start()
         assert ann.frame["players"] == ["human", "bot:chatty"]
         assert ann.frame["names"][1] == "Chatty"
         ann.page.get_by_role("button", name="2,2:").click()
         ann.page.locator(".log li.seat-1").first.wait_for()
-        ann.set_up("field").page.get_by_label("Difficulty").select_option("bot:broken")
+        difficulty = ann.go("/new/field").page.get_by_label("Difficulty")
+        assert difficulty.input_value() == "classic"
+        difficulty.select_option("bot:broken")
         ann.start().page.get_by_role("button", name="2,2:").click()
         ann.page.locator(".result").get_by_text("ZeroDivisionError").wait_for()
         wanted = {"game": "field", "players": ["human", f"bot:{bots / 'chatty.py'}"]}

@@ -113,7 +113,7 @@ def test_a_painting_outlasts_a_resize_clear_a_reload_and_back(visit):
     assert downloaded(player) == painted
     player.start().page.go_back()
     assert downloaded(player) == painted
-    player.go("/").go("/new/dungeon").button("Bring back your last set-up").click()
+    player.go("/").go("/new/dungeon")
     assert player.start().frame["view"]["rows"] == ["--#", "PE#"]
 
 

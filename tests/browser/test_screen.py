@@ -161,7 +161,7 @@ def test_the_result_says_how_it_ended_who_had_help_and_how_you_have_done(visit):
     ann.page.wait_for_url(lambda url: url != old)
     result = details(resign(ann.settled()))
     assert "you have won 0 of 2 matches against" in result
-    assert "No hints or undos were used." in result
+    assert "Nobody used hints or undo." in result
 
 
 def test_a_match_deleted_in_another_tab_says_so(visit):

@@ -45,9 +45,26 @@ def test_an_error_uses_the_forms_words_and_goes_once_it_is_put_right(visit):
 def test_opponents_are_offered_by_difficulty(visit, server):
     ann = visit().set_up("field")
     difficulty = ann.page.get_by_label("Difficulty")
-    assert difficulty.locator("> option").all_text_contents() == ["Easy", "Medium", "Hard"]
-    difficulty.select_option(label="Hard")
-    assert started(ann, server).players == ("human", "expert")
+    offered = difficulty.locator("> option").all_text_contents()
+    assert offered[:2] == ["Level 1 (easy)", "Level 2"]
+    assert difficulty.input_value() == "classic"
+    difficulty.select_option(label=f"Level {len(offered)} (hard)")
+    assert started(ann, server).players == ("human", f"level{len(offered)}")
+
+
+def test_the_set_up_that_was_played_is_remembered_until_it_is_reset(visit, server):
+    ann = visit().set_up("field", size=7, seed=5)
+    ann.page.get_by_label("Difficulty").select_option("level2")
+    ann.page.get_by_label("Your name").first.fill("Ann")
+    ann.start()
+    ann.page = ann.new_tab()
+    again = started(ann.go("/new/field"), server)
+    assert (again.options.size, again.players[1], again.names[0]) == (7, "level2", "Ann")
+    assert again.seed != 5
+    ann.go("/new/field").button("Reset").click()
+    ann.button("Reset").wait_for(state="hidden")
+    fresh = started(ann, server)
+    assert (fresh.options.size, fresh.players[1]) == (5, "classic")
 
 
 def test_a_composed_army_outlasts_a_reload(visit, server):

@@ -78,9 +78,9 @@ def test_the_best_score_is_among_earlier_matches_with_the_same_rules(tmp_path):
             return [(await service.result(ANN, key))["best"] for key in keys]
 
     first, second, third = run(told())
-    assert first.startswith("Your first score")
-    assert second.endswith(f"new best with these rules! Before, it was {low.outcome.scores[0]}.")
-    assert third.endswith(f"until then was {high.outcome.scores[0]}.")
+    assert first == "This is your first score with these rules."
+    assert second.endswith(f"with these rules! Your best before was {low.outcome.scores[0]}.")
+    assert third.endswith(f"before this one was {high.outcome.scores[0]}.")
 
 
 @pytest.mark.parametrize("case", ["finished", "one move short", "stored by an earlier release"])
@@ -104,7 +104,7 @@ def test_a_match_from_a_record_is_not_your_own(tmp_path, case):
             return [(await service.result(ANN, key))["best"] for key in keys]
 
     theirs, own = run(told())
-    assert (theirs, own.startswith("Your first score")) == ("", True)
+    assert (theirs, own.startswith("This is your first")) == ("", True)
 
 
 @pytest.mark.parametrize("name", ["Computer", "computer ", "Ｃomputer"])

@@ -15,10 +15,11 @@ from weakref import WeakValueDictionary
 from wartable.engine.errors import BadInput, BadRecord
 from wartable.engine.work import Work, as_part, found_so_far
 from wartable.play.session import Session
-from wartable.service import limits, new_match, replays
+from wartable.service import ladder, limits, new_match, replays
 from wartable.service.jobs import Cache, JobRunner, MatchJobs
 from wartable.service.messages import Reason, Refused, Upload, took_too_long
 from wartable.service.visitors import Visitor
+from wartable.store.matches import Medals
 
 T = TypeVar("T")
 
@@ -131,6 +132,19 @@ def store_upload(jobs: MatchJobs, record: Upload, visitor: Visitor) -> Work[str]
 
 def list_moves(jobs: MatchJobs, key: str, viewer: int | None) -> Work[list[dict[str, object]]]:
     return (yield from replays.turns((yield from _finished(jobs, key)), viewer))
+
+
+def award_medals(jobs: MatchJobs, key: str) -> Work[Medals]:
+    """They are kept with the result, so the levels play each match once."""
+    if (result := jobs.store.result_of(key)) and result.medals:
+        return result.medals
+    session = yield from _finished(jobs, key)
+    match = session.match
+    if match.seats > 1 or not match.game.ladder:
+        raise BadInput("Only a game for one player, with levels, has medals.")
+    medals = ladder.medals_of(match, (yield from ladder.scores_to_reach(match)))
+    jobs.store.add_result(session, medals)
+    return medals
 
 
 def _review_match(jobs: MatchJobs, key: str) -> Work[dict[str, object]]:

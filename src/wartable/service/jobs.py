@@ -16,7 +16,7 @@ from wartable.play.controllers import Controller, LocalController
 from wartable.play.loop import take_turns
 from wartable.play.seating import Seating
 from wartable.play.session import Session
-from wartable.service import limits, listing, new_match, replays, secret_turns
+from wartable.service import ladder, limits, listing, new_match, replays, secret_turns
 from wartable.service.listing import describe_result
 from wartable.service.messages import (
     NO_SUCH_MATCH,
@@ -108,7 +108,11 @@ class MatchJobs:
         self._replays: Cache[replays.Replay] = Cache(most=100)
 
     def list_matches(self, visitor: Visitor, page: int) -> dict[str, object]:
-        return listing.list_matches(self.store, visitor.token, visitor.is_local, page)
+        listed = listing.list_matches(self.store, visitor.token, visitor.is_local, page)
+        if page == 0:
+            listed["waiting"] = listing.waiting_for(self.store, visitor.token, self.clock())
+            listed["progress"] = ladder.progress(self.store, visitor)
+        return listed
 
     def preview(self, request: NewMatch) -> dict[str, object]:
         return new_match.preview(request, self.bots.offered)
@@ -138,6 +142,9 @@ class MatchJobs:
         seating.rematch = self.add(*new_match.rematch(old, seating, visitor, self.clock()), visitor)
         self.store.save_seating(key, seating)
         return seating
+
+    def next_level(self, key: str, visitor: str) -> str:
+        return self.add(*new_match.next_level(self._finished(key).match, visitor), visitor)
 
     def seating(self, key: str) -> Seating:
         if self.store.revision_of(key) is None:
@@ -170,9 +177,15 @@ class MatchJobs:
 
     def result(self, key: str, visitor: Visitor) -> dict[str, object]:
         session = self._finished(key)
-        self.store.add_result(session)
+        if self.store.result_of(key) is None:
+            self.store.add_result(session)
         earlier = self.store.results_like(key, visitor.token, visitor.is_local)
-        return describe_result(session, earlier, self.seating(key).details.odds_users)
+        seating = self.seating(key)
+        viewer = session.people[0] if len(session.people) == 1 else None
+        if seating.by_link:
+            viewer = seating.seat_of(visitor.token)
+        described = describe_result(session, viewer, earlier, seating.details.odds_users)
+        return described | {"ladder": ladder.standing(self.store, visitor, key, session.match)}
 
     def read_actions(self, key: str, file: Upload) -> list[str]:
         match = self.session(key).match

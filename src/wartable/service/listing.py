@@ -14,8 +14,11 @@ from wartable.engine.game import HUMAN, OUTSIDE, Game
 from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.registry import find_game
+from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service.page import page_of
+from wartable.service.secret_turns import early_actions
+from wartable.service.views import may_move_now
 from wartable.store.matches import MatchStore, Result, Summary
 from wartable.words import counted
 
@@ -39,6 +42,40 @@ def list_matches(store: MatchStore, visitor: str, local: bool, page: int) -> dic
         "finished": list(map(_entry, listed[:PAGE_LENGTH])),
         "has_more": len(listed) > PAGE_LENGTH,
     }
+
+
+def waiting_for(store: MatchStore, visitor: str, now: float) -> list[dict[str, object]]:
+    """The matches in which a friend waits for the visitor. The most urgent comes first."""
+    waiting: list[dict[str, object]] = []
+    for key in store.live_links(visitor):
+        with suppress(BadInput):  # it may be damaged, or its game no longer installed
+            session, seating = store.load(key), store.seating(key)
+            match, seat = session.match, seating.seat_of(visitor)
+            if seat is None or not (wants := _wanted_from(seat, session, seating)):
+                continue
+            deadline = seating.deadline if wants == "move" and seat == match.to_move else None
+            waiting.append(
+                {
+                    "key": key,
+                    "game": match.game.name,
+                    "friends": [match.names[one] for one in seating.holders if one != seat],
+                    "wants": wants,
+                    "seconds_left": None if deadline is None else max(deadline - now, 0),
+                }
+            )
+    return waiting
+
+
+def _wanted_from(seat: int, session: Session, seating: Seating) -> str | None:
+    details = seating.details
+    if seating.free_seats(session.people):
+        return None
+    if details.undo and seat not in details.undo.agreed:
+        return "undo"
+    if session.match.outcome:
+        offered = details.rematch_wanted_by
+        return "rematch" if offered and seat not in offered else None
+    return "move" if may_move_now(session, seat) or early_actions(session, seat) else None
 
 
 def _add_results(store: MatchStore, finished: list[Summary]) -> None:
@@ -67,17 +104,26 @@ MOST_CHANGES = 3  # named in a match's line on the home page
 
 
 def describe_result(
-    session: Session, earlier: Sequence[Result] | None, odds_users: Collection[int]
+    session: Session,
+    viewer: int | None,
+    earlier: Sequence[Result] | None,
+    odds_users: Collection[int],
 ) -> dict[str, object]:
     match = session.match
-    last = match.latest_events(None, 1)
-    is_untold = bool(last) and match.tell(last[0]) not in str(match.verdict())
     return {
-        "ending": match.tell(last[0]) if is_untold else session.notes.get("forfeit", ""),
+        "why": session.notes.get("forfeit") or _why(match, viewer),
         "statistics": (page_of(match.game).statistics or _metrics)(match),
         "best": _best_so_far(session, earlier),
-        "help": session.help_used(odds_users) or "No hints or undos were used.",
+        "help": session.help_used(odds_users) or "Nobody used hints or undo.",
     }
+
+
+def _why(match: Match, viewer: int | None) -> str:
+    """The game's own reason, or else the last thing that happened, unless the verdict says it."""
+    if not match.resignation and (reason := page_of(match.game).why(match, viewer)):
+        return reason
+    last = "".join(map(match.tell, match.latest_events(None, 1)))
+    return "" if last in str(match.verdict()) else last
 
 
 def _metrics(match: Match) -> Mapping[str, Sequence[int]]:
@@ -96,12 +142,12 @@ def _best_so_far(session: Session, earlier: Sequence[Result] | None) -> str:
         played = counted(len(earlier) + 1, "match", "matches")
         return f"With these rules, you have won {wins:,} of {played} against this opponent."
     if not earlier:
-        return f"Your first score with these rules: {outcome.scores[0]:,}."
+        return "This is your first score with these rules."
     best = max(earlier, key=lambda one: (one.scores[0], not one.is_assisted))
     score = f"{best.scores[0]:,}{', with help' if best.is_assisted else ''}"
     if outcome.scores[0] > best.scores[0]:
-        return f"{outcome.scores[0]:,} is your new best with these rules! Before, it was {score}."
-    return f"You scored {outcome.scores[0]:,}. Your best with these rules until then was {score}."
+        return f"This is your best score with these rules! Your best before was {score}."
+    return f"Your best score with these rules before this one was {score}."
 
 
 def rules_in_words(game: Game, options: Mapping[str, Any], explained: bool = False) -> str:
@@ -123,6 +169,7 @@ def opponent_in_words(game: Game, players: Sequence[str]) -> str:
     """The level of the bot that a person faces, or else its name."""
     bots = dict.fromkeys(player for player in players if player != HUMAN)
     levels = {bot: level for level, bot in game.levels.items()}
+    levels |= {bot: f"level {number}" for number, bot in enumerate(game.ladder, start=1)}
     return (
         ", ".join(levels.get(bot, bot.removeprefix(OUTSIDE)) for bot in bots)
         if HUMAN in players

@@ -18,7 +18,7 @@ from wartable.engine.seeds import checked_seed
 from wartable.engine.work import Work
 from wartable.play.seating import Seating
 from wartable.play.session import Session, person_name, usual_names, with_people
-from wartable.service import limits
+from wartable.service import ladder, limits
 from wartable.service.messages import NewMatch, Upload
 
 
@@ -73,23 +73,49 @@ def from_upload(record: Upload, visitor: str) -> Work[tuple[Match, Seating]]:
 
 
 def rematch(old: Match, seating: Seating, visitor: str, now: float) -> tuple[Match, Seating]:
-    """The same options and players again. If every friend joined, each moves on one seat."""
+    """The same options and players again. People who play each other move on one seat."""
     names, players, again = old.names, old.players, Seating({0: visitor})
     if seating.by_link:
         again.invitation, again.move_seconds = secrets.token_urlsafe(18), seating.move_seconds
         again.details.advice = seating.details.advice
         again.holders, again.devices = dict(seating.holders), dict(seating.devices)
-    if seating.by_link and len(seating.holders) == players.count(HUMAN):
+    people = players.count(HUMAN)
+    is_shared = len(seating.holders) == people if seating.by_link else people > 1
+    if is_shared:
+        names, players = _names_moved_on(old), (*players[1:], players[0])
+    if is_shared and seating.by_link:
         moved = [(seat - 1) % old.seats for seat in range(old.seats)]
-        names, players = (*names[1:], names[0]), (*players[1:], players[0])
         again.holders = {moved[seat]: holder for seat, holder in seating.holders.items()}
         again.devices = {device: moved[seat] for device, seat in seating.devices.items()}
         again.details.wins = {moved[seat]: won for seat, won in enumerate(wins(old, seating))}
-    per_seat_files = {kind.option: () for kind in old.game.files.values() if kind.per_seat}
     newest = find_game(old.game.name)
-    match = with_people(Match(newest, changed(old.options, per_seat_files), None, names, players))
+    match = with_people(Match(newest, _options_again(old), None, names, players))
     again.restart_clock(Session(match), now)
     return match, again
+
+
+def _names_moved_on(match: Match) -> tuple[str, ...]:
+    """A name such as "Red army" belongs to its side, so it stays with the seat."""
+    usual = match.game.seat_names
+    sides = [name for name in usual if not name.startswith("Player ")]
+    moved = (*match.names[1:], match.names[0])
+    return tuple(usual[seat] if name in sides else name for seat, name in enumerate(moved))
+
+
+def next_level(old: Match, visitor: str) -> tuple[Match, Seating]:
+    """The same options and names, against the level above the one that was beaten."""
+    game = find_game(old.game.name)
+    beaten = ladder.level_beaten(game, old.players, old.outcome.winner if old.outcome else None)
+    if beaten is None or beaten == len(game.ladder):
+        raise BadInput("Only a win against a level below the top leads to a next level.")
+    players = [one if one == HUMAN else game.ladder[beaten] for one in old.players]
+    return Match(game, _options_again(old), None, old.names, players), Seating({0: visitor})
+
+
+def _options_again(old: Match) -> Options:
+    """A seat's own file, such as a fleet, is no secret once its match is over."""
+    files = {kind.option: () for kind in old.game.files.values() if kind.per_seat}
+    return changed(old.options, files)
 
 
 def wins(match: Match, seating: Seating) -> list[int]:

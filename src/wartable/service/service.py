@@ -8,7 +8,14 @@ from wartable.engine.errors import BadInput
 from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import commands, limits, seats
-from wartable.service.background import Background, Reviews, Semaphores, list_moves, store_upload
+from wartable.service.background import (
+    Background,
+    Reviews,
+    Semaphores,
+    award_medals,
+    list_moves,
+    store_upload,
+)
 from wartable.service.jobs import JobRunner, MatchJobs, Offered
 from wartable.service.messages import (
     FULL,
@@ -24,7 +31,7 @@ from wartable.service.messages import (
 from wartable.service.room import DeviceRoom, LinkRoom, Room
 from wartable.service.visitors import Connection, Visitor
 from wartable.store.database import StoreError
-from wartable.store.matches import MatchStore
+from wartable.store.matches import MatchStore, Medals
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -144,6 +151,14 @@ class MatchService:
     async def result(self, visitor: Visitor, key: str) -> dict[str, object]:
         await self._check_access(visitor, key)
         return await self._on_match(visitor, key, MatchJobs.result, visitor)
+
+    async def medals(self, visitor: Visitor, key: str) -> Medals:
+        await self._check_access(visitor, key)
+        return await self._background.run(visitor, award_medals, key)
+
+    async def next_level(self, visitor: Visitor, key: str) -> str:
+        await self._check_access(visitor, key)
+        return await self._on_match(visitor, key, MatchJobs.next_level, visitor.token)
 
     async def review(
         self, visitor: Visitor, key: str, wait_seconds: float | None = None

@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -42,11 +43,28 @@ class MovedOn(StoreError):
 
 
 @dataclass(frozen=True)
+class Medals:
+    targets: list[int]  # the score that each level asks for
+    earned: int
+
+
+@dataclass(frozen=True)
 class Result:
     verdict: str
     winner: int | None
     scores: list[int]
     is_assisted: bool
+    medals: Medals | None = None  # a lone player's, once the levels have played the same game
+
+
+@dataclass(frozen=True)
+class Attempt:
+    key: str
+    game: str
+    seed: str
+    players: list[str]
+    options: str  # JSON
+    result: Result | None
 
 
 @dataclass(frozen=True)
@@ -205,6 +223,38 @@ class MatchStore:
                     earlier.append(result)
         return None
 
+    def attempts(self, visitor: str, local: bool) -> list[Attempt]:
+        """What the visitor played at one device, in the order in which it was begun.
+
+        The data folder's owner has the terminal's matches too, but not other visitors'.
+        """
+        with self.database.transaction() as sql:
+            rows = sql.execute(
+                f"""SELECT key, game, seed, players, options, result {_VISITORS_MATCHES}
+                    AND invitation IS NULL AND NOT {_IS_IMPORTED}
+                    AND (rooms.key IS NULL
+                        OR key IN (SELECT key FROM devices WHERE visitor = :visitor))
+                    ORDER BY matches.rowid""",
+                {"visitor": visitor, "local": local},
+            ).fetchall()
+        found = []
+        for key, game, seed, players, options, result in rows:
+            with suppress(*_UNREADABLE):
+                players = msgspec.json.decode(players, type=list[str])
+                found.append(Attempt(key, game, seed, players, options, _read_result(result)))
+        return found
+
+    def live_links(self, visitor: str) -> list[str]:
+        """The visitor's matches by link that are under way, or in which a rematch is on offer."""
+        with self.database.transaction() as sql:
+            rows = sql.execute(
+                f"""SELECT key {_VISITORS_MATCHES} AND invitation IS NOT NULL AND (finished = 0
+                    OR (rematch IS NULL AND instr(details, '"rematch_wanted_by"')))
+                    ORDER BY deadline IS NULL, deadline, updated DESC""",
+                {"visitor": visitor, "local": False},
+            )
+            return [key for (key,) in rows]
+
     def mark_imported(self, key: str) -> None:
         """Note that a match which has just been added came from a record."""
         with self.database.transaction(writing=True) as sql:
@@ -227,12 +277,17 @@ class MatchStore:
             )
             return [key for (key,) in rows]
 
-    def add_result(self, session: Session) -> None:
-        """Store the result of a match that ended under a schema with no results."""
+    def result_of(self, key: str) -> Result | None:
+        with self.database.transaction() as sql:
+            row = sql.execute("SELECT result FROM matches WHERE key = ?", (key,)).fetchone()
+        return _read_result(row[0]) if row else None
+
+    def add_result(self, session: Session, medals: Medals | None = None) -> None:
+        """Store a result again: with its medals, or because an older schema had no results."""
         with self.database.transaction(writing=True) as sql:
             sql.execute(
                 "UPDATE matches SET result = ? WHERE key = ? AND revision = ?",
-                (_result_of(session.match), session.key, session.revision),
+                (_result_of(session.match, medals), session.key, session.revision),
             )
 
     def count_open(self, visitor: str, since: float) -> tuple[int, int]:
@@ -287,11 +342,11 @@ def _read_result(text: str | None) -> Result | None:
         return None
 
 
-def _result_of(match: Match) -> str | None:
+def _result_of(match: Match, medals: Medals | None = None) -> str | None:
     outcome, verdict = match.outcome, match.verdict()
     if outcome is None or verdict is None:
         return None
-    result = Result(verdict, outcome.winner, list(outcome.scores), bool(match.assists))
+    result = Result(verdict, outcome.winner, list(outcome.scores), bool(match.assists), medals)
     return json.dumps(asdict(result))
 
 

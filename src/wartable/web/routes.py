@@ -161,6 +161,8 @@ ENDPOINTS = (
     Endpoint("GET", f"{MATCH}/replay", MatchService.replay, query=_position),
     Endpoint("GET", f"{MATCH}/moves", MatchService.moves, query=_seat, is_long=True),
     Endpoint("GET", f"{MATCH}/result", MatchService.result),
+    Endpoint("GET", f"{MATCH}/medals", MatchService.medals, is_long=True),
+    Endpoint("POST", f"{MATCH}/next-level", MatchService.next_level, label="key", status=201),
     Endpoint("GET", f"{MATCH}/review", MatchService.review, query=_patience, is_long=True),
 )
 

@@ -3,7 +3,11 @@
 import { go, linkObjection, pageAddress } from "./host.js";
 import { artOf, request, upload } from "./kit/api.js";
 import { button, enable, figure, fill, h } from "./kit/dom.js";
+import { onLeave, whileOnPage } from "./kit/lifetime.js";
 import { confirm, toast } from "./kit/notify.js";
+import { recall, remember } from "./kit/storage.js";
+import { GameCard } from "./starts.js";
+import { atThisDevice, yourMove } from "./your-move.js";
 
 /** @import {Game} from "./types.js" */
 /**
@@ -23,6 +27,7 @@ import { confirm, toast } from "./kit/notify.js";
 const DAMAGED = "This saved match is damaged, and cannot be opened.";
 const LACKS_TOKEN =
   "If you started this server, open the whole address that it printed to see all your matches.";
+const REFRESH_MILLISECONDS = 10_000;
 const SHELVES = {
   unfinished: { page: "match", hasMore: "has_more_unfinished" },
   finished: { page: "replay", hasMore: "has_more" },
@@ -37,11 +42,33 @@ export async function open(main, games) {
     h("h1", {}, "Take your seat"),
     h("p", {}, `Play alone, against the computer, or with ${friend}.`),
   );
-  const cards = h("ul", { class: "games" }, ...games.map(card));
+  const waiting = h("section", { class: "your-move stack", hidden: true });
+  let shownWaiting = "";
+  const show = (/** @type {any} */ saved) => {
+    const parts = yourMove(saved, games);
+    const words = parts.map((part) => part.outerHTML).join("");
+    if (words !== shownWaiting) fill(waiting, ...parts).hidden = !words; // or the focus would go
+    shownWaiting = words;
+    for (const card of cards) card.show(saved.progress[card.game.name]);
+  };
+  const load = async () => {
+    const saved = await request("/api/matches");
+    const unfinished = atThisDevice(saved.unfinished);
+    remember("home", JSON.stringify({ waiting: [], unfinished, progress: saved.progress }));
+    show(saved);
+    return saved;
+  };
+  const loaded = load();
+  const cards = games.map((game) => new GameCard(game, loaded));
+  // The static site takes seconds to answer. Until then, what it said last time is shown.
+  const last = recall("home");
+  if (last) show(JSON.parse(last));
+  const list = h("ul", { class: "games" }, ...cards.map((card) => card.element));
   const shelves = h("div", { class: "home stack" }, recordOpener());
-  fill(main, h("div", { class: "home stack" }, welcome, cards, shelves));
+  fill(main, h("div", { class: "home stack" }, waiting, welcome, list, shelves));
 
-  const saved = await request("/api/matches");
+  const saved = await loaded;
+  if (main.isConnected) keepFresh(saved, load);
   const { unfinished, finished } = saved;
   const parts = [
     saved.has_results && h("p", {}, h("a", { href: "/results" }, "See the tournament's results")),
@@ -52,19 +79,18 @@ export async function open(main, games) {
   shelves.prepend(...parts.filter(Boolean));
 }
 
-/** @param {Game} game */
-function card(game) {
-  const words = h(
-    "div",
-    { class: "stack" },
-    h("h2", {}, game.title),
-    h("p", { class: "faint" }, game.summary),
-  );
-  return h(
-    "li",
-    {},
-    h("a", { class: "game panel", href: pageAddress(`/new/${game.name}`) }, artOf(game), words),
-  );
+/** Friends move while this page is open, and some medals may not be worked out yet.
+ * @param {any} saved @param {() => Promise<unknown>} load */
+function keepFresh(saved, load) {
+  // If it fails, the page stays as it is, which is still of use.
+  const refresh = () => document.hidden || load().catch(() => {});
+  if ([...saved.unfinished, ...saved.finished].some((match) => match.by_link)) {
+    const timer = setInterval(refresh, REFRESH_MILLISECONDS);
+    onLeave(() => clearInterval(timer));
+    document.addEventListener("visibilitychange", refresh, whileOnPage());
+  }
+  for (const { unmeasured } of Object.values(saved.progress))
+    for (const key of unmeasured) request(`/api/matches/${key}/medals`).then(refresh, () => {});
 }
 
 /** @param {keyof typeof SHELVES} kind @param {Record<string, any>} first @param {Game[]} games */

@@ -3,7 +3,8 @@
 import { go } from "../host.js";
 import { request } from "../kit/api.js";
 import { button, enable, figure, fill, h } from "../kit/dom.js";
-import { toast } from "../kit/notify.js";
+import { showDialog, toast } from "../kit/notify.js";
+import { copyFrom } from "./share.js";
 
 /** @import {Frame} from "../types.js" */
 /**
@@ -17,88 +18,77 @@ import { toast } from "../kit/notify.js";
  */
 /** @typedef {{targets: number[], earned: number}} Medals */
 
-/** @param {string} key @param {Frame} frame @param {{ladder?: Standing | null}} result */
+/**
+ * One line, and perhaps a button. Medals come a moment later: if any was won, the part then gets
+ * a "medal" event.
+ * @param {string} key @param {Frame} frame @param {{ladder?: Standing | null}} result
+ */
 export function ladderPart(key, frame, { ladder }) {
   if (!ladder || frame.seat === null) return null;
-  if (frame.names.length > 1) return nextLevelPart(key, ladder);
-  const part = h(
-    "div",
-    { class: "ladder stack" },
-    h("p", { class: "faint" }, "The computer is playing your game, to set the medals…"),
-  );
-  request(`/api/matches/${key}/medals`).then(
-    (medals) => fill(part, ...medalParts(frame, medals), dayPart(frame, ladder, medals)),
-    (problem) => fill(part, h("p", { class: "faint" }, `There are no medals. ${problem.message}`)),
-  );
-  return part;
+  return frame.names.length > 1 ? nextLevelPart(key, ladder) : medalPart(key, frame, ladder);
+}
+
+/** @param {number} level @param {"beaten" | "beaten with help" | "not beaten"} state */
+export function levelMark(level, state, about = "") {
+  const label = `Level ${level}${about}: ${state}`;
+  const attributes = { role: "img", "aria-label": label, title: label, "data-state": state };
+  return h("span", { class: "medal", ...attributes }, String(level));
 }
 
 /** @param {string} key @param {Standing} ladder */
 function nextLevelPart(key, { beaten, levels, counts }) {
   if (!beaten) return null;
   const isTop = beaten === levels;
-  const words = isTop ? "You beat the top level!" : `You beat level ${beaten} of ${levels}.`;
+  const level = isTop ? "the top level" : `level ${beaten} of ${levels}`;
+  const words = `You beat ${level}${counts ? "!" : ", but not on the ladder's rules."}`;
   const start = async () => {
     enable(next, false);
-    await request(`/api/matches/${key}/next-level`, {}).then(
-      (made) => go(`/match/${made.key}`),
-      toast,
-    );
+    const open = (/** @type {{key: string}} */ made) => go(`/match/${made.key}`);
+    await request(`/api/matches/${key}/next-level`, {}).then(open, toast);
     enable(next, true);
   };
-  const next = button(`Play level ${beaten + 1}`, start, { icon: "next", class: "primary" });
-  return h(
-    "div",
-    { class: "ladder next-level row" },
-    h("p", { class: "label" }, words),
-    !isTop && next,
-    !counts && h("p", { class: "faint" }, "The home page counts only the recommended rules."),
-  );
+  const next = button(`Play level ${beaten + 1}`, start, { class: "primary" });
+  return h("div", { class: "ladder" }, h("p", { class: "medals" }, words), !isTop && next);
 }
 
-/** @param {Frame} frame @param {Medals} medals */
-function medalParts(frame, { targets, earned }) {
-  const medals = targets.map((target, index) =>
-    h(
-      "li",
-      {},
-      levelMark(index + 1, index < earned ? "beaten" : "not beaten"),
-      h("span", {}, figure(target)),
-    ),
-  );
-  const reached = earned ? `You reached level ${earned} of ${targets.length}. ` : "";
-  const needs = `Level ${earned + 1} needed a score of ${figure(targets[earned] ?? 0)}.`;
-  let words = earned === targets.length ? "You won every medal!" : reached + needs;
-  if (frame.resignation) words = "Play to the end to win medals.";
-  return [
-    h("ol", { class: "medals", "aria-label": "The computer's scores in this game" }, ...medals),
-    h("p", { class: "label" }, words),
-  ];
-}
-
-/** @param {number} level @param {"beaten" | "beaten with help" | "not beaten"} state */
-export function levelMark(level, state) {
-  const label = `Level ${level}: ${state}`;
-  const attributes = { role: "img", "aria-label": label, title: label, "data-state": state };
-  return h("span", { class: "medal", ...attributes }, String(level));
+/** @param {string} key @param {Frame} frame @param {Standing} ladder */
+function medalPart(key, frame, ladder) {
+  const line = h("p", { class: "medals", role: "status" }, "Working out your medals…");
+  /** @type {Promise<Medals>} */
+  const awarded = request(`/api/matches/${key}/medals`);
+  const share = () => awarded.then((medals) => showDay(dayLine(frame, ladder, medals)), toast);
+  const part = h("div", { class: "ladder" }, line, ladder.day && button("Share", share));
+  const show = (/** @type {Medals} */ { targets, earned }) => {
+    const won = frame.assists.length > 0 ? "beaten with help" : "beaten";
+    const marks = targets.map((target, at) =>
+      levelMark(at + 1, at < earned ? won : "not beaten", `, score ${figure(target)}`),
+    );
+    let words = "You won every medal!";
+    if (earned < targets.length) words = `Level ${earned + 1} needed ${figure(targets[earned])}.`;
+    fill(line, ...marks, h("span", {}, frame.resignation ? "Finish to win medals." : words));
+    if (earned > 0) part.dispatchEvent(new Event("medal"));
+  };
+  awarded.then(show, (problem) => fill(line, `There are no medals. ${problem.message}`));
+  return part;
 }
 
 /** @param {Frame} frame @param {Standing} ladder @param {Medals} medals */
-function dayPart({ outcome, assists }, { title, day, attempt }, { targets, earned }) {
-  if (!day || !outcome) return null;
-  const marks = "🏅".repeat(earned) + "⚪".repeat(targets.length - earned);
-  const notes = [attempt > 1 && `, try ${attempt}`, assists.length > 0 && ", with help"];
-  const score = `score ${figure(outcome.scores[0])}${notes.filter(Boolean).join("")}`;
-  const text = `Wartable ${title} ${day}: ${marks} ${score}`;
+function dayLine({ outcome, assists }, { title, day, attempt }, { targets, earned }) {
+  const marks = "★".repeat(earned) + "☆".repeat(targets.length - earned);
+  const score = `score ${figure(outcome?.scores[0] ?? 0)}`;
+  const facts = [score, attempt > 1 && `try ${attempt}`, assists.length > 0 && "with help"];
+  return `Wartable ${title} ${day} ${marks} ${facts.filter(Boolean).join(", ")}`;
+}
+
+/** @param {string} text */
+function showDay(text) {
   const line = h("p", { class: "day-line" }, text);
-  const note = h("span", { class: "faint", role: "status" });
-  const copy = () => {
-    getSelection()?.selectAllChildren(line);
-    // Unlike navigator.clipboard, this works on plain HTTP too.
-    fill(note, document.execCommand("copy") ? "Copied." : "The line is selected. Now copy it.");
-  };
+  const about = "Everyone gets the same game on the same date.";
+  const note = h("p", { class: "faint", role: "status" }, about);
+  const copy = () =>
+    fill(note, copyFrom(line) ? "The line is copied." : "The line is selected. Now copy it.");
   // Closing the device's sheet rejects the promise, and is no fault.
   const send = () => navigator.share({ text }).catch(() => {});
-  const buttons = [button("Copy result", copy), "share" in navigator && button("Send", send)];
-  return h("div", { class: "stack" }, line, h("div", { class: "row" }, ...buttons, note));
+  const buttons = [button("Copy", copy), "share" in navigator && button("Send", send)];
+  showDialog("Game of the day", line, note, h("div", { class: "row" }, ...buttons));
 }

@@ -68,6 +68,30 @@ export class PeopleForm {
     };
   }
 
+  /** What each control holds, for `restore`. */
+  state() {
+    const values = this.#controls().map((one) => (isTicked(one) ? one.checked : one.value));
+    return { seats: this.seats, values };
+  }
+
+  /** @param {ReturnType<PeopleForm["state"]>} state */
+  restore({ seats, values }) {
+    this.setSeats(seats);
+    const usualBot = this.bot.get();
+    for (const [at, one] of this.#controls().entries()) {
+      if (isTicked(one)) one.checked = values[at] === true;
+      else one.value = String(values[at]);
+    }
+    // A bot that someone wrote plays only when it is asked for.
+    const isBuiltIn = this.game.bots.some(({ name }) => name === this.bot.get());
+    this.bot.set(isBuiltIn ? this.bot.get() : usualBot);
+    this.#update();
+  }
+
+  #controls() {
+    return /** @type {HTMLInputElement[]} */ ([...this.element.querySelectorAll("input, select")]);
+  }
+
   #people() {
     const wanted = Math.min(Math.max(Math.floor(Number(this.#count.value)), 2), this.seats);
     return this.#company.get() === "bot" ? 1 : wanted;
@@ -96,6 +120,11 @@ export class PeopleForm {
   }
 }
 
+/** @param {HTMLInputElement} control */
+function isTicked({ type }) {
+  return type === "radio" || type === "checkbox";
+}
+
 /** What an invitation offers. */
 function termsPart() {
   const clocks = CLOCKS.map((value) => h("option", { value }, `${duration(value)} a move`));
@@ -110,17 +139,21 @@ function termsPart() {
   };
 }
 
-/** Easy, medium and hard, and then any other bots by name. @param {Game} game */
-function botChooser({ bots, levels, outside_bots }) {
-  const usual =
-    (outside_bots.length === 1 ? outside_bots[0] : null) ?? levels.medium ?? levels.hard;
+/** The levels, and then any other bots by name. @param {Game} game */
+function botChooser({ bots, ladder, levels, outside_bots, original_opponent }) {
   const option = (/** @type {string} */ label, /** @type {string} */ value) =>
-    h("option", { value, selected: value === usual }, titled(label));
-  const others = bots.filter(({ name }) => !Object.values(levels).includes(name));
+    h("option", { value, selected: value === original_opponent }, titled(label));
+  const words = new Map(Object.entries(levels).map(([word, name]) => [name, word]));
+  const graded = ladder.length > 0 ? ladder : [...words.keys()];
+  const labelOf = (/** @type {string} */ name, /** @type {number} */ at) => {
+    const word = words.get(name) ?? "";
+    return ladder.length > 0 ? `Level ${at + 1}${word && ` (${word})`}` : word;
+  };
+  const others = bots.filter(({ name }) => !graded.includes(name));
   const select = h(
     "select",
     {},
-    ...Object.entries(levels).map(([level, name]) => option(level, name)),
+    ...graded.map((name, at) => option(labelOf(name, at), name)),
     others.length > 0 &&
       h("optgroup", { label: "Other styles" }, ...others.map(({ name }) => option(name, name))),
     outside_bots.length > 0 &&
@@ -133,14 +166,17 @@ function botChooser({ bots, levels, outside_bots }) {
   const element = field("Difficulty", select, " ");
   const describe = () => {
     const bot = bots.find((one) => one.name === select.value);
-    fill(
-      element.children[2],
-      bot
-        ? `${titled(bot.name)}: ${bot.summary}`
-        : "This works only if the bot was written for this game",
-    );
+    let about = titled(bot?.summary ?? "This works only if the bot was written for this game");
+    if (bot && ladder.includes(bot.name)) about = `It ${bot.summary}`;
+    if (bot?.name === "random") about = "It makes every move at random";
+    if (select.value === ladder.at(-1)) about = "It plays as well as it can";
+    fill(element.children[2], about);
   };
   set(select, { onchange: describe });
   describe();
-  return { element, get: () => select.value };
+  const choose = (/** @type {string} */ name) => {
+    select.value = name;
+    describe();
+  };
+  return { element, get: () => select.value, set: choose };
 }

@@ -96,8 +96,8 @@ export class RulesForm {
     return this.fields.get(name)?.get() ?? "";
   }
 
-  /** @param {HTMLFormElement} form */
-  async attach(form) {
+  /** @param {HTMLFormElement} form @param {Draft | undefined} remembered what to begin with */
+  async attach(form, remembered) {
     this.presets.element.addEventListener("change", () => this.#fillBy(() => this.#takePreset()));
     this.#rulesFile.addEventListener("change", () => this.#fillBy(() => this.#takeRulesFile()));
     for (const one of this.files.values())
@@ -110,6 +110,7 @@ export class RulesForm {
       module.mount(set(this.#own, { hidden: false }), this.#handle(form));
     }
     await this.#takePreset();
+    if (remembered) this.#showDraft(remembered);
     this.drafts.begin();
     const note = () => this.#filled.then(() => this.drafts.note());
     form.addEventListener("change", ({ target }) => {
@@ -304,7 +305,7 @@ class Drafts {
     this.show = show;
   }
 
-  /** Back and a reload bring the last draft back. A new visit starts afresh, and offers it. */
+  /** Back and a reload bring the last draft back. A new visit only offers it. */
   begin() {
     this.#drafts = [this.read()];
     enable(this.undoButton, false);
@@ -328,6 +329,10 @@ class Drafts {
     if (JSON.stringify(draft) === JSON.stringify(this.#drafts.at(-1))) return;
     this.#drafts.push(draft);
     this.#store();
+  }
+
+  forget() {
+    tryToStore(this.name, "", "sessionStorage");
   }
 
   #undo() {

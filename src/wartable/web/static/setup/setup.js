@@ -3,13 +3,16 @@
 import { gameLinks, go } from "../host.js";
 import { artOf, download, request } from "../kit/api.js";
 import { button, fill, h } from "../kit/dom.js";
-import { rulesButton } from "../kit/notify.js";
+import { rulesButton } from "../kit/rules.js";
+import { recall, remember } from "../kit/storage.js";
 import { PeopleForm } from "./people-form.js";
 import { RulesForm } from "./rules-form.js";
 
 /** @import {Game} from "../types.js" */
 
 const RECHECK_MILLISECONDS = 250;
+// A large file must not use up the storage that the rest of the page needs.
+const MOST_REMEMBERED = 100_000; // characters
 
 /** @param {HTMLElement} main @param {Game[]} games @param {string} name */
 export async function open(main, games, name) {
@@ -26,12 +29,22 @@ export async function open(main, games, name) {
   };
   const people = new PeopleForm(game);
   const rules = new RulesForm(game, () => people.isByLink, complain);
+  const memory = memoryOf(game);
+  const last = memory.read();
+  if (last) people.restore(last.people);
+  const reset = () => {
+    memory.write(null);
+    rules.drafts.forget();
+    go(`/new/${game.name}`, true);
+  };
   let counted = Promise.resolve();
   const wanted = async () => {
     const [chosen] = await Promise.all([rules.read(), counted]);
     return { ...people.read(), ...chosen };
   };
   const preview = async () => request("/api/preview", await wanted());
+  const previewRules = async () => request("/api/preview", { ...(await rules.read()), seed: null });
+  const ruleFacts = async () => (await previewRules()).rule_facts;
   const saveRules = () =>
     preview().then(({ rules_file }) => download(`${game.name}-rules.toml`, rules_file), complain);
   const actions = h(
@@ -42,6 +55,13 @@ export async function open(main, games, name) {
     rules.drafts.undoButton,
   );
   const parts = [
+    last &&
+      h(
+        "div",
+        { class: "row" },
+        h("p", { class: "faint" }, "This is the set-up that you played last."),
+        button("Reset", reset),
+      ),
     people.element,
     ...rules.elements,
     h("div", { class: "finish stack" }, problem, actions),
@@ -50,9 +70,7 @@ export async function open(main, games, name) {
 
   // The rules decide how many seats there are. If they are faulty, Start will say so.
   const countSeats = async () => {
-    const answer = await request("/api/preview", { ...(await rules.read()), seed: null }).catch(
-      () => null,
-    );
+    const answer = await previewRules().catch(() => null);
     if (answer) people.setSeats(answer.seats);
   };
   const recount = () => {
@@ -86,21 +104,41 @@ export async function open(main, games, name) {
     if (starting) return;
     starting = true;
     try {
-      go(`/match/${(await request("/api/matches", await wanted())).key}`);
+      const { key } = await request("/api/matches", await wanted());
+      memory.write({ people: people.state(), rules: rules.drafts.read() });
+      go(`/match/${key}`);
     } catch (error) {
       complain(/** @type {Error} */ (error));
       starting = false;
     }
   });
-  await rules.attach(form);
+  await rules.attach(form, last?.rules);
 
   const words = [
     h("h1", {}, game.title),
     h("p", {}, game.summary),
-    h("div", { class: "row" }, rulesButton(game), ...gameLinks(game)),
+    h("div", { class: "row" }, rulesButton(game, ruleFacts), ...gameLinks(game)),
   ];
   fill(
     main,
     h("div", { class: "set-up" }, h("div", { class: "stack" }, artOf(game), ...words), form),
   );
+}
+
+/** The set-up that was last played. It is dropped if the game's form has changed since.
+ * @param {Game} game */
+function memoryOf({ name, defaults, presets, seat_names }) {
+  const place = `last set-up of ${name}`;
+  const heading = `${JSON.stringify([defaults, presets, seat_names])}\n`;
+  return {
+    read() {
+      const text = recall(place);
+      return text?.startsWith(heading) ? JSON.parse(text.slice(heading.length)) : null;
+    },
+    /** @param {object | null} setUp */
+    write(setUp) {
+      const text = JSON.stringify(setUp);
+      remember(place, text.length > MOST_REMEMBERED ? "" : heading + text);
+    },
+  };
 }
