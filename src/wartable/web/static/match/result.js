@@ -10,7 +10,7 @@ import { ladderPart } from "./ladder.js";
 import { seriesScore } from "./players.js";
 
 /** @import {Frame, Room} from "../types.js" */
-/** @typedef {{why?: string, ending: string, statistics: Record<string, (string | number)[]>, best: string, help: string, ladder?: import("./ladder.js").Standing | null}} Result */
+/** @typedef {{why: string, statistics: Record<string, (string | number)[]>, best: string, help: string, ladder?: import("./ladder.js").Standing | null}} Result */
 
 /** A cup, a fallen flag and an equals sign, so that colour is not the only difference. */
 const SIGNS = {
@@ -51,7 +51,7 @@ export function resultSheet(key, frame, room, give) {
   showEnding(endingOf(frame));
 
   const showResult = (/** @type {Result} */ result) => {
-    fill(why, result.why ?? result.ending);
+    fill(why, result.why);
     const ladder = ladderPart(key, frame, result);
     if (ladder) {
       actions.before(ladder);
