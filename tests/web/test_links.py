@@ -79,6 +79,27 @@ def test_after_resigning_friends_swap_seats_for_one_rematch(friends):
     assert (again["seat"], again["names"], again["outcome"]) == (0, ["Bob", "Ann"], None)
 
 
+@pytest.mark.parametrize(
+    ("game", "players", "names", "after"),
+    [
+        ("field", ["human", "human"], ["Ann", "Bob"], ["Bob", "Ann"]),
+        ("field", ["human", "human"], [], ["Player 2", "Player 1"]),
+        ("armies", ["human", "human"], ["Ann"], ["Blue army", "Ann"]),
+        ("field", ["human", "random"], ["Ann"], ["Ann", "Computer"]),
+    ],
+)
+def test_at_one_device_people_swap_seats_for_a_rematch(call, game, players, names, after):
+    device = call()
+    line = device.open(device.create(game, players=players, names=names))
+    if line.match["seat"] is None:
+        line.command("sit")
+    line.command("resign")
+    line.send("rematch")
+    while "go" not in (message := line.read()):
+        assert "error" not in message
+    assert device.open(message["go"]).match["names"] == after
+
+
 def without_hinted_ships(message):
     """A hinted fleet is drawn afresh for each match, so that nobody else can look it up."""
     return re.sub(r"place \w+ \w+", "place", message) if message.startswith('{"hint"') else message
