@@ -118,7 +118,7 @@ function playerBar(frame, room, seat, clock) {
   return h(
     "li",
     { class: `seat-${seat} ${presence}`, "aria-current": room.awaited.includes(seat) },
-    h("b", { title: name }, name),
+    h("bdi", { title: name }, name),
     h("span", { class: "presence" }, presence),
     room.wins.some(Boolean) &&
       h("span", { class: "wins", role: "img", "aria-label": wins, title: wins }, `★${won}`),
