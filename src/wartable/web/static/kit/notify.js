@@ -63,5 +63,3 @@ export function showDialog(title, ...parts) {
   const bar = h("div", { class: "title-bar" }, h("h2", {}, title), close);
   return open(fill(dialog, bar, h("div", { class: "stack below" }, ...parts)));
 }
-
-export { rulesButton } from "./rules.js";
