@@ -38,7 +38,9 @@ def open_rules(visitor):
     return book
 
 
-@pytest.mark.parametrize("game", [*list(CHANGES)[:-1], pytest.param("skywars", marks=pytest.mark.site)])
+@pytest.mark.parametrize(
+    "game", [*list(CHANGES)[:-1], pytest.param("skywars", marks=pytest.mark.site)]
+)
 def test_the_dialog_says_what_the_terminal_says_of_this_match(visit, game):
     player = visit(viewport={"width": 320, "height": 640})
     player.go("/")
