@@ -75,6 +75,10 @@ class Visitor:
     def set_up(self, game, company=None, **options):
         """Fill in the set-up page. `company` is the label of a kind of opponent."""
         self.go(f"/new/{game}")
+        self.page.get_by_text("More options").wait_for()
+        if self.button("Reset").is_visible():  # the page remembers the last set-up
+            self.button("Reset").click()
+            self.button("Reset").wait_for(state="hidden")
         self.page.get_by_text("More options").click()
         if company:
             self.page.get_by_label(company).check()
