@@ -10,7 +10,6 @@ def test_help_is_listed_once_and_new_dice_have_a_sentence_of_their_own():
     session.play("passive")
     session.undo()
     session.play("aggressive")
-    name = session.match.names[0]
     assert session.help_used(odds_users=[0]) == (
-        f"{name} used hints, undo and odds. The dice were rolled afresh after an undo."
+        "You used hints, undo and odds. The dice were rolled afresh after an undo."
     )

@@ -169,7 +169,8 @@ class Session:
 
     def help_used(self, odds_users: Iterable[int] = ()) -> str:
         """Who used which help, in sentences. A record says what was used, but not by whom."""
-        names, used = self.match.names, defaultdict(list)
+        names = ("You",) if self.match.seats == 1 else self.match.names
+        used: defaultdict[str, list[str]] = defaultdict(list)
         unknown = self.people if len(self.people) == 1 else [None]
         assists = self.match.assists
         for kind in sorted(assists - {"reroll"}):
