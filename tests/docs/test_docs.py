@@ -22,9 +22,8 @@ def anchors(page):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for file, heading in re.findall(
-            r"\]\((?!https?:)([^)#]*)#?(.*?)\)", page.read_text("utf-8")
-        ):
+        text = re.sub(r"`!\[[^`]*`", "", page.read_text("utf-8"))  # an image's mark, shown as code
+        for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?(.*?)\)", text):
             target = page.parent / file if file else page
             assert target.exists(), f"{page.name} links to {file}"
             assert not heading or heading in anchors(target), f"{page.name} links to #{heading}"
