@@ -79,8 +79,11 @@ def test_every_phase_fits_the_screen_and_the_battle_moves_no_control(visit, devi
     general.check_in_view(".totals tr")
     press(general, "List the units").check_in_view(".unit-list", ".pace")
     assert [part.bounding_box() for part in parts] == boxes
-    fight_to_the_end(general).page.get_by_text("Clashes fought").wait_for()
-    general.check_in_view(".result h2", ".result table", ".banner")
+    fight_to_the_end(general).page.locator(".result h2").wait_for()
+    general.check_in_view(".result h2", ".banner", "canvas")
+    assert "last blow" in general.page.locator(".caption").text_content()
+    general.page.locator(".result summary").click()
+    general.page.get_by_text("Clashes fought").wait_for()
     general.page.get_by_role("link", name="Replay").click()
     for move in (0, 41, 44):
         jump(general, move)
@@ -198,7 +201,8 @@ def test_both_armies_are_named_and_both_strategies_shown_at_the_end(visit):
     assert general.page.locator(".banner h2").all_text_contents() == ["Romans", "<b>Gauls"]
     assert reload(general).frame["recap"]["strategies"] is None
     assert general.page.locator(".strategy").all_text_contents() == ["Mixed", "Secret plan"]
-    row = fight_to_the_end(general).page.get_by_role("row", name="Strategy")
+    fight_to_the_end(general).page.locator(".result summary").click()
+    row = general.page.get_by_role("row", name="Strategy")
     row.wait_for()
     assert row.get_by_role("cell").all_text_contents() == ["Mixed", "Aggressive"]
     assert general.page.locator(".strategy").all_text_contents() == ["Mixed", "Aggressive"]

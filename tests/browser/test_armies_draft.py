@@ -56,6 +56,36 @@ def test_at_one_device_nobody_finds_the_others_picks(visit):
     assert picks(press(pair, "I am Red army")) == [0] * 6
 
 
+def test_a_rematch_keeps_the_draft(visit):
+    general = set_up(visit(**PHONE), 3, seed=1, draft=True).start()
+    press(general, "More Archers", "More Spearmen", "More Spearmen", "Enlist")
+    fight_to_the_end(choose(general, "Aggressive"))
+    general.button("Rematch").click()
+    general.page.get_by_text("This is your last army.").wait_for()
+    assert picks(general) == [1, 0, 0, 0, 0, 2]
+
+
+def test_a_rematch_at_one_device_gives_each_person_only_their_own_draft(visit):
+    pair = set_up(visit(), 1, "A friend, here", draft=True).start()
+
+    def sit(name):
+        pair.page.locator(".draft:visible, .notice:visible").first.wait_for()
+        if pair.settled().button(f"I am {name}").is_visible():
+            press(pair, f"I am {name}")
+        return pair
+
+    press(sit("Blue army"), "More Archers", "Enlist", "I am Red army", "More Spearmen", "Enlist")
+    choose(press(pair, "I am Blue army"), "Aggressive")
+    fight_to_the_end(choose(press(pair, "I am Red army"), "Aggressive"))
+    address = pair.page.url
+    pair.button("Rematch").click()
+    pair.page.wait_for_url(lambda url: url != address)
+    assert picks(sit("Blue army")) == [0, 0, 0, 0, 0, 1]  # the two have swapped seats
+    press(pair, "Enlist").button("I am Red army").wait_for()
+    assert picks(pair.pause()) == []
+    assert picks(press(pair, "I am Red army")) == [1, 0, 0, 0, 0, 0]
+
+
 def test_friends_draft_in_secret_by_link_and_either_fights_the_clashes(visit):
     host = visit().set_up("armies", "A friend, by link").start()
     guest = visit(**PHONE).join(host)

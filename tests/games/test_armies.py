@@ -194,15 +194,37 @@ def test_two_armies_with_one_name_finish_and_are_told_apart():
     while match.outcome is None:
         events = match.play("clash")
     assert match.outcome.winner == 0
-    assert "Rome (2) loses Spearmen 1" in match.tell(events[-1])
+    assert "Rome (2) loses Spearmen 1" in match.tell(events[-1], whole=True)
 
 
-def test_big_armies_are_told_as_totals_by_type():
+def test_a_big_clash_is_told_in_one_line():
     match = war("A " * 100, "A " * 100, ("aggressive", "aggressive"), luck=10, soldiers=1)
     command(match, [*range(100, 200), *range(100)])
     clash = match.play("clash")[0]
-    assert match.tell(clash) == "Clash 1: Blue army loses 100 Archers; Red army loses 100 Archers."
+    assert match.tell(clash) == (
+        "Clash 1: Red army's archers wear down archers. Blue army loses 100 units, Red army 100."
+    )
     assert match.tell(clash, whole=True).endswith("Red army loses Archers 1 to 100.")
+
+
+@pytest.mark.parametrize(
+    ("targets", "soldiers", "told"),
+    [
+        ([2, 2, 0], [50, 50, 1], "archers crush spearmen"),
+        ([2, 2, 0], [5, 50, 1], "infantry crush spearmen"),
+        ([2, 0, 0], [50, 5, 1], "archers crush spearmen"),
+    ],
+)
+def test_a_clash_names_the_type_that_hit_the_fallen_hardest(targets, soldiers, told):
+    match = war("A I", "S", luck=1)
+    command(match, targets, soldiers)
+    assert match.tell(match.play("clash")[0]) == f"Clash 1: Blue army's {told}. 1 unit falls."
+
+
+def test_a_weaker_type_is_not_said_to_crush_a_stronger_one():
+    match = war("S", "A", luck=1)
+    command(match, [1, 0], [50, 1])
+    assert "Blue army's spearmen wear down archers" in match.tell(match.play("clash")[0])
 
 
 def test_units_are_told_by_their_types_names():

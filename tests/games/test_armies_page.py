@@ -1,8 +1,12 @@
 """What Armies sends to its page."""
 
+import json
+
 import wartable
 from wartable.games.armies.ui import page
 from wartable.games.armies.ui.page import PAGE
+from wartable.play.session import Session
+from wartable.service import limits, views
 
 
 def fought(**options):
@@ -49,3 +53,43 @@ def test_the_course_follows_steps_back_and_a_new_line_of_play():
     match.play("defensive")
     clash = next(event for event in match.play("clash") if event["kind"] == "clash")
     assert PAGE.recap(match, 0)["course"] == [course[0], [1, *clash["soldiers"]]] != course[:2]
+
+
+def log_of(match):
+    return [event["text"] for event in json.loads(views.frame(Session(match), 0, None))["events"]]
+
+
+def test_the_log_has_a_line_for_the_draft_and_one_for_each_clash():
+    match = wartable.new("armies", seed=1, draft=True, units=3)
+    for kind in ("archers", "spearmen", "archers", *["infantry"] * 3):
+        match.play(f"enlist {kind}")
+    for action in ("mixed", "aggressive"):
+        match.play(action)
+    while not match.outcome:
+        match.play("clash")
+    log = log_of(match)
+    assert log[:3] == [
+        "Blue army enlists 2 Archers and 1 Spearmen.",
+        "Blue army chooses the mixed strategy.",
+        "The armies meet, and every unit has its orders.",
+    ]
+    clashes = [f"Clash {number + 1}" for number in range(match.view(0)["round"])]
+    assert [line.partition(":")[0] for line in log[3:]] == clashes
+
+
+def test_the_log_of_a_long_battle_reaches_its_start():
+    match, course = fought(soldiers=1000, luck=(0.01, 0.02))
+    assert len(course) > limits.LOG_EVENTS
+    assert log_of(match)[0] == "Blue army chooses the defensive strategy."
+
+
+def test_the_end_says_which_type_won_the_battle_and_marks_the_last_to_fall():
+    match, _ = fought(army0={"archers": 6}, army1={"spearmen": 1})
+    assert PAGE.why(match, 0) == (
+        "Your archers destroyed all of Red army's units: archers beat spearmen."
+    )
+    assert PAGE.why(match, 1).startswith("Blue army's archers destroyed all of your")
+    assert PAGE.recap(match, 0)["last_fallen"] == [[], [0]]
+    match.undo()
+    match.resign(0)
+    assert (PAGE.why(match, 0), PAGE.recap(match, 0)["last_fallen"]) == ("", None)

@@ -43,11 +43,11 @@ class ArmiesAnalyst(Analyst):
             return self._draft_hint(rules, sides, us)
         strategy, best = best_strategy(rules, sides, us)
         name = STRATEGIES[strategy]
-        reason = f"{name.title()} wins most often with this army: {_percent(best, us)}"
+        reason = f"With this army, it wins most often: {_percent(best, us)} of the time"
         tried = zip(STRATEGIES, by_strategy(rules, sides, us), strict=True)
         close = [other for other, one in tried if other != name and not best.clear_lead(one, us)]
         if close:
-            reason += f", with {listed(close)} about as good"
+            reason += f", and {listed(close)} {'is' if len(close) == 1 else 'are'} about as good"
         return Hint(name, f"{reason}. {self._assumes(rules, us)}{_warning([best])}")
 
     def _draft_hint(self, rules: ArmiesRules, sides: Sides, us: int) -> Hint:
@@ -194,7 +194,7 @@ def _warning(tried: Sequence[Chances]) -> str:
     faults = ["were few"] * any(one.battles < FEW_BATTLES for one in tried)
     faults += ["used smaller armies"] * tried[0].scaled
     faults += ["were stopped early"] * any(one.cut_short for one in tried)
-    return f" It is only a rough guide: the trial battles {listed(faults)}." if faults else ""
+    return f" This is only a rough guide: the trial battles {listed(faults)}." if faults else ""
 
 
 def _clash_luck(before: War, after: War) -> list[Luck]:

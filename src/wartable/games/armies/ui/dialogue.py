@@ -6,9 +6,9 @@ from wartable.engine.contract import View
 from wartable.engine.errors import BadInput
 from wartable.engine.game import HUMAN
 from wartable.games.armies.options import MAX_UNITS, ArmiesOptions
-from wartable.games.armies.orders import STRATEGIES, SUMMARIES
+from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.ui.drawing import Detail, army_picture, side_picture
-from wartable.games.armies.ui.narration import READABLE_UNITS, side_names, type_title
+from wartable.games.armies.ui.narration import READABLE_UNITS, STRATEGY_SUMMARIES, side_names, type_title
 from wartable.play.session import person_name
 from wartable.terminal.dialogue import Dialogue, SetUp, Turn
 from wartable.terminal.drawing import beside
@@ -28,7 +28,7 @@ class ArmiesDialogue(Dialogue):
     help = (
         "A unit is its type's code and its place in its army: HC7 is heavy cavalry.\n"
         "> marks the enemy that it attacks, and + the ally that it defends.\n"
-        "The space bar fights the next clash. In a draft, `3 5` enlists five of type 3.\n"
+        "Space fights the next clash. In a draft, `3 5` enlists five units of type 3.\n"
         "`log` names every unit that fell or changed its target, however many there are."
     )
     _detail: Detail | None = None
@@ -80,7 +80,7 @@ class ArmiesDialogue(Dialogue):
         if turn.view["phase"] == "draft":
             return self._enlist(turn)
         if turn.view["phase"] == "strategy":
-            choices = [f"{name}: {text}" for name, text in zip(STRATEGIES, SUMMARIES, strict=True)]
+            choices = [f"{name}: {text}" for name, text in STRATEGY_SUMMARIES.items()]
             choice = self.screen.choose(
                 f"{turn.name}, your strategy", [*choices, "random: any one of the four"]
             )

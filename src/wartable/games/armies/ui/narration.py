@@ -11,15 +11,23 @@ from wartable.games.armies.options import ArmiesOptions
 from wartable.words import counted, listed
 
 READABLE_UNITS = 60
+STRATEGY_SUMMARIES = {
+    "aggressive": "every unit attacks",
+    "cooperative": "units of one type attack in groups",
+    "defensive": "every unit defends a friend, with extra power",
+    "mixed": "some units attack, and the others defend",
+}
 
 _REASONS = {"opening": "opens", "stirred": "starts to attack", "anew": "changes targets"}
 
 
 class Narrator:
-    """Past a readable number of units it gives totals, unless it is to tell the `whole`."""
+    """It tells a clash in one line, and many orders as totals, unless it is to tell the `whole`."""
 
     def __init__(self, options: ArmiesOptions, whole: bool = False) -> None:
         self._types = {kind.short(): kind.name for kind in options.types}
+        self._powers = {kind.name: kind.power for kind in options.types}
+        self._even_power = options.even_power
         self._whole = whole
 
     def __call__(self, event: Event, names: Sequence[str]) -> str:
@@ -27,19 +35,48 @@ class Narrator:
         match event["kind"]:
             case "enlist":
                 return f"{sides[event['seat']]} enlists {type_title(event['type'])}."
+            case "draft":
+                return f"{sides[event['seat']]} enlists {army_in_words(event['army'])}."
             case "strategy":
-                return f"{sides[event['seat']]} will be {event['strategy']}."
+                return f"{sides[event['seat']]} chooses the {event['strategy']} strategy."
+            case "meeting":
+                return "The armies meet, and every unit has its orders."
             case "orders":
                 opening = f"{sides[event['seat']]} {_REASONS[event['reason']]}"
                 return f"{opening}:{self._orders(event['orders'])}."
-        both = zip(sides, event["fallen"], strict=True)
-        losses = [f"{side} loses {self._losses(fallen)}" for side, fallen in both if fallen]
-        return f"Clash {event['round']}: {'; '.join(losses) or 'no unit falls'}."
+        if not any(event["fallen"]):
+            return f"Clash {event['round']}: no unit falls."
+        tell = self._every_loss if self._whole else self._main_loss
+        return f"Clash {event['round']}: {tell(event, sides)}."
 
-    def _losses(self, labels: list[str]) -> str:
-        if self._whole or len(labels) <= READABLE_UNITS:
-            return self._units(labels)
-        return army_in_words(Counter(self._split(label)[0] for label in labels))
+    def _every_loss(self, event: Event, sides: list[str]) -> str:
+        both = zip(sides, event["fallen"], strict=True)
+        return "; ".join(f"{side} loses {self._units(fallen)}" for side, fallen in both if fallen)
+
+    def _main_loss(self, event: Event, sides: list[str]) -> str:
+        """The pairing that felled the most units, and then both sides' losses."""
+        (seat, hitter, victim), count = Counter(self.fellings(event)).most_common(1)[0]
+        verb = "crush" if self.beats(hitter, victim) else "wear down"
+        blow = f"{sides[seat]}'s {type_words(hitter)} {verb} {type_words(victim)}"
+        ours, theirs = len(event["fallen"][seat]), len(event["fallen"][1 - seat])
+        if ours + theirs == count:
+            return f"{blow}. {counted(count, 'unit falls', 'units fall')}"
+        if not ours:
+            return f"{blow}. {sides[1 - seat]} loses {counted(theirs, 'unit')} in all"
+        return f"{blow}. {sides[1 - seat]} loses {counted(theirs, 'unit')}, {sides[seat]} {ours:,}"
+
+    def fellings(self, clash: Event) -> list[tuple[int, str, str]]:
+        """For each fallen unit: the seat and the type that hit it hardest, and its own type."""
+        return [
+            (1 - seat, hitter, self.split(label)[0])
+            for seat in (0, 1)
+            for label, hitter in zip(clash["fallen"][seat], clash["felled_by"][seat], strict=True)
+        ]
+
+    def beats(self, kind: str, enemy: str) -> bool:
+        """Whether the type has more power against that enemy than the enemy has against it."""
+        even = self._even_power
+        return self._powers[kind].get(enemy, even) > self._powers[enemy].get(kind, even)
 
     def _orders(self, orders: list[list[str]]) -> str:
         is_long = len(orders) > READABLE_UNITS
@@ -60,11 +97,11 @@ class Narrator:
     def _units(self, labels: list[str]) -> str:
         """As in `Archers 1 and Heavy Cavalry 4 and 5`."""
         places: dict[str, list[int]] = {}
-        for kind, place in map(self._split, labels):
+        for kind, place in map(self.split, labels):
             places.setdefault(kind, []).append(place)
         return listed([f"{type_title(kind)} {_numbers(own)}" for kind, own in places.items()])
 
-    def _split(self, label: str) -> tuple[str, int]:
+    def split(self, label: str) -> tuple[str, int]:
         """A unit's type, and its place in its army."""
         code = label.rstrip(digits)
         return self._types.get(code, code), int(label.removeprefix(code))
@@ -87,7 +124,11 @@ def side_names(names: Sequence[str]) -> list[str]:
 
 
 def type_title(name: str) -> str:
-    return name.replace("_", " ").title()
+    return type_words(name).title()
+
+
+def type_words(name: str) -> str:
+    return name.replace("_", " ")
 
 
 def army_in_words(counts: Mapping[str, int]) -> str:

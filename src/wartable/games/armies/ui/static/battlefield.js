@@ -90,15 +90,17 @@ export class Battlefield {
   /** @param {[number, number] | null} unit */
   #single(unit) {
     if (!this.#scene) return;
-    const { units, before, strengths } = this.#scene;
+    const { units, before, strengths, lastFallen } = this.#scene;
     const { stride } = this.#formations[0];
     this.#singled = unit;
     if (unit) {
       const facts = units.describe(...unit, before, strengths);
       fill(this.#caption, `${units.name(...unit)}${facts && `: ${facts}`}`);
-    } else if (stride > 1)
+    } else if (lastFallen.flat().length > 0)
+      fill(this.#caption, "A gold ring marks where the last blow fell.");
+    else if (stride > 1)
       fill(this.#caption, `The picture shows 1 unit in every ${figure(stride)}.`);
-    else fill(this.#caption, units.view.phase === "battle" && "Pick a unit to see its orders.");
+    else fill(this.#caption, units.view.phase === "battle" && "Pick a unit to see whom it fights.");
     this.#paint();
   }
 }

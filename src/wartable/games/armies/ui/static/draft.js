@@ -1,10 +1,43 @@
 /** The draft: a count for each type, kept in the browser until the army is enlisted as a whole. */
 
 import { button, counted, enable, figure, fill, h, set, titled } from "/static/kit/dom.js";
-import { emblem, sum } from "./parts.js";
+import { recall, remember } from "/static/kit/storage.js";
+import { emblem, SEATS, sum } from "./parts.js";
 
 /** @import {Hint, MatchHandle} from "/static/types.js" */
 /** @import {Frame, UnitType} from "./parts.js" */
+
+/** Where the army is kept for a seat's next draft. People who share a device each have their own.
+ * @param {Frame} frame @param {number} seat */
+function shelf(frame, seat) {
+  return sharesDevice(frame) ? `armies draft ${seat}` : "armies draft";
+}
+
+/** @param {Frame} frame */
+function sharesDevice({ players, by_link }) {
+  return !by_link && players.every((one) => one === "human");
+}
+
+/** Only an army that has fought is kept, since by then it is no secret. @param {Frame} frame */
+export function keepForRematch(frame) {
+  const { view, recap, outcome } = frame;
+  if (!outcome || view.phase !== "battle") return;
+  for (const seat of SEATS) {
+    if (!recap.drafted[seat] || !(seat === frame.seat || sharesDevice(frame))) continue;
+    const army = view.types.map(({ name }, kind) => [name, view.armies[seat].enlisted?.[kind]]);
+    // Two people swap seats in a rematch.
+    remember(shelf(frame, 1 - seat), JSON.stringify(Object.fromEntries(army)));
+  }
+}
+
+/** The player's last army, if it is one for this match. @param {Frame} frame @param {number} seat */
+function lastArmy(frame, seat) {
+  const { types, armies } = frame.view;
+  const kept = new Map(Object.entries(JSON.parse(recall(shelf(frame, seat)) ?? "{}")));
+  const counts = types.map(({ name }) => Number(kept.get(name) ?? 0));
+  const fits = sum(counts) === armies[seat].size && sum(armies[seat].enlisted) === 0;
+  return fits ? counts : null;
+}
 
 export class Draft {
   /** @type {Frame | null} */
@@ -15,6 +48,8 @@ export class Draft {
   #enlisted = [];
   /** @type {number[] | null} */
   #hinted = null;
+  /** @type {number[] | null} */
+  #last = null;
   #size = 0;
   #isSending = false;
   #counters = h("div", { class: "counters", oninput: () => this.#keep() });
@@ -62,7 +97,9 @@ export class Draft {
     const enemy = view.armies[1 - Number(seat)].enlisted;
     for (const [kind, { rival }] of this.#rows.entries())
       fill(rival, enemy && `The enemy has ${figure(enemy[kind])}`);
-    if (wasOpenFor !== seat) this.#write(this.match.recall("picks") ?? this.#enlisted);
+    this.#last = lastArmy(frame, Number(seat));
+    if (wasOpenFor !== seat)
+      this.#write(this.match.recall("picks") ?? this.#last ?? this.#enlisted);
     this.#update();
   }
 
@@ -82,11 +119,11 @@ export class Draft {
       "div",
       {},
       h("span", { class: "label" }, name),
-      note,
       h("span", { class: "faint" }, prey && `Beats ${prey}`),
       rival,
     );
-    const controls = [stepper(-1, `Fewer ${name}`), input, stepper(1, `More ${name}`)];
+    const count = h("span", { class: "count" }, input, note);
+    const controls = [stepper(-1, `Fewer ${name}`), count, stepper(1, `More ${name}`)];
     return {
       input,
       note,
@@ -153,6 +190,7 @@ export class Draft {
     const left = this.#size - sum(counts);
     const mayMove = Boolean(this.#frame?.legal.length);
     let words = `${figure(sum(counts))} of ${counted(this.#size, "unit")} picked.`;
+    if (counts.join() === this.#last?.join()) words = "This is your last army.";
     if (left < 0) words += ` That is ${figure(-left)} too many.`;
     if (this.#isSending) words = "Enlisting…";
     if (this.#tally.textContent !== words) fill(this.#tally, words);

@@ -12,11 +12,14 @@ import { SEATS } from "./parts.js";
  * @property {Units} units
  * @property {Units | null} before as they stood before the last clash, if that was seen
  * @property {boolean} strengths false if only the fallen are to be told from the rest
+ * @property {number[][]} lastFallen by seat, the units whose fall ended the battle
  */
 
+const GOLD = "#ffd35c";
 const BLOW = 0.5; // the moment when losses land
 const CHARGE = 0.6; // how much of the way to the middle an attacker runs
 // The least cell, in pixels, with room for each.
+const FOR_NUMBERS = 60;
 const FOR_WORDS = 36;
 const FOR_TROOP = 24;
 const FOR_FIGURE = 7;
@@ -52,6 +55,8 @@ export class Painter {
       if (this.shown.sides[seat].soldiers[unit] > 0) this.standing(seat, unit);
     if (this.time < BLOW) this.volley();
     else for (const { seat, unit } of this.units()) this.loss(seat, unit);
+    for (const { seat, unit } of this.units()) this.label(seat, unit);
+    if (this.time === 1) this.lastBlow();
     this.pen.globalAlpha = 1;
   }
 
@@ -112,9 +117,36 @@ export class Painter {
       pen.drawImage(picture, left, top, size, size);
     }
     if (shown.view.phase === "battle" && !attacking[unit]) this.shield(seat, x, y);
-    if (cell < FOR_WORDS) return;
-    const words = `${shown.label(seat, unit)}${scene.strengths ? `: ${soldiers[unit]}` : ""}`;
-    this.write(words, x, y + cell * 0.37, cell, COLOURS[seat]);
+  }
+
+  /** It stays in the unit's own cell during a charge, so that it never meets another.
+   * @param {number} seat @param {number} unit */
+  label(seat, unit) {
+    const { pen, shown, scene } = this;
+    const { cell } = this.formations[seat];
+    const soldiers = shown.sides[seat].soldiers[unit];
+    if (cell < FOR_WORDS || soldiers === 0) return;
+    const [x, y] = this.restingPlace(seat, unit);
+    const name = shown.label(seat, unit);
+    const hasFigure = scene.strengths && cell >= FOR_NUMBERS;
+    pen.globalAlpha = 1;
+    this.write(hasFigure ? `${name}: ${soldiers}` : name, x, y + cell * 0.34, cell, COLOURS[seat]);
+    if (!scene.strengths || hasFigure) return;
+    const length = (cell * 0.6 * soldiers) / shown.view.soldiers;
+    pen.fillRect(x - cell * 0.3, y + cell * 0.47, Math.max(length, 1), 2);
+  }
+
+  /** A ring round each unit that fell in the last clash. */
+  lastBlow() {
+    const { pen, scene } = this;
+    Object.assign(pen, { globalAlpha: 1, strokeStyle: GOLD, lineWidth: 2.5 });
+    for (const seat of SEATS)
+      for (const unit of scene.lastFallen[seat]) {
+        const [x, y] = this.place(seat, unit);
+        pen.beginPath();
+        pen.arc(x, y, Math.max(this.formations[seat].cell * 0.45, 7), 0, 2 * Math.PI);
+        pen.stroke();
+      }
   }
 
   /** An arc in front of a defender. @param {number} seat @param {number} x @param {number} y */
@@ -144,8 +176,6 @@ export class Painter {
     Object.assign(pen, { strokeStyle: colour, lineWidth: arm / 3 });
     this.line([x - arm, y - arm], [x + arm, y + arm]);
     this.line([x + arm, y - arm], [x - arm, y + arm]);
-    if (cell >= FOR_WORDS)
-      this.write(this.shown.label(seat, unit), x, y + cell * 0.37, cell, colour);
   }
 
   /** Sparks on a unit that was struck, and then its loss. @param {number} seat @param {number} unit */
@@ -163,8 +193,9 @@ export class Painter {
       pen.fillRect(x + Math.cos(angle) * reach, y + Math.sin(angle) * reach, size, size);
     }
     pen.globalAlpha = 1;
-    if (scene.strengths && cell >= FOR_WORDS)
-      this.write(`−${loss}`, x, y - cell * (0.05 + 0.25 * age), cell, LIGHT);
+    if (!scene.strengths || cell < FOR_WORDS) return;
+    const [across, down] = this.restingPlace(seat, unit);
+    this.write(`−${loss}`, across, down - cell * (0.05 + 0.2 * age), cell, LIGHT);
   }
 
   /** A streak flies from each attacker to its target. */
@@ -216,8 +247,8 @@ export class Painter {
     pen.font = `600 ${Math.round(Math.min(6 + cell / 12, 14))}px system-ui, sans-serif`;
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     Object.assign(pen, { lineWidth: 3, strokeStyle: DARK, fillStyle: colour });
-    pen.strokeText(words, x, y, cell * 0.84);
-    pen.fillText(words, x, y, cell * 0.84);
+    pen.strokeText(words, x, y, cell * 0.8);
+    pen.fillText(words, x, y, cell * 0.8);
   }
 }
 

@@ -3,9 +3,9 @@
 import { button, figure, fill, h, set } from "/static/kit/dom.js";
 import { Battlefield } from "./battlefield.js";
 import { Chart } from "./chart.js";
-import { Draft } from "./draft.js";
+import { Draft, keepForRematch } from "./draft.js";
 import { Pace } from "./pace.js";
-import { SEATS } from "./parts.js";
+import { SEATS, sum } from "./parts.js";
 import { Strategies } from "./strategies.js";
 import { banner, muster, totals } from "./totals.js";
 import { UnitList } from "./unit-list.js";
@@ -17,11 +17,38 @@ import { Units } from "./units.js";
 
 const DETAILS = { strengths: "Strengths", fallen: "Only the fallen", totals: "Totals by type" };
 
+/** @param {Frame} frame */
+export function goal({ view }) {
+  if (view.phase === "draft") return "Pick an army that can destroy the enemy's.";
+  if (view.phase === "strategy") return "Pick a strategy to destroy the enemy army.";
+  return "Destroy every enemy unit to win.";
+}
+
+/** @param {Frame} frame */
+export function tips({ view, legal }) {
+  if (legal.length === 0) return [];
+  if (view.phase === "draft") {
+    const text = "Each type beats some others. Press + to pick your units, then press Enlist.";
+    return [{ id: "draft", at: ".draft .actions", text }];
+  }
+  if (view.phase === "strategy") {
+    const text = "A strategy is your units' first order. After it, they fight by themselves.";
+    return [{ id: "strategy", at: ".choosing h2", text }];
+  }
+  if (view.round === 0) {
+    const text = "Press Play to watch the battle. Attackers go for the type that they beat.";
+    return [{ id: "clash", at: ".pace .primary", text }];
+  }
+  const text = "A cross is a fallen unit. The line below says which type beat it.";
+  const hasFallen = view.armies.some(({ size, units }) => sum(units?.left_by_type) < size);
+  return hasFallen ? [{ id: "fallen", at: ".chart", text }] : [];
+}
+
 /** @param {GameEvent} event @returns {Sound | undefined} */
-export function soundOf({ kind, reason, fell }) {
+export function soundOf({ kind, fell }) {
   if (kind === "clash") return fell > 0 ? "blast" : "hit";
-  if (kind === "orders") return reason === "opening" ? "alert" : undefined;
-  return kind === "enlist" ? "coin" : "step";
+  if (kind === "meeting") return "alert";
+  return kind === "draft" ? "coin" : "step";
 }
 
 /** @param {HTMLElement} root @param {MatchHandle} match @returns {Show<View>} */
@@ -85,7 +112,8 @@ export function mount(root, match) {
 
   function draw(milliseconds = 0) {
     const isBattle = frame.view.phase === "battle";
-    const scene = { units, before, strengths: detail.value !== "fallen" };
+    const lastFallen = frame.recap?.last_fallen ?? [[], []];
+    const scene = { units, before, lastFallen, strengths: detail.value !== "fallen" };
     byType.hidden = !isBattle || detail.value !== "totals";
     unitList.element.hidden = !isBattle || list.ariaPressed !== "true";
     battlefield.element.hidden = !byType.hidden || !unitList.element.hidden;
@@ -104,6 +132,7 @@ export function mount(root, match) {
     const kept = match.recall("detail");
     if (!frame && kept in DETAILS) detail.value = kept;
     frame = withPrepared(next);
+    if (match.live) keepForRematch(frame);
     for (const part of [draft, strategies, pace, chart]) part.show(frame);
     [before, units] = [follows ? units : null, readUnits()];
     fill(round, view.round ? `Clash ${figure(view.round)}` : "vs");
