@@ -47,6 +47,18 @@ def test_a_hint_fills_in_a_whole_army_and_marks_a_strategy(visit):
     assert general.page.locator(".strategies .hinted").text_content().lower().startswith(strategy)
 
 
+def test_a_phone_shows_the_whole_hint_and_then_the_whole_draft(visit):
+    general = visit(**PHONE).set_up("armies", seed=1, draft=True).start()
+    is_whole = "words => words.scrollHeight <= words.clientHeight + 1"
+    assert all(hinted_army(general))  # every type, so the longest sentence
+    assert general.page.locator(".hint").evaluate(is_whole)
+    press(general, "Enlist").page.get_by_text("Choose your strategy").wait_for()
+    latest = general.page.locator(".latest")
+    assert "Archers" in latest.text_content()
+    assert "Spearmen" in latest.text_content()
+    assert latest.evaluate(is_whole)
+
+
 def test_at_one_device_nobody_finds_the_others_picks(visit):
     pair = set_up(visit(), 3, "A friend, here", draft=True).start()
     if pair.button("I am Blue army").is_visible():

@@ -69,7 +69,7 @@ def test_the_log_has_a_line_for_the_draft_and_one_for_each_clash():
         match.play("clash")
     log = log_of(match)
     assert log[:3] == [
-        "Blue army enlists 2 Archers and 1 Spearmen.",
+        "Blue army enlists Archers × 2 and Spearmen × 1.",
         "Blue army chooses the mixed strategy.",
         "The armies meet, and every unit has its orders.",
     ]

@@ -43,7 +43,7 @@ class ArmiesAnalyst(Analyst):
             return self._draft_hint(rules, sides, us)
         strategy, best = best_strategy(rules, sides, us)
         name = STRATEGIES[strategy]
-        reason = f"With this army, it wins most often: {_percent(best, us)} of the time"
+        reason = f"With this army, {name} wins most often ({_percent(best, us)})"
         tried = zip(STRATEGIES, by_strategy(rules, sides, us), strict=True)
         close = [other for other, one in tried if other != name and not best.clear_lead(one, us)]
         if close:

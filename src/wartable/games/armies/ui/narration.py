@@ -132,7 +132,7 @@ def type_words(name: str) -> str:
 
 
 def army_in_words(counts: Mapping[str, int]) -> str:
-    return listed([f"{count:,} {type_title(name)}" for name, count in counts.items() if count])
+    return listed([f"{type_title(name)} × {count:,}" for name, count in counts.items() if count])
 
 
 def verdict(outcome: Outcome, names: Sequence[str]) -> str:

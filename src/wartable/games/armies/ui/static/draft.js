@@ -196,9 +196,10 @@ export class Draft {
     if (this.#tally.textContent !== words) fill(this.#tally, words);
     set(this.#tally, { class: left < 0 && "problem" });
     for (const [kind, { note, input }] of this.#rows.entries()) {
-      fill(note, hinted?.[kind] ? `Hint: ${figure(hinted[kind])}` : "");
+      fill(note, hinted && hinted[kind] !== counts[kind] ? `Hint: ${figure(hinted[kind])}` : "");
       input.classList.toggle("hinted", Boolean(hinted?.[kind]));
     }
+    this.element.classList.toggle("begun", sum(counts) > 0);
     this.#useHint.hidden = !hinted || hinted.join() === counts.join();
     enable(this.#rest, left > 0 && !this.#isSending);
     enable(this.#clear, sum(counts) > sum(this.#enlisted) && !this.#isSending);

@@ -33,7 +33,7 @@ export function tips({ view, legal }) {
   }
   if (view.phase === "strategy") {
     const text = "A strategy is your units' first order. After it, they fight by themselves.";
-    return [{ id: "strategy", at: ".choosing h2", text }];
+    return [{ id: "strategy", at: ".strategies", text }];
   }
   if (view.round === 0) {
     const text = "Press Play to watch the battle. Attackers go for the type that they beat.";
@@ -129,12 +129,14 @@ export function mount(root, match) {
   return (next) => {
     const { view, fresh } = next;
     const follows = !fresh && frame?.view.phase === "battle" && frame.view.round < view.round;
+    // Many clashes' losses at once would hide the last blow.
+    const skipsToTheEnd = next.outcome && view.round - frame?.view.round > 1;
     const kept = match.recall("detail");
     if (!frame && kept in DETAILS) detail.value = kept;
     frame = withPrepared(next);
     if (match.live) keepForRematch(frame);
     for (const part of [draft, strategies, pace, chart]) part.show(frame);
-    [before, units] = [follows ? units : null, readUnits()];
+    [before, units] = [follows && !skipsToTheEnd ? units : null, readUnits()];
     fill(round, view.round ? `Clash ${figure(view.round)}` : "vs");
     draw(pace.animation);
     return follows ? pace.animation : 0;
