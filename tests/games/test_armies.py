@@ -202,7 +202,7 @@ def test_a_big_clash_is_told_in_one_line():
     command(match, [*range(100, 200), *range(100)])
     clash = match.play("clash")[0]
     assert match.tell(clash) == (
-        "Clash 1: Red army's archers wear down archers. Blue army loses 100 units, Red army 100."
+        "Clash 1: Red army's archers wear down archers. Each side loses 100."
     )
     assert match.tell(clash, whole=True).endswith("Red army loses Archers 1 to 100.")
 
@@ -219,6 +219,14 @@ def test_a_clash_names_the_type_that_hit_the_fallen_hardest(targets, soldiers, t
     match = war("A I", "S", luck=1)
     command(match, targets, soldiers)
     assert match.tell(match.play("clash")[0]) == f"Clash 1: Blue army's {told}. 1 unit falls."
+
+
+def test_a_clash_gives_each_sides_losses():
+    match = war("A A", "S S", luck=1)
+    command(match, [2, 3, 0, 0], [5, 50, 1, 30])
+    assert match.tell(match.play("clash")[0]) == (
+        "Clash 1: Blue army's archers crush spearmen. Red army loses 2, Blue army 1."
+    )
 
 
 def test_a_weaker_type_is_not_said_to_crush_a_stronger_one():

@@ -26,11 +26,15 @@ def army_picture(view: View, seat: int, name: str) -> Picture:
     lines = [_heading(seat, name, counted(army["size"], "unit"))]
     if army["enlisted"] is None:
         return [*lines, Text("Drafted in secret.", "dim")]
+    codes = {kind["name"]: kind["code"] for kind in view["types"]}
     for kind, count in zip(view["types"], army["enlisted"], strict=True):
-        label = f"{kind['code']:3}{type_title(kind['name'])[:16]:16}{count:>7,} "
-        lines.append(
-            Text.assemble(label, bar(count, max(army["enlisted"]), 10, SEAT_COLOURS[seat]))
-        )
+        line = Text(f"{kind['code']:3}{type_title(kind['name'])[:16]:16}{count:>7,} ")
+        if view["phase"] != "draft":
+            line.append(bar(count, max(army["enlisted"]), 10, SEAT_COLOURS[seat]))
+        elif prey := [codes[name] for name in kind["strong_against"]]:
+            line.append(f"beats {', '.join(prey)}", "dim")
+        line.truncate(WIDTH, overflow="ellipsis")
+        lines.append(line)
     return lines
 
 

@@ -18,7 +18,7 @@ STRATEGY_SUMMARIES = {
     "mixed": "some units attack, and the others defend",
 }
 
-_REASONS = {"opening": "opens", "stirred": "starts to attack", "anew": "changes targets"}
+_REASONS = {"opening": "gives orders", "stirred": "starts to attack", "anew": "changes targets"}
 
 
 class Narrator:
@@ -61,9 +61,11 @@ class Narrator:
         ours, theirs = len(event["fallen"][seat]), len(event["fallen"][1 - seat])
         if ours + theirs == count:
             return f"{blow}. {counted(count, 'unit falls', 'units fall')}"
+        if ours == theirs:
+            return f"{blow}. Each side loses {ours:,}"
         if not ours:
-            return f"{blow}. {sides[1 - seat]} loses {counted(theirs, 'unit')} in all"
-        return f"{blow}. {sides[1 - seat]} loses {counted(theirs, 'unit')}, {sides[seat]} {ours:,}"
+            return f"{blow}. {sides[1 - seat]} loses {theirs:,} in all"
+        return f"{blow}. {sides[1 - seat]} loses {theirs:,}, {sides[seat]} {ours:,}"
 
     def fellings(self, clash: Event) -> list[tuple[int, str, str]]:
         """For each fallen unit: the seat and the type that hit it hardest, and its own type."""
