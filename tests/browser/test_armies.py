@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import combinations
 
 import pytest
 from support.armies_page import (
@@ -30,6 +31,19 @@ BLUE = """canvas => {
             across += ((at / 4) % canvas.width) / canvas.width;
         }
     return [count, across / count];
+}"""
+# Keeps the box of each label in the latest painting of the field.
+NOTE_LABELS = """() => {
+    const pen = document.querySelector("canvas").getContext("2d");
+    const [clear, write] = [pen.clearRect.bind(pen), pen.fillText.bind(pen)];
+    pen.clearRect = (...area) => { window.labels = []; clear(...area) };
+    pen.fillText = (words, x, y, most) => {
+        const size = pen.measureText(words);
+        const half = Math.min(size.width, most) / 2;
+        const [up, down] = [size.actualBoundingBoxAscent, size.actualBoundingBoxDescent];
+        labels.push([x - half, x + half, y - up, y + down]);
+        write(words, x, y, most);
+    };
 }"""
 STOP_THE_CLOCK = "() => { const at = performance.now(); performance.now = () => at + skipped }"
 
@@ -79,7 +93,7 @@ def test_every_phase_fits_the_screen_and_the_battle_moves_no_control(visit, devi
     general.check_in_view(".totals tr")
     press(general, "List the units").check_in_view(".unit-list", ".pace")
     assert [part.bounding_box() for part in parts] == boxes
-    fight_to_the_end(general).page.locator(".result h2").wait_for()
+    fight_to_the_end(press(general, "List the units")).page.locator(".result h2").wait_for()
     general.check_in_view(".result h2", ".banner", "canvas")
     assert "last blow" in general.page.locator(".caption").text_content()
     general.page.locator(".result summary").click()
@@ -110,6 +124,20 @@ def test_attackers_charge_and_come_back(visit):
         general.page.evaluate(f"skipped += {milliseconds}; new Promise(requestAnimationFrame)")
         places.append(blue_host(general)[1])
     assert places[0] > places[1] + 0.05
+
+
+def test_no_two_labels_meet_during_a_clash(visit):
+    general = visit(reduced_motion="no-preference", **PHONE).set_up("armies", seed=1)
+    draw_up(general, "Mixed").page.evaluate(STOP_THE_CLOCK)
+    general.page.evaluate(NOTE_LABELS)
+    general.button("Next clash").click()
+    general.page.get_by_role("heading", name="Clash 1").wait_for()
+    for milliseconds in (250, 150, 150, 1000):
+        general.page.evaluate(f"skipped += {milliseconds}; new Promise(requestAnimationFrame)")
+        labels = general.page.evaluate("labels")
+        assert len(labels) >= 30
+        for (left, right, top, foot), other in combinations(labels, 2):
+            assert right < other[0] or other[1] < left or foot < other[2] or other[3] < top
 
 
 def test_a_custom_army_is_shown_with_its_orders_losses_and_chart(visit):

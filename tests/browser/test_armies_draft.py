@@ -81,7 +81,7 @@ def test_a_rematch_at_one_device_gives_each_person_only_their_own_draft(visit):
     pair = set_up(visit(), 1, "A friend, here", draft=True).start()
 
     def sit(name):
-        pair.page.locator(".draft:visible, .notice:visible").first.wait_for()
+        pair.button(f"I am {name}").or_(pair.button("Enlist")).first.wait_for()
         if pair.settled().button(f"I am {name}").is_visible():
             press(pair, f"I am {name}")
         return pair
