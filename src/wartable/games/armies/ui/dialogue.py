@@ -8,7 +8,12 @@ from wartable.engine.game import HUMAN
 from wartable.games.armies.options import MAX_UNITS, ArmiesOptions
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.ui.drawing import Detail, army_picture, side_picture
-from wartable.games.armies.ui.narration import READABLE_UNITS, STRATEGY_SUMMARIES, side_names, type_title
+from wartable.games.armies.ui.narration import (
+    READABLE_UNITS,
+    STRATEGY_SUMMARIES,
+    side_names,
+    type_title,
+)
 from wartable.play.session import person_name
 from wartable.terminal.dialogue import Dialogue, SetUp, Turn
 from wartable.terminal.drawing import beside
