@@ -39,6 +39,7 @@ SIMULATIONS = [
 ]
 # A later release may add keys to views and events. All the others must hold what they held.
 ADDED_KEYS = {
+    "armies": {"felled_by"},
     "dungeon": {"in_danger"},
     "field": {
         "dice",

@@ -180,7 +180,7 @@ def test_armies_runs_straight_through_in_each_display(display, shown):
     ran = piped("play", "armies", "--seed", 1, "--players", "human,mixed", typed=typed)
     battle = ran.out[ran.out.index("Clash 1:") :]
     assert "An army needs at least one unit" in ran.out
-    assert "Reds opens: Archers 1" in ran.out
+    assert "Reds gives orders: Archers 1" in ran.out
     assert " wins, after " in battle
     assert ("soldiers" in battle) == shown
     assert "Reds chose aggressive and Red army chose mixed." in battle
@@ -210,12 +210,12 @@ def test_the_log_holds_every_change_of_target(monkeypatch):
     ran = piped("play", "armies", *flags, typed=["1", "log", "log 2", "log 3"])
     told, log, earlier, beyond = re.split(r"> log.*\n", ran.out)
     assert "70 units to defend" in told
-    defenders = re.sub(r"defends? [^;.]*", "", log[: log.index("Blue army opens")])
+    defenders = re.sub(r"defends? [^;.]*", "", log[: log.index("Blue army gives orders")])
     runs = re.findall(r"(\d+)(?:\s+to\s+(\d+))?", defenders)
     named = [unit for first, last in runs for unit in range(int(first), int(last or first) + 1)]
     assert sorted(named) == list(range(1, 71))
     assert "Type log 2" in log
-    assert "will be aggressive" in earlier
+    assert "chooses the aggressive strategy" in earlier
     assert "not that long" in beyond
 
 

@@ -4,7 +4,7 @@ The game's `static` folder holds the rest: view.js, art.svg, any style sheets, a
 sprites.svg and setup.js.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -12,6 +12,7 @@ from wartable.config.text import Source
 from wartable.engine.contract import Event, View
 from wartable.engine.game import Game
 from wartable.engine.match import Match
+from wartable.service import limits
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Page:
     # These leave out what would be too much to send.
     trim_view: Callable[[View], View] = lambda view: view
     trim_event: Callable[[Event], Event] = lambda event: event
+    # Shortens a run of events for the page, by dropping some or joining several into one.
+    condense: Callable[[Iterable[Event]], Iterable[Event]] = lambda events: events
+    # How many of the latest events a newly opened page's log is made from.
+    log_length: Callable[[Match], int] = lambda match: limits.LOG_EVENTS
     # Extra data for drawing a match from scratch, such as its past, or secrets once it has ended.
     # While the match runs, it must show the viewer no secret.
     recap: Callable[[Match, int | None], object] = lambda match, viewer: None

@@ -39,14 +39,17 @@ def position(
 
 
 def narrated(match: Match, events: Iterable[Event]) -> list[Event]:
-    trim = page_of(match.game).trim_event
-    return [{**trim(event), "text": match.tell(event)} for event in events]
+    page = page_of(match.game)
+    return [{**page.trim_event(one), "text": match.tell(one)} for one in page.condense(events)]
 
 
 def frame(session: Session, viewer: int | None, news: list[Event] | None) -> bytes:
     """`news` holds the events since the last frame. If it is None, the page's log is replaced."""
-    match, most = session.match, limits.LOG_EVENTS
-    events = match.latest_events(viewer, most) if news is None else news[-most:]
+    match = session.match
+    if news is None:
+        events = match.latest_events(viewer, page_of(match.game).log_length(match))
+    else:
+        events = news[-limits.LOG_EVENTS :]
     # At one device, a move that is anyone's is made while all look on, from a spectator's view.
     is_player = viewer is not None or (not session.by_link and session.is_shared())
     may_move = is_player and may_move_now(session, match.to_move if viewer is None else viewer)

@@ -7,9 +7,9 @@ from wartable.engine.ladder import Ladder
 from wartable.games.armies.ai.bots import Strategist
 from wartable.games.armies.ai.expert import Expert
 from wartable.games.armies.options import ArmiesOptions
-from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, STRATEGIES, SUMMARIES
+from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
-from wartable.games.armies.ui.narration import Narrator, verdict
+from wartable.games.armies.ui.narration import STRATEGY_SUMMARIES, Narrator, verdict
 
 GAME = Game(
     name="armies",
@@ -29,7 +29,7 @@ GAME = Game(
         "draft": Preset("each side picks its own units in secret", {"draft": True}),
     },
     bots={
-        name: Player(SUMMARIES[strategy], partial(Strategist, strategy))
+        name: Player(STRATEGY_SUMMARIES[name], partial(Strategist, strategy))
         for strategy, name in enumerate(STRATEGIES)
     }
     | {"expert": Player("drafts a strong army, and tries out each strategy", Expert)},

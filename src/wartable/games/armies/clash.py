@@ -52,6 +52,31 @@ class Clash:
                 enemies.add(units.target[ward])
                 enemies.add_defenders_of(units.target[ward])
 
+    def hardest_hitters(self, before: vec[i64]) -> vec[i64]:
+        """For each unit, the type of the enemy that hit it hardest in the last clash, luck aside.
+
+        `before` holds the soldiers as the clash began. Call it before the dead are removed.
+        """
+        units, enemies = self.units, self.enemies
+        hardest, hitters = vec[i64]([0] * len(before)), vec[i64]([0] * len(before))
+        after = units.soldiers
+        units.soldiers = before
+        enemies.read_orders(units)
+        for unit in units.living:
+            self.list_enemies(unit)
+            for index in range(enemies.count):
+                enemy = enemies.listed[index]
+                share = before[unit] // enemies.count
+                if index == 0:
+                    share += before[unit] % enemies.count
+                power = units.table.power[units.types[unit]][units.types[enemy]]
+                force = share * (power + units.bonus[unit])
+                if force > hardest[enemy]:
+                    hardest[enemy] = force
+                    hitters[enemy] = units.types[unit]
+        units.soldiers = after
+        return hitters
+
     def _strike(self, unit: i64, dice: Dice) -> None:
         units, table, count = self.units, self.units.table, self.enemies.count
         soldiers, bonus = units.soldiers[unit], units.bonus[unit]

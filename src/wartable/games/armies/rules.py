@@ -132,12 +132,16 @@ class War(State):
         self._report_orders("stirred", stir(units, self.dice))
         fighters = units.living
         clash = self._reused_clash()
+        before = units.soldiers if self.events is None else units.soldiers[:]
         any_fell = clash.fight(self.dice)
         self._watch_for_stalemate(clash, len(fighters))
+        hitters = vec[i64]()
         if any_fell:
+            if self.events is not None:
+                hitters = clash.hardest_hitters(before)
             units.remove_dead()
         if self.events is not None:
-            self._report_clash(fighters)
+            self._report_clash(fighters, hitters)
         if units.units_left(0) == 0:
             self.finish(NOBODY if units.units_left(1) == 0 else 1)
         elif units.units_left(1) == 0:
@@ -157,12 +161,16 @@ class War(State):
             self.clash = Clash(self.units)
         return self.clash
 
-    def _report_clash(self, fighters: vec[i64]) -> None:
+    def _report_clash(self, fighters: vec[i64], hitters: vec[i64]) -> None:
         fallen = vec[i64]([unit for unit in fighters if self.units.soldiers[unit] == 0])
+        felled_by: list[list[str]] = [[], []]
+        for unit in fallen:
+            felled_by[self.units.seat_of(unit)].append(self.rules.table.names[hitters[unit]])
         self.report(
             "clash",
             round=self.rounds,
             fallen=[self._labels(seat, fallen) for seat in range(2)],
+            felled_by=felled_by,
             units=[self.units.units_left(seat) for seat in range(2)],
             soldiers=[self.soldiers_left(seat) for seat in range(2)],
         )
