@@ -65,6 +65,10 @@ def test_the_set_up_that_was_played_is_remembered_until_it_is_reset(visit, serve
     ann.button("Reset").wait_for(state="hidden")
     fresh = started(ann, server)
     assert (fresh.options.size, fresh.players[1]) == (5, "classic")
+    ann.set_up("field", size=6).go("/").go("/new/field")
+    assert ann.field("size").input_value() == "5"  # it was never played
+    ann.button("Bring back your last set-up").click()
+    assert ann.field("size").input_value() == "6"
 
 
 def test_a_composed_army_outlasts_a_reload(visit, server):
