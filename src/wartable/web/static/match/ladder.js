@@ -64,7 +64,8 @@ function medalPart(key, frame, ladder) {
       levelMark(at + 1, at < earned ? won : "not beaten", `, score ${figure(target)}`),
     );
     let words = "You won every medal!";
-    if (earned < targets.length) words = `Level ${earned + 1} needed ${figure(targets[earned])}.`;
+    const needed = targets[earned] > 1 ? figure(targets[earned]) : "a score above 0";
+    if (earned < targets.length) words = `Level ${earned + 1} needed ${needed}.`;
     fill(line, ...marks, h("span", {}, frame.resignation ? "Finish to win medals." : words));
     if (earned > 0) part.dispatchEvent(new Event("medal"));
   };
