@@ -73,7 +73,7 @@ def test_a_rematch_keeps_the_draft(visit):
     press(general, "More Archers", "More Spearmen", "More Spearmen", "Enlist")
     fight_to_the_end(choose(general, "Aggressive"))
     general.button("Rematch").click()
-    general.page.get_by_text("This is your last army.").wait_for()
+    general.page.get_by_text("This is the army that you used last time.").wait_for()
     assert picks(general) == [1, 0, 0, 0, 0, 2]
 
 

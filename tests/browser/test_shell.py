@@ -48,6 +48,8 @@ def test_a_refused_upload_is_explained(visit, tmp_path, data, told):
     ann.page.get_by_label("Boosts file").set_input_files(tmp_path / "my.txt")
     ann.button("Start").click()
     assert ann.page.locator("form .problem", has_text=told).text_content().startswith("my.txt")
+    ann.button("Remove this file").click()  # so the match has not begun without it
+    ann.start()
 
 
 def test_a_misspelt_address_is_answered_with_the_games_names(visit):

@@ -105,13 +105,15 @@ def test_medals_are_the_levels_own_scores_on_that_seed_in_rising_order(tmp_path)
     assert (found["beaten"], found["unmeasured"]) == ([1, 2], [])
 
 
-def test_no_medal_is_told_before_the_end_or_won_by_resigning(tmp_path):
+def test_the_targets_are_told_before_the_end_but_not_won_by_resigning(tmp_path):
     match = played("skywars", 1, "expert")
     match.take_back()
-    with pytest.raises(BadInput):
-        ask(tmp_path, "medals", ANN, stored(tmp_path, match.copy()))
+    early = ask(tmp_path, "medals", ANN, stored(tmp_path, match.copy()))
     match.resign(0)
-    assert ask(tmp_path, "medals", ANN, stored(tmp_path, match)).earned == 0
+    final = ask(tmp_path, "medals", ANN, stored(tmp_path, match))
+    assert (early, final.earned, len(final.targets)) == (final, 0, 4)
+    other_rules = stored(tmp_path, wartable.new("dungeon", seed=1))
+    assert ask(tmp_path, "medals", ANN, other_rules).targets == []
 
 
 @pytest.mark.parametrize(

@@ -138,10 +138,13 @@ def award_medals(jobs: MatchJobs, key: str) -> Work[Medals]:
     """They are kept with the result, so the levels play each match once."""
     if (result := jobs.store.result_of(key)) and result.medals:
         return result.medals
-    session = yield from _finished(jobs, key)
+    session = yield from jobs.store.loading(key)
     match = session.match
     if match.seats > 1 or not match.game.ladder:
         raise BadInput("Only a game for one player, with levels, has medals.")
+    if match.outcome is None:  # other rules may be slow, or have a map whose gold is a secret
+        is_told = ladder.is_on_recommended_rules(match)
+        return Medals((yield from ladder.scores_to_reach(match)) if is_told else [], 0)
     medals = ladder.medals_of(match, (yield from ladder.scores_to_reach(match)))
     jobs.store.add_result(session, medals)
     return medals

@@ -147,5 +147,9 @@ def _is_recommended(name: str, stored: str) -> bool:
     return False
 
 
+def is_on_recommended_rules(match: Match) -> bool:
+    return plain(match.options) == _recommended_options(match.game)
+
+
 def _recommended_options(game: Game) -> dict[str, Any]:
     return plain(changed(game.options(), game.all_presets[game.recommended].changes))

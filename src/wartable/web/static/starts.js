@@ -59,7 +59,7 @@ export class GameCard {
       hasLadder &&
         start(
           this.#level,
-          small(`${titled(game.recommended)} rules`),
+          small("Recommended"),
           () => this.#create(game.recommended, game.ladder[this.#nextLevel() - 1]),
           "primary",
         ),

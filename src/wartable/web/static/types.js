@@ -156,6 +156,7 @@
  *   the view must fit: about 378 by 500 pixels on a phone.
  * @property {(event: GameEvent, frame: Frame) => import("./kit/sound.js").Sound | undefined} [soundOf]
  * @property {(frame: Frame) => string} [goal] one short line, which is always shown
+ * @property {(frame: Frame) => number} [scoreOf] a lone player's so far, to set beside the medals
  * @property {(frame: Frame) => Tip[]} [tips] those that apply now, the most urgent first
  *
  * @typedef {{id: string, at: string, text: string, below?: boolean}} Tip `at` selects the thing on the board

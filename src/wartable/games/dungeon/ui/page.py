@@ -12,15 +12,16 @@ from wartable.words import counted, listed
 
 
 def recap(match: Match, viewer: int | None) -> dict[str, object]:
-    """Each different step of the player's path. At the end, also the map as it was at first."""
+    """Each different step of the player's path. At the end, also the whole map as it was left."""
     first = _dungeon(match.first_state())
     terrain = first.rules.terrain
     steps: dict[tuple[int, int], None] = {}  # a cell and a direction, in order
-    cell, direction = terrain.start, 0
+    cell, direction, last = terrain.start, 0, first
     for step, _, state in match.replay():
         if isinstance(step, Move) and step.action < FIGHT:
             direction = step.action  # a kill takes the step that met the enemy
-        if (reached := _dungeon(state).position) != cell:
+        last = _dungeon(state)
+        if (reached := last.position) != cell:
             steps[cell, direction] = None
             cell = reached
     width = terrain.width
@@ -29,7 +30,7 @@ def recap(match: Match, viewer: int | None) -> dict[str, object]:
         "critical_factor": first.rules.critical_factor,  # the view does not have it
     }
     if match.outcome:
-        signs = "".join(SIGNS[cell] for cell in first.cells)
+        signs = "".join(SIGNS[cell] for cell in last.cells)
         past["rows"] = [signs[at : at + width] for at in range(0, terrain.area, width)]
     return past
 

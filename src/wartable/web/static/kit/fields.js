@@ -2,7 +2,7 @@
 
 import { button, h, titled } from "./dom.js";
 
-/** @typedef {{name: string, data: string}} Upload a file, with its bytes in base 64 */
+/** @typedef {{name: string, data: string, fault?: string}} Upload a file, with its bytes in base 64 */
 
 /** @param {string} label @param {HTMLElement} control @param {string} [about] */
 export function field(label, control, about) {

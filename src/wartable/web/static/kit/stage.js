@@ -2,7 +2,7 @@
 
 import { ask, fileAddress, matchLinks, pageAddress } from "../host.js";
 import { download, fileOf, loadLook } from "./api.js";
-import { fill, h, icon, set } from "./dom.js";
+import { figure, fill, h, icon, set } from "./dom.js";
 import { onLeave } from "./lifetime.js";
 import { announce, toast } from "./notify.js";
 import { rulesButton } from "./rules.js";
@@ -30,6 +30,19 @@ export async function buildStage(main, games, name, match) {
   const home = h("a", { class: "brand", href: pageAddress("/") }, emblem);
   /** @type {Frame["rule_facts"]} */
   let ruleFacts;
+  const level = h("small");
+  const title = h("h1", {}, game.title, level);
+  /** The scores that win a lone player's medals. @type {number[]} */
+  let targets = [];
+  /** @type {Frame | null} */
+  let shown = null;
+  const nameLevel = () => {
+    const score = shown && module.scoreOf?.(shown);
+    const next = targets.find((target) => target > (score ?? 0));
+    const rival = game.ladder.findIndex((bot) => shown?.players.includes(bot));
+    const aim = next && !shown?.outcome && `Medal at ${figure(next)}`;
+    fill(level, rival >= 0 ? `Level ${rival + 1}` : aim);
+  };
   const rules = set(
     rulesButton(game, () => ruleFacts),
     { class: "quiet" },
@@ -37,7 +50,7 @@ export async function buildStage(main, games, name, match) {
   const theme = /** @type {HTMLElement} */ (document.getElementById("theme"));
   onLeave(() => document.querySelector(".masthead")?.append(theme));
   const switches = [rules, soundSwitch(), theme];
-  const bar = h("div", { class: "bar" }, home, h("h1", {}, game.title), status, ...switches);
+  const bar = h("div", { class: "bar" }, home, title, status, ...switches);
   const emptyBoard = () => h("section", { class: `board ${game.name}`, "aria-label": "The game" });
   let board = emptyBoard();
   const latest = h("p", { class: "latest" });
@@ -58,6 +71,12 @@ export async function buildStage(main, games, name, match) {
     strip,
     bar,
 
+    /** @param {number[]} scores */
+    showTargets(scores) {
+      targets = scores;
+      nameLevel();
+    },
+
     /** Throws away the game's view and all the words, and mounts a new view. @param {MatchHandle} next */
     startAgain(next) {
       const old = board;
@@ -66,6 +85,7 @@ export async function buildStage(main, games, name, match) {
       fill(latest);
       fill(status);
       fill(goal);
+      shown = null;
       tips.hide();
       document.title = `${game.title} · Wartable`;
       draw = module.mount(board, next);
@@ -84,6 +104,8 @@ export async function buildStage(main, games, name, match) {
         playSounds(soundsOf(frame, module));
       }
       const stands = draw(frame) ?? 0;
+      shown = frame;
+      nameLevel();
       fill(goal, module.goal?.(frame) ?? game.summary);
       tips.show(module.tips?.(frame) ?? [], board, frame);
       return stands;

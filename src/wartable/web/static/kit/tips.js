@@ -21,6 +21,10 @@ export class Tips {
   constructor(game) {
     this.name = `tips of ${game}`;
     addEventListener("resize", () => this.#place(), whileOnPage());
+    // Whoever has turned to the board needs to see all of it.
+    const turnAway = (/** @type {Event} */ { target }) =>
+      this.element.contains(/** @type {Node} */ (target)) || this.#putAway();
+    addEventListener("click", turnAway, { ...whileOnPage(), capture: true });
   }
 
   /** @param {Tip[]} tips those that apply @param {HTMLElement} board @param {Frame} frame */
@@ -41,7 +45,9 @@ export class Tips {
       announce(tip.text);
     }
     const close = button("No more tips", () => this.#stop(), { class: "quiet" });
-    set(fill(this.element, h("p", {}, tip.text), close), { hidden: false });
+    const ok = button("OK", () => this.#putAway(), { class: "quiet" });
+    const answers = h("div", { class: "row" }, close, ok);
+    set(fill(this.element, h("p", {}, tip.text), answers), { hidden: false });
     this.#place();
     requestAnimationFrame(() => this.#place()); // the view may still be finding its size
   }
@@ -49,6 +55,12 @@ export class Tips {
   hide() {
     set(fill(this.element), { hidden: true, class: "tip", style: null });
     this.#target = this.#shown = null;
+  }
+
+  #putAway() {
+    const shown = this.#shown;
+    this.hide();
+    this.#shown = shown && { ...shown, id: "none" }; // and no other comes before the next move
   }
 
   #stop() {

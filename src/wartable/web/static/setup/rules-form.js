@@ -145,6 +145,7 @@ export class RulesForm {
     const files = {};
     for (const [flag, { file }] of this.files) {
       if (!file) continue;
+      if (file.fault) throw new Error(file.fault);
       files[flag] = [file];
       given.push(this.game.file_options[flag]);
       delete options[this.game.file_options[flag]];
@@ -233,8 +234,14 @@ export class RulesForm {
   /** @param {FileField} one */
   async #takeChosenFile(one) {
     const [chosen] = one.input.files ?? [];
-    one.hold(one.file); // it stays if the player cancelled, or if the new one cannot be read
-    if (chosen) one.hold(await upload(chosen));
+    one.hold(one.file); // it stays if the player cancelled
+    // One that cannot be read is held too, or Start would quietly play without it.
+    const unread = (/** @type {Error} */ { message }) => ({
+      name: chosen.name,
+      data: "",
+      fault: message,
+    });
+    if (chosen) one.hold(await upload(chosen).catch(unread));
     await this.#takeDataFile();
   }
 

@@ -190,7 +190,7 @@ export class Draft {
     const left = this.#size - sum(counts);
     const mayMove = Boolean(this.#frame?.legal.length);
     let words = `${figure(sum(counts))} of ${counted(this.#size, "unit")} picked.`;
-    if (counts.join() === this.#last?.join()) words = "This is your last army.";
+    if (counts.join() === this.#last?.join()) words = "This is the army that you used last time.";
     if (left < 0) words += ` That is ${figure(-left)} too many.`;
     if (this.#isSending) words = "Enlisting…";
     if (this.#tally.textContent !== words) fill(this.#tally, words);

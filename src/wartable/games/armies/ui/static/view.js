@@ -28,8 +28,9 @@ export function goal({ view }) {
 export function tips({ view, legal }) {
   if (legal.length === 0) return [];
   if (view.phase === "draft") {
-    const text = "Each type beats some others. Press + to pick your units, then press Enlist.";
-    return [{ id: "draft", at: ".draft .actions", text }];
+    const text =
+      "Each type beats some others. Pick your units with +, or at random. Then press Enlist.";
+    return [{ id: "draft", at: ".draft .actions", text, below: true }];
   }
   if (view.phase === "strategy") {
     const text = "A strategy is your units' first order. After it, they fight by themselves.";

@@ -34,6 +34,11 @@ export function goal() {
   return "Find the finish, with as much gold as you can.";
 }
 
+/** @param {import("/static/types.js").Frame} frame */
+export function scoreOf({ view }) {
+  return view.gold;
+}
+
 /** The most urgent comes first. @param {Frame} frame */
 export function tips({ view, legal }) {
   const walks = legal.includes("up");

@@ -66,6 +66,11 @@ export function goal({ view }) {
     : "Keep your ship alive as long as you can.";
 }
 
+/** @param {import("/static/types.js").Frame} frame */
+export function scoreOf({ view }) {
+  return view.moves;
+}
+
 /** @param {Frame} frame */
 export function tips({ view }) {
   const { passive, aggressive } = limits;
