@@ -2,7 +2,7 @@
 
 import { go, pageAddress } from "./host.js";
 import { artOf, request } from "./kit/api.js";
-import { figure, fill, h, titled } from "./kit/dom.js";
+import { figure, fill, h } from "./kit/dom.js";
 import { whileOnPage } from "./kit/lifetime.js";
 import { toast } from "./kit/notify.js";
 import { levelMark } from "./match/ladder.js";
