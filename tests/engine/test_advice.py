@@ -6,13 +6,13 @@ import pytest
 from support.commands import piped
 
 import wartable
-from wartable.analysis.analyst import Luck
 from wartable.analysis.luck import LuckTotal
 from wartable.analysis.review import Review, SeatReview, review
 from wartable.analysis.review_text import sections
-from wartable.analysis.search import SearchBot
+from wartable.engine.analyst import Luck
 from wartable.engine.dice import Seed
 from wartable.engine.playout import is_compiled, play_games
+from wartable.engine.search import SearchBot
 
 pytestmark = pytest.mark.slow
 

@@ -7,6 +7,7 @@ import pytest
 from support.games import sample_size
 
 import wartable
+from wartable.engine.analyst import analyst_for
 from wartable.engine.registry import find_game
 from wartable.games.dungeon.ai.known_map import FAR_FOG, FOG, KnownMap
 from wartable.games.dungeon.terrain import FINISH, GOLD
@@ -59,7 +60,7 @@ def one_column(legal):
 def safest_square(guess, legal):
     """Attacks only when every square is risky."""
     position = guess(0)
-    odds = position.game.analyst_for(position.rules).odds(position.advised(0))
+    odds = analyst_for(position.game, position.rules).odds(position.advised(0))
     risk, heading = min((risks["passive"], to) for to, risks in odds.figures["headings"].items())
     attack = f"{heading} aggressive"
     return attack if risk > 0.03 and attack in legal else f"{heading} passive"

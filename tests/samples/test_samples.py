@@ -6,6 +6,10 @@ import pytest
 from samples.regenerate import FOLDER, PLAYTHROUGHS, narration, played
 
 import wartable
+from wartable.classroom.grading import MarksFolder
+from wartable.engine.registry import find_game
+from wartable.programs.program import Limits, Program
+from wartable.submissions.corrections import KeptCorrections
 
 HERE = Path(__file__).parent
 
@@ -47,3 +51,10 @@ def test_a_rules_file_of_format_1_loads():
 def test_a_record_of_format_2_says_how_its_match_ended():
     match = wartable.load(Path(__file__).with_name("record-format-2.json"))
     assert match.verdict() == "Bob ran out of time. Ann wins!"
+
+
+def test_a_marks_folder_of_format_1_keeps_its_seed_and_corrections():
+    folder = MarksFolder(HERE / "marks-format-1", find_game("field"), None, None)
+    assert (folder.seed, folder.old_worksheet) == (2**64 - 1, "Grades.csv")
+    with pytest.raises(wartable.BadInput, match=r"--replace email\.py for Ann Lee"):
+        KeptCorrections(folder.path, {"Ann Lee": Program("Ann Lee", (), "", Limits())})

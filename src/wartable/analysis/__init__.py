@@ -1,1 +1,1 @@
-"""Search, hints and reviews that serve any game."""
+"""Reviews of finished matches, for any game."""

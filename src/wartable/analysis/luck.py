@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import isclose, prod, sqrt
 from statistics import NormalDist
 
-from wartable.analysis.analyst import Luck
+from wartable.engine.analyst import Luck
 
 MOST_EXACT = 500  # chances. The exact sum takes quadratic time, so more use the normal curve
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 from math import ceil, hypot
 from time import process_time
 
-from wartable.analysis.analyst import Analyst, Estimate, Luck
 from wartable.analysis.luck import LuckTotal
 from wartable.engine.advice import Hint, advice_dice
+from wartable.engine.analyst import Analyst, Estimate, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import NOBODY, Event, State
 from wartable.engine.dice import BOTS, Seed

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
-from pkgutil import resolve_name
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -17,9 +16,9 @@ from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.engine.ladder import Ladder, Level
 from wartable.engine.names import clean_name
 from wartable.engine.options import Options, plain
+from wartable.engine.search import SearchBot
 
 if TYPE_CHECKING:
-    from wartable.analysis.analyst import Analyst
     from wartable.config.text import Source
 
 HUMAN = "human"
@@ -130,9 +129,7 @@ class Game:
 
     @property
     def players(self) -> dict[str, Player]:
-        expert = self.bots.get("expert") or Player(
-            "searches by playing games out", resolve_name(parts.GENERIC_EXPERT)
-        )
+        expert = self.bots.get("expert") or Player("searches by playing games out", SearchBot)
         named = {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
         if not (skills := self.skills):
             return named
@@ -195,12 +192,6 @@ class Game:
         if self.oldest_rules_version is None:
             return self.rules(options)
         return self.rules(options, self.rules_version)
-
-    def analyst_for(self, rules: Rules, players: Sequence[str] = ()) -> "Analyst":
-        module = self.part("analysis")
-        kind: type[Analyst] = module.ANALYST if module else resolve_name(parts.GENERIC_ANALYST)
-        known_as = ["expert" if one in self.ladder[-1:] else one for one in players]
-        return kind(self, rules, tuple(known_as))
 
     def open_options(self, options: Options) -> dict[str, Any]:
         """The options that a player may know. One from a file, such as a map, may be secret."""

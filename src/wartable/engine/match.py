@@ -5,10 +5,11 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wartable.engine import record as records
 from wartable.engine.advice import Hint, Odds
+from wartable.engine.analyst import Analyst, analyst_for
 from wartable.engine.bots import Bot, Seat, ask
 from wartable.engine.contract import Event, State, seen_by
 from wartable.engine.dice import BOTS, Dice, Seed
@@ -24,9 +25,6 @@ from wartable.engine.seeds import checked_seed
 from wartable.engine.steps import ABORT, RESIGN, Reroll, Resignation, Step, count_moves
 from wartable.engine.timeline import Timeline
 from wartable.engine.work import Work
-
-if TYPE_CHECKING:
-    from wartable.analysis.analyst import Analyst
 
 STILL = "wartable.terminal.still:Still"  # by name, so that imports run one way
 STAND_IN = "stand-in"  # the kind of the event that tells people of one
@@ -301,8 +299,8 @@ class Match(Playable):
         return Position(self.game, self.rules, self._state.guess(self._viewer(seat), dice), cap)
 
     @cached_property
-    def analyst(self) -> "Analyst":
-        return self.game.analyst_for(self.rules, self.players)
+    def analyst(self) -> Analyst:
+        return analyst_for(self.game, self.rules, self.players)
 
     def hint(self) -> Hint:
         """The expert's move for the mover, and why. It only marks the match as assisted."""

@@ -20,12 +20,9 @@ PLACES = {
     "static": "ui/static",
     "starters": "starters",
 }
-# What stands in for a game's own. These are found by name too, so that imports run one way.
-GENERIC_ANALYST = "wartable.analysis.analyst:Analyst"
-GENERIC_EXPERT = "wartable.analysis.search:SearchBot"
 # What each module sets, and where it imports the base of that from.
 _DEFINES = {
-    "analysis": ("ANALYST", "wartable.analysis.analyst"),
+    "analysis": ("ANALYST", "wartable.engine.analyst"),
     "dialogue": ("DIALOGUE", "wartable.terminal.dialogue"),
     "encoding": ("ENCODING", "wartable.encoding.base"),
     "page": ("PAGE", "wartable.service.page"),

@@ -5,6 +5,7 @@ from math import isfinite
 
 from wartable.analysis.review import review
 from wartable.engine.advice import advice_dice
+from wartable.engine.analyst import analyst_for
 from wartable.engine.bots import Seat
 from wartable.testing.trial import Trial
 
@@ -14,7 +15,7 @@ SEARCHED = 2  # in place of either, where the generic search gives the advice
 
 
 def advice_shows_no_secret_and_changes_nothing(trial: Trial) -> None:
-    analyst = trial.game.analyst_for(trial.rules)
+    analyst = analyst_for(trial.game, trial.rules)
     stride = len(trial.actions) // (POSITIONS if trial.has_own_advice else SEARCHED) + 1
     for step, state in trial.positions():
         if step % stride or state.over:

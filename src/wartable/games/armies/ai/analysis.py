@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from wartable.analysis.analyst import Analyst, Estimate, Luck
 from wartable.engine.advice import Hint, Odds
+from wartable.engine.analyst import Analyst, Estimate, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import NOBODY, Event, State
 from wartable.engine.dice import BOTS, Dice, Seed

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import cast
 
-from wartable.analysis.analyst import Analyst, Luck
 from wartable.engine.advice import Hint, Odds, advice_dice
+from wartable.engine.analyst import Analyst, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import NOBODY, Event, Rules, State, View
 from wartable.engine.dice import SET_UP, Dice, Seed

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from statistics import fmean
 
-from wartable.analysis.analyst import Analyst, Luck
 from wartable.engine.advice import Hint, Odds
+from wartable.engine.analyst import Analyst, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice

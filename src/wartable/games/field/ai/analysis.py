@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from wartable.analysis.analyst import Analyst, Luck
 from wartable.engine.advice import Hint, Odds
+from wartable.engine.analyst import Analyst, Luck
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice

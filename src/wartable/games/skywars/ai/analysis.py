@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import cast
 
-from wartable.analysis.analyst import Analyst, Luck
 from wartable.engine.advice import Hint, Odds
+from wartable.engine.analyst import Analyst, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import Event, State
 from wartable.engine.dice import Dice

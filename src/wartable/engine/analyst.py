@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean, pstdev
 
-from wartable.analysis.search import HORIZON, Tree, has_score, payoff
 from wartable.engine.advice import Hint, Odds
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, Rules, State
 from wartable.engine.dice import Dice, Seed
 from wartable.engine.game import HUMAN, Game
 from wartable.engine.playout import play_at_random
+from wartable.engine.search import HORIZON, Tree, has_score, payoff
 
 PLAYOUTS = 40
 MOST_TOLD = 3  # events in the story of one turn
@@ -126,3 +126,9 @@ class Analyst:
 
     def _scale(self) -> int:
         return 1 if self.seats == 1 else 100
+
+
+def analyst_for(game: Game, rules: Rules, players: Sequence[str] = ()) -> Analyst:
+    module = game.part("analysis")
+    kind: type[Analyst] = module.ANALYST if module else Analyst
+    return kind(game, rules, ["expert" if one in game.ladder[-1:] else one for one in players])
