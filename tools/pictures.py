@@ -31,7 +31,7 @@ def staged(game: str) -> wartable.Match:
     match = wartable.new(game, seed=seed, **options)  # type: ignore[arg-type]
     while match.move_count < moves or match.to_move != 0:
         match.play(match.bot_move("expert"))
-    match.assign_seats(["Blue", COMPUTER][: match.seats], [HUMAN, "expert"][: match.seats])
+    match.assign_seats(["Blue", COMPUTER][: match.seats], [HUMAN, "level3"][: match.seats])
     return match
 
 
@@ -61,8 +61,9 @@ def main() -> None:
         sys.exit("No chromium is on the PATH, and WARTABLE_BROWSER names no browser.")
     with TemporaryDirectory() as scratch, serving(scratch) as address, sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=program).new_page(
-            base_url=address, viewport={"width": 1100, "height": 690}, reduced_motion="reduce"
+            base_url=address, viewport={"width": 1280, "height": 800}, reduced_motion="reduce"
         )
+        page.add_init_script('localStorage.tips = "off"')
         for game in SCENES:
             photograph(page, game, Path(scratch))
 

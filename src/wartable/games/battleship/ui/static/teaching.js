@@ -15,7 +15,7 @@ export function tips({ view, seat, legal, events }) {
   if (seat === null || legal.length === 0) return [];
   if (view.placing) {
     const text = "Drag a ship to move it, or just press Ready.";
-    return [{ id: "ready", at: ".orders .primary", text }];
+    return [{ id: "ready", at: ".orders .primary", text, below: true }];
   }
   const last = events.at(-1);
   const isOurHit = last?.kind === "shot" && last.seat === seat && last.result !== "miss";
