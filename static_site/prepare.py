@@ -24,7 +24,11 @@ from wartable.service.page import page_of
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compared with its source
 # Not anyio, which reads its own source.
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
-UNUSED = {"static", "idna", "bin", "cli", "rl", "tournaments", "feedback"}  # folders
+UNUSED = {"static", "idna", "bin"}  # folders
+UNUSED_PACKAGES = (  # of Wartable's own
+    *("classroom", "cli", "lab", "openspiel", "rl"),
+    *("submissions", "terminal", "testing", "tournaments"),
+)
 UNUSED_KINDS = (".pyi", ".c", ".h")
 
 
@@ -79,6 +83,8 @@ def _pack(packages: Path, target: Path) -> None:
         for file in sorted(packages.rglob("*.*")):
             name = file.relative_to(packages)
             if not file.is_file() or file.suffix in UNUSED_KINDS or UNUSED & {*name.parts}:
+                continue
+            if name.parts[0] == "wartable" and name.parts[1] in UNUSED_PACKAGES:
                 continue
             content, is_library = file.read_bytes(), name.parts[0].startswith(LIBRARIES)
             if str(file) in loaded and file.suffix == ".py":

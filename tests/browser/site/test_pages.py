@@ -37,7 +37,8 @@ def test_a_record_from_the_terminal_is_reviewed_and_passed_on_as_a_link(visit, t
     match.save(tmp_path / "game.json")
     ann = visit().go("/")
     ann.page.get_by_label("Open a match from a record").set_input_files(tmp_path / "game.json")
-    ann.settled().button("Link").click()
+    ann.settled().page.locator(".result summary").click()
+    ann.button("Link").click()
     address = ann.page.get_by_role("dialog").get_by_role("textbox").input_value()
     bob = visit()
     middle = len(address) // 2
