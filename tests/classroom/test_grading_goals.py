@@ -124,6 +124,12 @@ def test_a_bad_rubric_is_refused_with_its_cause(text, cause):
         read_rubric(find_game("battleship"), Source("mine.toml", text))
 
 
+def test_a_rubric_that_was_copied_from_a_page_is_read():
+    goal = '[[goal]]\nname = "Level\u00a01"\nagainst = "level1"\npoints = 5\n'
+    rubric = read_rubric(find_game("battleship"), Source("mine", f"```toml\nsize = 9\n{goal}```\n"))
+    assert (rubric.options.size, rubric.goals[0].name) == (9, "Level\u00a01")
+
+
 def test_the_manuals_rubric_is_read():
     page = (ROOT / "docs" / "grading.md").read_text("utf-8")
     text = page.partition("```toml rubric\n")[2].partition("```")[0]

@@ -12,11 +12,12 @@ import msgspec
 
 from wartable.config import text
 from wartable.config.file_options import Folder
-from wartable.config.rules_file import read_rules, write_rules
+from wartable.config.rules_file import read_rules, unfenced, write_rules
 from wartable.config.settings import Settings
 from wartable.config.text import Source
 from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.engine.game import Game
+from wartable.engine.names import clean_name
 from wartable.engine.options import Options
 
 MOST_GOALS = 20
@@ -85,15 +86,15 @@ def read_rubric(game: Game, source: Source, folder: Folder | None = None) -> Rub
         try:
             goals.append(_checked(msgspec.convert(entry, Goal), game, seats, goals))
         except (msgspec.ValidationError, BadInput) as error:
-            cause = str(error).replace("`$.", "`").removesuffix(".")
-            raise source.error(f"goal {number} cannot be used. {cause}.") from None
+            cause = str(error).replace("`$.", "`")
+            raise source.error(f"goal {number} cannot be used. {cause}") from None
     return Rubric(options, tuple(goals))
 
 
 def _without_goals(source: Source) -> Source:
     """The goals' lines are left blank, so that an error in the rest has its true line number."""
     lines, is_goal = [], False
-    for line in source.text.split("\n"):
+    for line in unfenced(source.text).split("\n"):
         header = "".join(line.partition("#")[0].split())
         if header.startswith("[") and header.endswith("]"):
             is_goal = header == "[[goal]]"
@@ -102,8 +103,7 @@ def _without_goals(source: Source) -> Source:
 
 
 def _checked(goal: Goal, game: Game, seats: int, earlier: list[Goal]) -> Goal:
-    if not goal.name.strip() or not goal.name.isprintable():
-        raise BadInput("Its `name` must be one line of text.")
+    goal = msgspec.structs.replace(goal, name=clean_name(goal.name, (1, 200)))
     if any(one.name == goal.name for one in earlier):
         raise BadInput(f"Another goal has the name {quoted(goal.name)}.")
     if not 0 <= goal.points <= 1_000_000:

@@ -46,7 +46,7 @@ def read_rules(source: Source, game: str) -> RulesFile:
         if not line.lstrip().startswith("#") and _TOO_DEEP.search(line):
             raise source.error(f"this nests more than {MAX_NESTING} deep.", number)
     try:
-        changes = tomllib.loads(_unfenced(source.text))
+        changes = tomllib.loads(unfenced(source.text))
     except RecursionError:
         raise source.error(f"this nests more than {MAX_NESTING} deep.") from None
     except ValueError as error:
@@ -72,7 +72,7 @@ def read_rules(source: Source, game: str) -> RulesFile:
     return RulesFile(source, preset, changes)
 
 
-def _unfenced(text: str) -> str:
+def unfenced(text: str) -> str:
     """The text without the Markdown fence that it was copied with. Lines keep their numbers."""
     fenced = re.fullmatch(r"(\s*+)```\w*+ *+(\n.*\n) *+```", text.rstrip(), re.DOTALL)
     return fenced[1] + fenced[2] if fenced else text
