@@ -263,12 +263,12 @@ def test_the_end_shows_the_whole_map_the_path_and_the_statistics(enter):
     assert "G--E" not in "".join(player.received)
     walk(player, "ArrowLeft")
     assert player.frame["recap"] == {
-        "rows": ["G--E", "----", "-GFE"],
+        "rows": ["G--E", "----", "--F-"],
         "steps": [[1, 3, "right"], [2, 3, "left"], [1, 3, "left"], [4, 3, "left"]],
         "critical_factor": 2,
     }
     whole = player.page.get_by_label("The whole map, with your path")
-    assert (whole.locator("use").count(), whole.locator(".path").count()) == (6, 1)
+    assert (whole.locator("use").count(), whole.locator(".path").count()) == (4, 1)
     player.page.locator(".result summary").click()
     for row in ("Piles of gold found 1 of 2", "Enemies killed 1 of 2", "Steps taken 4"):
         player.page.get_by_role("row", name=row).wait_for()

@@ -141,7 +141,7 @@ def test_a_finished_dungeon_shows_its_whole_map_and_the_path_also_in_the_replay(
     Path("map.txt").write_text("--F---\n------\n-G--E-\nP-----\n")
     typed = ["up", "right", "right", "up", "up", "save game.json"]
     played, ending = piped("play", "dungeon", "--seed", 1, typed=typed).out.split("The whole map")
-    whole = ["1 -  -  P  -  -", "2 -  -  ↑  -  -", "3 →  G→ ↑  -  E", "4 S↑ -  -  -  -"]
+    whole = ["1 -  -  P  -  -", "2 -  -  ↑  -  -", "3 →  →  ↑  -  E", "4 S↑ -  -  -  -"]
     assert [line[:15] for line in ending.splitlines()[1:5]] == whole
     assert whole[2] not in played
     assert whole[2] in piped("replay", "game.json", typed=["end"]).out
