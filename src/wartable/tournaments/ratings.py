@@ -15,7 +15,7 @@ from wartable.runs.intervals import Interval, student_t
 MIDDLE = 1500
 ELO = 400 / log(10)  # points for a unit of log-odds
 PRIOR = (ELO / 700) ** 2  # a weak pull to the middle, so that a perfect score stays finite
-ASSUMED = 0.5  # the weight of the model's own spread beside the measured one: two even games
+ASSUMED = 0.25  # the weight of the model's own spread beside the measured one: one even game
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
