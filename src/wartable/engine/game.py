@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -129,16 +129,23 @@ class Game:
 
     @property
     def players(self) -> dict[str, Player]:
-        expert = self.bots.get("expert") or Player("searches by playing games out", SearchBot)
-        named = {**self.bots, "expert": expert, "random": Player("any legal move", RandomBot)}
+        random = Player("any legal move", RandomBot)
+        return {**self.bots, "expert": self._expert, "random": random, **self._level_players}
+
+    @property
+    def _expert(self) -> Player:
+        return self.bots.get("expert") or Player("searches by playing games out", SearchBot)
+
+    @cached_property  # `players` is read at each move of a bot
+    def _level_players(self) -> dict[str, Player]:
         if not (skills := self.skills):
-            return named
+            return {}
+        expert = self._expert.make
         weaker = [
-            Player(skills.summary(lapses), partial(Level, skills, lapses, expert.make))
+            Player(skills.summary(lapses), partial(Level, skills, lapses, expert))
             for lapses in skills.lapses
         ]
-        top = Player("plays as the expert", expert.make)
-        return named | dict(zip(self.ladder, [*weaker, top], strict=True))
+        return dict(zip(self.ladder, [*weaker, Player("plays as the expert", expert)], strict=True))
 
     @property
     def ladder(self) -> list[str]:
