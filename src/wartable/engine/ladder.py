@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.dice import Dice, odds
 
+_HOW_OFTEN = ((0.9, ""), (0.4, "often "), (0.1, "sometimes "), (0, "now and then "))
+
 
 def fresh_dice(seat: Seat) -> Dice:
     return seat.dice
@@ -23,8 +25,7 @@ class Ladder:
     def summary(self, lapses: float) -> str:
         if lapses == 0:
             return "plays soundly, but has no special plan"
-        often = "" if lapses > 0.9 else "often " if lapses > 0.4 else "sometimes "
-        return f"{often if lapses > 0.1 else 'now and then '}{self.flaw}"
+        return next(words for least, words in _HOW_OFTEN if lapses > least) + self.flaw
 
 
 class Level(Bot):

@@ -135,7 +135,7 @@ def list_moves(jobs: MatchJobs, key: str, viewer: int | None) -> Work[list[dict[
 
 
 def award_medals(jobs: MatchJobs, key: str) -> Work[Medals]:
-    """They are kept with the result, so the levels play each match once."""
+    """A finished match's are kept with its result. Before the end, the levels play each time."""
     if (result := jobs.store.result_of(key)) and result.medals:
         return result.medals
     session = yield from jobs.store.loading(key)

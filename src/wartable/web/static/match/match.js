@@ -248,7 +248,7 @@ class LiveMatch {
   /** @param {Frame} frame */
   async build({ game, by_link, players, outcome }) {
     const stage = await buildStage(this.main, this.games, game, this.handle());
-    if (by_link) stage.screen.querySelector(".bar")?.append(this.bars.element);
+    if (by_link) stage.bar.append(this.bars.element);
     if (players.length === 1 && !outcome && stage.game.ladder.length > 0)
       request(`/api/matches/${this.key}/medals`).then(
         ({ targets }) => stage.showTargets(targets),
