@@ -1,74 +1,102 @@
-"""A review in words, the same for the terminal and the page."""
+"""A review in words, the same for the terminal, the page and a student's feedback."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wartable.analysis.luck import LuckTotal
-from wartable.analysis.review import Alternative, Review, SeatReview
-from wartable.words import counted, percent
+from wartable.analysis.review import Moment, SeatReview
+from wartable.engine.match import Match
+from wartable.words import counted, listed, percent
 
 # Luck is named once it is as rare as this share of games.
 _DEGREES = {0.025: "very {}", 0.1: "{}", 0.3: "a little {}"}
 _RAREST = 1_000
+_NOTABLE = 0.1  # luck this rare, over all its kinds, belongs in the verdict
+_MOST_NAMED = 6  # kinds of action in one turn
 
 
 @dataclass(frozen=True)
-class Remark:
-    text: str
-    detail: str = ""
-    move: int | None = None  # the position that it is about
+class Scene:
+    """One mistake. Its position is the one after `move - 1` moves."""
+
+    move: int
+    headline: str
+    detail: str
+    played: tuple[str, ...]
+    better: tuple[str, ...]
+    played_text: str
+    better_text: str
 
 
-def sections(review: Review) -> dict[str, list[Remark]]:
-    is_alone = len(review.seats) == 1  # the story of a game for one says "you" too
-    names = ["You" if is_alone else seat.name for seat in review.seats]
-    mark = "" if is_alone else "%"
-    turning = [
-        Remark(
-            f"Move {one.move:,}: {standing_title(review)} goes from "
-            f"{_number(one.before)}{mark} to {_number(one.after)}{mark}.",
-            one.story,
-            one.move,
-        )
-        for one in review.turning_points
-    ]
-    instead = [_instead(one, names[one.seat], review.cost_unit) for one in review.alternatives]
-    seats = list(zip(names, review.seats, strict=True))
-    luck = [_luck("" if is_alone else name, total) for name, seat in seats for total in seat.luck]
-    return {
-        "Turning points": turning or [Remark("None.")],
-        "The expert would have played": instead or [Remark("Nothing better.")],
-        "Play": [_play(name, seat, review.cost_unit) for name, seat in seats],
-        "Luck": luck or [Remark("There is no luck to report for this game.")],
-    }
+@dataclass(frozen=True)
+class Story:
+    seat: int
+    name: str
+    verdict: str
+    moments: list[Scene]  # the costliest first
+    luck: list[str]
 
 
-def standing_title(review: Review) -> str:
-    whose = f"{review.seats[0].name}'s" if len(review.seats) > 1 else "the"
-    return f"{whose} {review.standing_name}"
+def story(match: Match, found: SeatReview) -> Story:
+    scenes = list(map(_scene, found.moments()))
+    luck = [_luck(total) for total in found.luck if total.variance > 0]
+    verdict = " ".join(filter(None, [_result(match, found.seat), _play(found), _fortune(found)]))
+    return Story(found.seat, match.names[found.seat], verdict, scenes, luck)
 
 
-def _instead(one: Alternative, name: str, unit: str) -> Remark:
-    text = f"Move {one.move:,}: {name} chose {one.played}, but {one.expert} was better."
-    if one.first_move < one.move:
-        text = f"Moves {one.first_move:,} to {one.move:,}: {name} had a better choice."
-    detail = f"That cost about {_number(one.cost)} {unit}. The hint was: {one.reason}"
-    return Remark(text, detail, one.first_move - 1)
+def _result(match: Match, seat: int) -> str:
+    outcome = match.outcome
+    if outcome is None or outcome.capped:
+        return ""
+    if match.seats == 1:
+        return f"You scored {outcome.scores[0]:,}."
+    if outcome.winner is None:
+        return "Nobody won."
+    return "You won." if outcome.winner == seat else "You lost."
 
 
-def _play(name: str, seat: SeatReview, unit: str) -> Remark:
-    choices = counted(seat.choices, "choice")
-    sound = f"{name} played as well as the expert in {seat.sound:,} of {choices}."
-    return Remark(
-        sound, f"Together, the other choices cost {_number(seat.cost)} {unit}." if seat.cost else ""
+def _play(found: SeatReview) -> str:
+    death = (
+        f" {found.sound_death.lesson.headline} {found.sound_death.lesson.detail}"
+        if found.sound_death
+        else ""
     )
+    if not found.choices:
+        return "You had no choice to make."
+    if not found.mistakes:
+        return f"The review found no clear mistake.{death}"
+    count, worst = len(found.mistakes), found.mistakes[0].move
+    which = "at move" if count == 1 else "and the worst was move"
+    return f"You made {counted(count, 'clear mistake')}, {which} {worst:,}.{death}"
 
 
-def _luck(name: str, total: LuckTotal) -> Remark:
+def _fortune(found: SeatReview) -> str:
+    """Among several kinds of luck, one is often rare, so the bar rises with their number."""
+    totals = [total for total in found.luck if total.variance > 0]
+    notable = {one.sigmas() > 0 for one in totals if one.rarity() * len(totals) <= _NOTABLE}
+    if len(notable) != 1 or found.sound_death:
+        return ""
+    return "Luck was on your side." if notable.pop() else "Luck was against you."
+
+
+def _scene(moment: Moment) -> Scene:
+    lesson, played = moment.lesson, moment.played
+    words = _in_words(played), _in_words(lesson.better)
+    return Scene(moment.move, lesson.headline, lesson.detail, played, lesson.better, *words)
+
+
+def _in_words(actions: Sequence[str]) -> str:
+    counts = Counter(actions).most_common()
+    named = [action if n == 1 else f"{action} × {n:,}" for action, n in counts[:_MOST_NAMED]]
+    return listed(named + ["others"] * (len(counts) > _MOST_NAMED))
+
+
+def _luck(total: LuckTotal) -> str:
     usual = f"against {_number(total.expected)} expected"
     if total.chances and len(total.chances) == 1:
         usual = f"with a chance of {percent(total.expected)}"
-    what = f"{name}, {total.what}" if name else total.what.capitalize()
-    return Remark(f"{what}: {_number(total.actual)}, {usual}.", _how_lucky(total))
+    return f"{total.what.capitalize()}: {_number(total.actual)}, {usual}. {_how_lucky(total)}"
 
 
 def _how_lucky(total: LuckTotal) -> str:

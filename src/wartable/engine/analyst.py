@@ -1,28 +1,33 @@
 """Odds, hints and the judging of moves. A game refines these in its `analysis` module."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
-from statistics import fmean, pstdev
 
 from wartable.engine.advice import Hint, Odds
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, Rules, State
-from wartable.engine.dice import Dice, Seed
 from wartable.engine.game import HUMAN, Game
-from wartable.engine.playout import play_at_random
-from wartable.engine.search import HORIZON, Tree, has_score, payoff
-
-PLAYOUTS = 40
-MOST_TOLD = 3  # events in the story of one turn
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A figure found by sampling, with its standard error."""
+class Choice:
+    """A move to be judged."""
 
-    value: float
-    error: float
+    seat: Seat  # the mover's, just before it
+    actions: Sequence[int]  # one, unless the analyst judges whole turns
+    end: State  # where the match ended. It only tells whether this choice led to a death
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a review could say of one choice, to the player who made it."""
+
+    headline: str  # such as "You left too early."
+    detail: str  # why, with no figure that is not calibrated
+    better: tuple[str, ...]  # the actions to play instead. With none, the choice was sound
+    cost: float  # in any one unit. It puts the lessons in order, and is never shown
+    error: float = 0  # the standard error of a cost that comes from samples
+    is_fatal: bool = False  # whether the choice led to the player's death. That is always told
 
 
 @dataclass(frozen=True)
@@ -56,11 +61,13 @@ class Luck:
 class Analyst:
     """Advises on any game, by search and random playouts.
 
-    A method that takes a `Seat` may be shown during play, so it uses only what that seat knows.
-    One that takes a `State` is for the review. It may read secrets, but must not change the state.
+    A method that takes a `Seat` uses only what that seat knows.
     """
 
     shows_odds = True  # before anyone asks; False where they would spoil the game
+    judges_whole_turns = False  # whether a turn of several actions, such as a draft, is one choice
+    shares_luck = False  # whether one seat's move can bring luck to another
+    least_cost = 0.05  # a lesson that costs less is a trifle
 
     def __init__(self, game: Game, rules: Rules, players: Sequence[str] = ()) -> None:
         self.rules = rules
@@ -85,47 +92,13 @@ class Analyst:
     def odds(self, seat: Seat) -> Odds | None:
         return None
 
-    def cost_unit(self) -> str:
-        is_score = self.seats == 1 or has_score(self.rules.start(Seed(0, 0)))
-        return "points of score" if is_score else "points of winning chance"
-
-    def cost(self, seat: Seat, played: int, best: int) -> float:
-        """How much worse the move played was than the expert's, given what the seat knew."""
-        tree = Tree(seat)
-        moves, scale = tree.root.children, 1 if tree.is_for_score else self._scale()
-        if played not in moves or best not in moves:
-            return 0.0
-        return (moves[best].mean() - moves[played].mean()) * scale
-
-    def turn_cost(self, seat: Seat, played: Sequence[int], best: Sequence[int]) -> float:
-        """As `cost`, where the hint gave a whole turn. `seat` is as that turn began."""
-        return 0.0 if played[0] == best[0] else self.cost(seat, played[0], best[0])
-
-    def standing_name(self) -> str:
-        """What `standing` measures. With several seats it is seat 0's, in percent."""
-        return "expected score" if self.seats == 1 else "winning chance"
-
-    def standing(self, state: State, dice: Dice) -> float | Estimate:
-        """How well seat 0 stands, by an estimate that does not know the dice to come."""
-        payoffs = []
-        for _ in range(1 if state.over else PLAYOUTS):
-            future = state.copy()
-            future.dice = dice.fork()
-            play_at_random(future, dice, HORIZON)
-            payoffs.append(payoff(future, 0, self.seats))
-        error = pstdev(payoffs) / sqrt(len(payoffs))
-        return Estimate(fmean(payoffs) * self._scale(), error * self._scale())
-
-    def story(self, events: list[Event], tell: Callable[[Event], str]) -> str:
-        """What happened in a turn, in short."""
-        return " ".join(map(tell, events[:MOST_TOLD]))
+    def judge(self, choice: Choice) -> Lesson | None:
+        """What was wrong with a choice, given what the seat knew."""
+        return None
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         """What chance did on this move. `seat` is the mover's, as things stood before it."""
         return []
-
-    def _scale(self) -> int:
-        return 1 if self.seats == 1 else 100
 
 
 def analyst_for(game: Game, rules: Rules, players: Sequence[str] = ()) -> Analyst:

@@ -221,6 +221,9 @@ class Match(Playable):
         """A new state, as the match began. Like `replay`, it holds secrets: it is for reviews."""
         return self.rules.start(self._timeline.seed)
 
+    def last_state(self) -> State:
+        return self._state.copy()
+
     def replay(self) -> Iterator[tuple[Step, list[Event], State]]:
         """Each step that stands, with all its events and the one state that the steps move on."""
         state = self.first_state()

@@ -6,7 +6,7 @@ from time import process_time
 import msgspec
 
 from wartable.analysis.review import reviewing
-from wartable.analysis.review_text import sections, standing_title
+from wartable.analysis.review_text import story
 from wartable.engine.contract import NOBODY, Event, seen_by
 from wartable.engine.errors import printable
 from wartable.engine.match import Match
@@ -95,10 +95,4 @@ def _merge_repeats(lines: Counter[str]) -> list[str]:
 
 def review_of(match: Match) -> Work[dict[str, object]]:
     found = yield from reviewing(match)
-    return {
-        "standing": standing_title(found),
-        "percent": len(found.seats) > 1,
-        "standings": found.standings,
-        "sections": sections(found),
-        "faulted": [one.move for one in found.alternatives],
-    }
+    return {"seats": [story(match, one) for one in found]}
