@@ -11,7 +11,8 @@ from support.lab import found
 
 import wartable
 from wartable.analysis.review import review
-from wartable.classroom.feedback.pages import costly_moves
+from wartable.analysis.review_text import story
+from wartable.classroom.feedback.pages import GameSection, add_review
 from wartable.tournaments.results import SavedTournament
 
 CAREFUL = "print('ann thinks <b>'); return 'auto' if 'auto' in legal else legal[0]"
@@ -43,11 +44,11 @@ def test_a_page_tells_a_student_about_their_own_bot_and_no_other(bot):
         assert f"{level} {won} 0 {4 - won}" in page
     lost = wartable.load(own / "loss-1.json")
     seat = lost.names.index("ann")
-    worst = max(
-        (one for one in review(lost).alternatives if one.seat == seat), key=lambda a: a.cost
-    )
-    assert lost.outcome.winner != seat
-    assert f"Move {worst.move}: your bot chose {worst.played}. Better was {worst.expert}" in page
+    told = story(lost, review(lost, [seat])[0])
+    worst = told.moments[0]
+    assert told.verdict.startswith("You lost.")
+    assert f"{told.verdict} Move {worst.move}: {worst.headline} {worst.detail}" in page
+    assert f"Your move: {worst.played_text} Better: {worst.better_text}" in page
     assert ("ann thinks <b>" in page, "against zebedee" in page) == (True, True)
     assert not any("private" in file.read_text("utf-8") for file in own.iterdir())
     crashed = words("out/feedback/yolanda/feedback.html")
@@ -63,19 +64,6 @@ def test_a_page_tells_a_student_about_their_own_bot_and_no_other(bot):
         assert b"zebedee" not in b"".join([page.read_bytes(), *records.values()])
         assert not re.search(r"Game \d", words(page))
         assert all(name in wartable.load(page.with_name(file)).names for file in records)
-
-
-def test_a_move_that_was_overlooked_for_many_turns_is_shown_once():
-    match = wartable.new("battleship", seed=1, size=6, fleet=[3, 2])
-    match.play("auto")
-    while not match.outcome:
-        match.play(match.bot_move("expert") if match.to_move else match.legal()[0])
-    overlooked = [one.expert for one in review(match).alternatives if one.seat == 0]
-    assert overlooked == ["A2", "A2", "A2", "A2", "A3"]
-    assert [move.heading for move in costly_moves(match, 0, {})] == [
-        "Move 12: your bot chose F1. Better was A2.",
-        "Move 23: your bot chose F2. Better was A3.",
-    ]
 
 
 def test_a_bot_that_beat_the_class_learns_from_its_losses_to_the_levels(bot):
@@ -136,5 +124,6 @@ def test_both_seas_fit_a_phone():
     match.play("auto")
     while not match.outcome:
         match.play(match.bot_move("hunter") if match.to_move else match.legal()[0])
-    narrow = costly_moves(match, 0, {})[0].pictures["narrow"]
+    add_review(shown := GameSection("", ""), match, 0, {})
+    narrow = shown.moves[0].pictures["narrow"]
     assert (narrow.columns <= 40, narrow.html.count("Afloat")) == (True, 2)

@@ -29,7 +29,7 @@ def test_luck_averages_to_nothing(game):
         match = wartable.new(game, seed=seed, **options)
         while not match.outcome:
             match.play(match.bot_move(player))
-        for seat in review(match).seats:
+        for seat in review(match):
             for luck in seat.luck:
                 by_kind[luck.what].append(luck)
     assert len(by_kind) >= kinds

@@ -70,7 +70,7 @@ def test_hint_undo_save_resume_and_review():
     assert back["assists"] == ["hint", "undo"]
     assert "wins!" in command("resume on.json", ["call", "raise 1"] * 30 + ["save end.json"])
     command("replay end.json --verify")
-    assert "winning chance" in command("review end.json").lower()
+    assert "clear mistake" in command("review end.json").lower()
 
 
 def test_simulation_is_the_same_on_workers_and_sweeps_an_option():

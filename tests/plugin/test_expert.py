@@ -24,10 +24,11 @@ def test_it_plays_for_the_score(card, answer):
     assert {match.bot_move("expert") for match in facing_a_bet(card)} == {answer}
 
 
-def test_a_review_counts_a_mistake_in_points_of_score():
+def test_a_review_finds_a_mistake_that_only_loses_more():
     match = next(facing_a_bet("J"))
     match.play("bet")
-    assert (review(match).seats[1].cost, match.analyst.cost_unit()) == (1, "points of score")
+    [moment] = review(match, [1])[0].moments()
+    assert (moment.lesson.better, "scored" in moment.lesson.detail) == (("pass",), True)
 
 
 class Truce(State):

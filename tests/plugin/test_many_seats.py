@@ -33,7 +33,7 @@ def walker(legal):
 def test_a_simulation_has_a_rate_for_each_seat(seats):
     run = wartable.simulate("race", games=300, seed=1, workers=1, seats=seats)
     assert (len(run.summary["wins_ci95"]), sum(run.summary["wins"])) == (seats, 300)
-    assert len(review(run.match(7)).seats) == seats
+    assert len(review(run.match(7))) == seats
 
 
 def test_a_tournament_rotates_the_seats_and_rates_by_placings():

@@ -84,7 +84,10 @@ def test_yes_can_be_typed_in_many_ways(typed):
 @pytest.mark.parametrize("name", ["Zoë", "李小龙", "[red]x[/]", "<b>x</b>", "=1+1"])
 def test_a_name_is_shown_as_typed_in_play_and_in_the_review(name):
     assert f"{name}, your move" in piped(*FIELD, typed=[name, "3", "1,1", "save game.json"]).out
-    assert name in piped("review", "game.json").out
+    two = wartable.load("game.json")
+    two.assign_seats([name, "Bob"], ["human", "human"])
+    two.save("game.json")
+    assert f"For {name}: " in piped("review", "game.json").out
 
 
 @pytest.mark.parametrize("game", WALKS)

@@ -1,11 +1,17 @@
-"""One kind of luck, added up over a match, and how rare that total is."""
+"""Luck: what the dice did in any game, each kind added up over a match, and how rare that is."""
 
 from dataclasses import dataclass, field
 from math import isclose, prod, sqrt
-from statistics import NormalDist
+from statistics import NormalDist, mean
 
 from wartable.engine.analyst import Luck
+from wartable.engine.contract import State
+from wartable.engine.dice import BOTS, Dice, Seed
+from wartable.engine.playout import play_at_random
+from wartable.engine.search import GUESS_COST, SHORT_HORIZON, has_score, payoff
 
+REROLLS = 19  # of each move that used the dice
+BUDGET = 4_000  # actions played out to tell which of a move's results are the good ones
 MOST_EXACT = 500  # chances. The exact sum takes quadratic time, so more use the normal curve
 
 
@@ -51,3 +57,53 @@ class LuckTotal:
             totals = [same * (1 - chance) + one_less * chance for same, one_less in pairs]
         actual = int(self.actual)
         return sum(totals[actual:] if actual > self.expected else totals[: actual + 1])
+
+
+def luck_of_the_dice(before: State, action: int, after: State, move: int) -> list[Luck]:
+    """For each seat, whether the real result of a move was better than its usual one.
+
+    The real result is treated just as the rerolled ones are. So the chance given is right,
+    however roughly the results are valued.
+    """
+    if _dice_state(before.dice) == _dice_state(after.dice):
+        return []
+    dice, results = Seed(0, move).dice(BOTS, 1), [after]
+    for _ in range(REROLLS):
+        results.append(again := before.copy())
+        again.dice = dice.fork()
+        again.apply(action)
+    keys = [(one.over, one.winner, one.to_move, *one.fingerprint()) for one in results]
+    distinct = dict(zip(keys, results, strict=True))
+    if len(distinct) == 1:
+        return []
+    values = dict(zip(distinct, _values(list(distinct.values()), dice), strict=True))
+    found = []
+    for seat in range(before.seats):
+        own = [values[key][seat] for key in keys]
+        usual = mean(own)
+        went_well = [value > usual for value in own]
+        if any(went_well):
+            chance = sum(went_well) / len(own)
+            found.append(
+                Luck.chanced(seat, "times that chance went your way", went_well[0], chance)
+            )
+    return found
+
+
+def _dice_state(dice: Dice) -> tuple[int, ...]:
+    return dice.a, dice.b, dice.c, dice.d
+
+
+def _values(states: list[State], dice: Dice) -> list[list[float]]:
+    """What each seat gains from each state in random play, with the same dice for all."""
+    seats, work = states[0].seats, 0
+    totals = [[0.0] * seats for _ in states]
+    while work < BUDGET:
+        chances, moves = dice.fork(), dice.fork()
+        for state, total in zip(states, totals, strict=True):
+            end = state.copy()
+            end.dice = chances.copy()
+            work += GUESS_COST + play_at_random(end, moves.copy(), SHORT_HORIZON)
+            for seat in range(seats):
+                total[seat] += end.score(seat) if has_score(end) else payoff(end, seat, seats)
+    return totals

@@ -6,7 +6,7 @@ from math import ceil
 from statistics import NormalDist
 from time import process_time
 
-from wartable.analysis.luck import LuckTotal
+from wartable.analysis.luck import LuckTotal, luck_of_the_dice
 from wartable.engine.advice import advice_dice
 from wartable.engine.analyst import Choice, Lesson, Luck
 from wartable.engine.bots import Seat
@@ -86,10 +86,14 @@ def reviewing(match: Match, seats: Sequence[int] = ()) -> Work[list[SeatReview]]
             if lesson := analyst.judge(choice):
                 played = tuple(one.text for one in turn)
                 candidates[step.seat].append(Moment(number, played, lesson))
-        if is_own or analyst.shares_luck:
-            for luck in analyst.luck(_seat(before), step.action, events, after):
-                if luck.seat in found:
-                    found[luck.seat].add_luck(luck)
+        lucks = []
+        if not analyst.has_luck:
+            lucks = luck_of_the_dice(before, step.action, after, number)
+        elif is_own or analyst.shares_luck:
+            lucks = analyst.luck(_seat(before), step.action, events, after)
+        for luck in lucks:
+            if luck.seat in found:
+                found[luck.seat].add_luck(luck)
         spent = process_time() - began
         _check_pace(spent, index + 1, len(steps))
         yield (index + 1) / len(steps)

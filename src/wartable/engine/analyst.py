@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import hypot
 
 from wartable.engine.advice import Hint, Odds
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, Rules, State
 from wartable.engine.game import HUMAN, Game
+from wartable.engine.search import Tree
+
+SURE = 200  # guesses in which a move must win at once, to be called a win
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class Analyst:
     shows_odds = True  # before anyone asks; False where they would spoil the game
     judges_whole_turns = False  # whether a turn of several actions, such as a draft, is one choice
     shares_luck = False  # whether one seat's move can bring luck to another
-    least_cost = 0.05  # a lesson that costs less is a trifle
+    least_cost = 0.1  # a lesson that costs less is a trifle
 
     def __init__(self, game: Game, rules: Rules, players: Sequence[str] = ()) -> None:
         self.rules = rules
@@ -94,11 +98,39 @@ class Analyst:
 
     def judge(self, choice: Choice) -> Lesson | None:
         """What was wrong with a choice, given what the seat knew."""
-        return None
+        played, search = choice.actions[0], Tree(choice.seat)
+        best, moves = search.best(), search.root.children
+        span = search.most - search.least
+        if played in moves and moves[best].mean() - moves[played].mean() <= self.least_cost * span:
+            return None
+        # The best of many moves owes something to luck, so the two are measured afresh.
+        duel = Tree(choice.seat, [best, played]).root.children
+        better, worse = duel[best], duel[played]
+        if not span or better.mean() <= worse.mean():
+            return None
+        if self.seats > 1 and all(_wins(choice.seat, best) for _ in range(SURE)):
+            headline, detail = "You missed a win.", f"{self.actions[best]} wins at once."
+        else:
+            did = "scored clearly more" if search.is_for_score else "won clearly more often"
+            headline, detail = "You had a better move.", f"In trial games from here, it {did}."
+        # A few trials can all agree by chance, so one result of the other kind is allowed for.
+        error = hypot(better.error() / span, worse.error() / span, 1 / worse.visits)
+        cost = (better.mean() - worse.mean()) / span
+        return Lesson(headline, detail, (self.actions[best],), cost, error)
+
+    @property
+    def has_luck(self) -> bool:
+        return type(self).luck is not Analyst.luck
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         """What chance did on this move. `seat` is the mover's, as things stood before it."""
         return []
+
+
+def _wins(seat: Seat, action: int) -> bool:
+    state = seat.guess()
+    state.apply(action)
+    return state.over and state.winner == seat.number
 
 
 def analyst_for(game: Game, rules: Rules, players: Sequence[str] = ()) -> Analyst:

@@ -18,7 +18,9 @@ from wartable.engine.errors import DeadEnd
 from wartable.engine.playout import play_at_random
 
 BUDGET: Final = 20_000  # actions tried for one choice
-HORIZON: Final = 300  # actions in one playout
+MOST_BUDGETS: Final = 5  # spent on trying each move once, where playouts are long
+HORIZON: Final = 20_000  # actions in one playout
+SHORT_HORIZON: Final = 300  # where random play does not end the game
 GUESS_COST: Final = 5  # in actions
 EXPLORATION: Final = 0.7
 
@@ -31,9 +33,14 @@ class Node:
         self.visits = 0
         self.offers = 0  # how often this move was legal when its parent was reached
         self.total = 0.0  # of payoffs, to whoever made the move
+        self.squares = 0.0
 
     def mean(self) -> float:
         return self.total / self.visits
+
+    def error(self) -> float:
+        """The standard error of the mean."""
+        return sqrt(max(self.squares / self.visits - self.mean() ** 2, 0.0) / self.visits)
 
     def after_any_move(self) -> "Node":
         if self.after_sealed is None:
@@ -57,41 +64,52 @@ def payoff(state: State, seat: i64, seats: i64) -> float:
 
 @final
 class Tree:
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, only: list[int] | None = None) -> None:
+        """With `only`, those first moves are tried in turn, so that they can be compared."""
         self.root = Node()
+        self.horizon: i64 = HORIZON
         self.is_for_score = False
         self.least = float("inf")
         self.most = float("-inf")
+        moves = only or seat.legal()
         work: i64 = 0
-        while work < BUDGET:
+        playouts = 0
+        while work < BUDGET or (playouts < len(moves) and work < MOST_BUDGETS * BUDGET):
             guess = seat.guess()
-            if work == 0:
-                self.is_for_score = has_score(guess)
-            work += GUESS_COST + self._playout(guess, seat.dice)
+            self.is_for_score = has_score(guess)
+            first = [only[playouts % len(only)]] if only else moves
+            steps = self._playout(guess, seat.dice, first)
+            if steps < HORIZON:
+                work += GUESS_COST + steps
+                playouts += 1
+            else:
+                self.root, self.horizon, work, playouts = Node(), SHORT_HORIZON, 0, 0
+                self.least, self.most = float("inf"), float("-inf")
 
     def best(self) -> int:
         children = self.root.children
         return max(children, key=lambda action: (children[action].visits, children[action].total))
 
-    def _playout(self, state: State, dice: Dice) -> i64:
+    def _playout(self, state: State, dice: Dice, first: list[int]) -> i64:
         node = self.root
         path: list[tuple[Node, i64]] = []
         is_new = False
-        while not (state.over or is_new) and len(path) < HORIZON:
-            action = self._select(node, state.legal(), dice)
+        while not (state.over or is_new) and len(path) < self.horizon:
+            action = self._select(node, state.legal() if path else first, dice)
             child = node.children[action]
             path.append((child, state.to_move))
             is_new = child.visits == 0
             # Whoever chooses next must not answer a choice that is still sealed.
             node = node.after_any_move() if state.sealed_choices_left() > 1 else child
             state.apply(action)
-        steps = len(path) + play_at_random(state, dice, HORIZON - len(path))
+        steps = len(path) + play_at_random(state, dice, self.horizon - len(path))
         for_score = self.is_for_score
         for node, mover in path:
             gain = float(state.score(mover)) if for_score else payoff(state, mover, state.seats)
             self.least, self.most = min(self.least, gain), max(self.most, gain)
             node.visits += 1
             node.total += gain
+            node.squares += gain * gain
         return steps
 
     def _select(self, node: Node, legal: list[int], dice: Dice) -> int:

@@ -36,9 +36,13 @@ def a_match_can_be_reviewed(trial: Trial) -> None:
     moves = REVIEWED_MOVES if trial.has_own_advice else SEARCHED
     for move in islice(trial.moves_for(match), moves):
         match.play(move)
-    found = review(match)
-    numbers = [standing for _, standing in found.standings] + [seat.cost for seat in found.seats]
-    numbers += [luck.sigmas() for seat in found.seats for luck in seat.luck]
-    trial.require(
-        all(map(isfinite, numbers)), match.move_count, "a review has a figure that is not finite"
-    )
+    for found in review(match, range(match.seats)):
+        numbers = [one.lesson.cost for one in found.mistakes]
+        numbers += [luck.sigmas() for luck in found.luck]
+        is_finite = all(map(isfinite, numbers))
+        trial.require(is_finite, match.move_count, "a review has a figure that is not finite")
+        for one in found.mistakes:
+            position = match.copy()
+            position.seek(one.move - 1)
+            is_legal = one.lesson.better[0] in position.legal()
+            trial.require(is_legal, one.move, "a review's better move is not legal")

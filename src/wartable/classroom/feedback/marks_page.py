@@ -2,7 +2,7 @@
 
 import base64
 
-from wartable.classroom.feedback.pages import GameSection, add_report, costly_moves, excerpt
+from wartable.classroom.feedback.pages import GameSection, add_report, add_review, excerpt
 from wartable.classroom.goals import requirement
 from wartable.classroom.marks import Mark
 from wartable.engine.errors import BadInput, printable
@@ -32,8 +32,7 @@ def marks_files(mark: Mark, program: Program, game: Game) -> dict[str, bytes]:
         shown = GameSection(heading, f"A game for the goal “{loss.goal}”.", "loss-1.json")
         records[shown.file] = loss.record
         try:
-            shown.moves = costly_moves(loads(loss.record), loss.seat, loss.printed)
-            shown.note = "" if shown.moves else "The expert found no better move in this game."
+            add_review(shown, loads(loss.record), loss.seat, loss.printed)
         except BadInput as error:
             shown.note = str(error)
         losses.append(shown)

@@ -6,7 +6,7 @@ It shows a rival's name and moves, but never the rival's output or why it forfei
 import base64
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
@@ -14,7 +14,7 @@ from rich.color import parse_rgb_hex
 from rich.terminal_theme import TerminalTheme
 
 from wartable.analysis.review import review
-from wartable.analysis.review_text import sections
+from wartable.analysis.review_text import Scene, story
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.game import OUTSIDE
 from wartable.engine.match import Match
@@ -34,7 +34,6 @@ from wartable.tournaments.terms import Terms
 from wartable.words import counted, listed
 
 MOST_LOSSES = 3
-MOST_MOVES = 3  # of each loss
 PICTURE_COLUMNS = {"wide": 72, "narrow": 40}  # the page shows the one that suits the screen
 PICTURE_LINES = 60
 
@@ -55,10 +54,26 @@ class Picture:
 
 @dataclass(frozen=True)
 class CostlyMove:
-    heading: str
-    detail: str
+    scene: Scene
     pictures: dict[str, Picture]  # what the bot could see when it chose, for each kind of screen
     printed: str
+
+
+@dataclass
+class GameSection:
+    """A game on the page."""
+
+    heading: str
+    where: str
+    file: str = ""
+    note: str = ""
+    advice: str = ""
+    report: str = ""
+    output: str = ""
+    output_label: str = ""  # an error needs none
+    verdict: str = ""
+    luck: Sequence[str] = ()
+    moves: list[CostlyMove] = field(default_factory=list)
 
 
 def chosen_losses(
@@ -89,25 +104,15 @@ def _forfeit_decided(game: GameResult, name: str) -> bool:
     return bool(game.forfeits) and (name not in working or {*working} == {name})
 
 
-def costly_moves(match: Match, seat: int, printed: Mapping[int, str]) -> list[CostlyMove]:
-    """In the order of play. It raises BadInput if the game is too long to review."""
-    found = review(match, only=seat)
-    found.seats[seat].name = "your bot"
-    own = sorted(found.alternatives, key=lambda one: -one.cost)
-    # A bot can overlook one good move for many turns. That is one lesson, so the costliest stays.
-    lessons = {one.expert: one for one in reversed(own)}.values()
-    worst = sorted(lessons, key=lambda one: -one.cost)[:MOST_MOVES]
-    moves, match = [], match.copy()
-    for one in sorted(worst, key=lambda one: one.move):
-        [remark] = sections(replace(found, alternatives=[one]))["The expert would have played"]
-        heading = f"Move {one.move:,}: your bot chose {one.played}. Better was {one.expert}."
-        if one.first_move < one.move:
-            heading = remark.text
-        match.seek(one.first_move - 1)
-        output = "".join(printed.get(move, "") for move in range(one.first_move, one.move + 1))
+def add_review(shown: GameSection, match: Match, seat: int, printed: Mapping[int, str]) -> None:
+    """It raises BadInput if the game is too long to review."""
+    told, match = story(match, review(match, [seat])[0]), match.copy()
+    shown.verdict, shown.luck = told.verdict, told.luck
+    for scene in told.moments:
+        match.seek(scene.move - 1)
+        output = "".join(printed.get(scene.move + part, "") for part in range(len(scene.played)))
         pictures = {kind: _picture(match, seat, width) for kind, width in PICTURE_COLUMNS.items()}
-        moves.append(CostlyMove(heading, remark.detail, pictures, output))
-    return moves
+        shown.moves.append(CostlyMove(scene, pictures, output))
 
 
 def _picture(match: Match, seat: int, columns: int) -> Picture:
@@ -140,21 +145,6 @@ class PageData:
     levels: Sequence[Level]
     hide_names: bool
     program: Program
-
-
-@dataclass
-class GameSection:
-    """A game on the page."""
-
-    heading: str
-    where: str
-    file: str = ""
-    note: str = ""
-    advice: str = ""
-    report: str = ""
-    output: str = ""
-    output_label: str = ""  # an error needs none
-    moves: list[CostlyMove] = field(default_factory=list)
 
 
 def feedback_files(entry: PageData) -> dict[str, bytes]:
@@ -243,9 +233,7 @@ class _FeedbackPage:
         one = GameSection(heading, self._where(folder, game))
         try:
             kept = self._attach(one, folder, game, f"loss-{index}.json")
-            one.moves = costly_moves(kept.match, seat, kept.printed[seat])
-            if not one.moves:
-                one.note = "The expert found no better move in this game."
+            add_review(one, kept.match, seat, kept.printed[seat])
         except BadInput as error:
             one.note = self._without_paths(error)
         return one
