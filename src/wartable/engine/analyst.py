@@ -71,7 +71,7 @@ class Analyst:
     shows_odds = True  # before anyone asks; False where they would spoil the game
     judges_whole_turns = False  # whether a turn of several actions, such as a draft, is one choice
     shares_luck = False  # whether one seat's move can bring luck to another
-    least_cost = 0.1  # a lesson that costs less is a trifle
+    least_cost = 0.25  # a lesson that costs less is a trifle. The search can be this far out
 
     def __init__(self, game: Game, rules: Rules, players: Sequence[str] = ()) -> None:
         self.rules = rules
