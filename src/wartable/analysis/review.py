@@ -130,6 +130,8 @@ def _keep_clear(found: SeatReview, candidates: list[Moment], least_cost: float) 
         elif lesson.is_fatal or lesson.cost >= max(least_cost, sigmas * lesson.error):
             found.mistakes.append(one)
     found.mistakes.sort(key=_costliest_first)
+    if any(one.lesson.is_fatal for one in found.mistakes):
+        found.sound_death = None  # a right choice, and then a wrong one, is not bad luck
 
 
 def _costliest_first(moment: Moment) -> float:
