@@ -114,6 +114,16 @@ def test_the_odds_are_on_the_buttons_that_take_them(enter):
     player.button("Drink").get_by_text("0% to win", exact=True).wait_for()
 
 
+def test_a_chance_that_rests_on_potions_says_so_on_its_button(enter):
+    player = enter(CORRIDOR, PHONE, health=120, **PLAIN).start()
+    walk(player, "ArrowRight", "ArrowRight")
+    expect(player.button("Fight")).to_contain_text("100% with potions, 0% without")
+    walk(player, "y")
+    expect(player.button("Attack")).to_contain_text("100% with potions")
+    assert player.button("Attack").evaluate("one => one.scrollHeight <= one.clientHeight")
+    assert "%" not in player.button("Drink").text_content()
+
+
 def middle(control):
     box = control.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -1,4 +1,4 @@
-"""Dungeon's expert, odds, hints and review."""
+"""Dungeon's expert, odds, hints and luck."""
 
 from math import sqrt
 from statistics import fmean
@@ -9,8 +9,9 @@ from support.games import SIGMAS, assert_mean, sample_size, simulate, state_of
 import wartable
 from wartable.engine.bots import Seat
 from wartable.engine.dice import PLAY, Seed
-from wartable.games.dungeon.ai.odds import during_fight
+from wartable.games.dungeon.ai.odds import by_move
 from wartable.games.dungeon.rules import ACTIONS, FIGHT, FIGHTING
+from wartable.words import percent
 
 VAULT = {"enemies": 40, "loot": 400, "memory": True}
 PLAIN = {"critical": 0, "enemy_critical": 0, "enemy_potions": 0, "enemy_health": 800}
@@ -48,7 +49,7 @@ def wins_by_the_odds(start, games):
         while state.phase == FIGHTING and not state.over:
             key = str((state.player.view(), state.enemy.view()))
             if key not in best:
-                odds = during_fight(state).figures if state.player.potions else {"attack": 1}
+                odds = by_move(state) if state.player.potions else {"attack": 1}
                 best[key] = "drink" if odds.get("drink", 0) > odds["attack"] else "attack"
             state.apply(ACTIONS.index(best[key]))
         wins.append(not state.over)
@@ -98,13 +99,30 @@ def test_a_move_that_is_sure_to_lose_has_no_chance_at_all():
         assert (odds.figures["attack"], odds.figures["drink"]) == (1, 0)
 
 
-def test_a_table_too_big_gives_way_to_an_estimate_that_says_so():
+@pytest.mark.parametrize("moves", [["right"], ["right", "fight"]])
+def test_a_fight_too_long_to_work_out_has_a_hint_but_no_odds(moves):
     options = {"health": 34_000, "enemy_health": 90_000, "potions": 0, "enemy_potions": 0}
-    match = dungeon("PE-F", "right", "fight", enemy_critical=5.5, **options)
-    odds = match.odds(0)
-    assert "estimate" in odds.summary
-    wins = wins_by_the_odds(state_of(match), sample_size(100, 20))
-    assert fmean(wins) == pytest.approx(odds.figures["win"], abs=0.3)
+    match = dungeon("PE-F", *moves, **options)
+    assert match.odds(0) is None
+    assert "%" not in match.hint().reason
+
+
+@pytest.mark.parametrize("moves", [["right"], ["right", "fight"]])
+def test_a_chance_that_rests_on_potions_stands_beside_the_chance_without(moves):
+    odds = dungeon("PE-F", *moves, health=350).odds(0)
+    dry = dungeon("PE-F", *moves, health=350, potions=0).odds(0).figures["win"]
+    assert odds.figures["without_potions"] == pytest.approx(dry)
+    assert odds.summary == f"You win 100% of the time with potions, and {percent(dry)} without."
+    assert "potion" not in dungeon("PE-F", *moves, health=5_000).odds(0).summary
+
+
+@pytest.mark.parametrize(("health", "damage"), [(160, 130), (215, 100), (280, 100), (100, 250)])
+def test_the_odds_before_a_fight_are_close_to_the_average_over_every_enemy(health, damage):
+    options = PLAIN | {"health": health, "damage": damage, "potions": 0}
+    match = dungeon("PE-F", "right", **options | {"enemy_health": (500, 1_000)})
+    blows = (health - 1) // 30 + 1  # that the player lives to strike
+    share = fmean(enemy <= blows * (damage - 20) for enemy in range(500, 1_001))
+    assert match.odds(0).figures["win"] == pytest.approx(share, abs=0.001)
 
 
 def test_there_are_no_odds_while_walking_or_dead():

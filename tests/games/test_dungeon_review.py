@@ -1,171 +1,145 @@
-"""Dungeon's review: its figures against play, and its agreement with the odds and the hint."""
+"""Dungeon's review, against games whose mistakes are known."""
 
+import re
 from random import Random
-from statistics import fmean
 
 import pytest
-from support.games import assert_mean, sample_size, state_of
+from support.games import sample_size
 
 import wartable
 from wartable.analysis.review import review
-from wartable.analysis.review_text import sections
-from wartable.engine.advice import advice_dice
-from wartable.engine.bots import Seat, ask
-from wartable.engine.dice import PLAY, Seed
-from wartable.games.dungeon.rules import ACTIONS
-from wartable.words import percent
+from wartable.analysis.review_text import story
 
-pytestmark = pytest.mark.slow
+VAULT = {"preset": "vault"}
+PLAIN = {"critical": 0, "enemy_critical": 0, "enemy_potions": 0, "enemy_health": 800}
+SMALL = {"width": 5, "height": 5, "enemies": 7, "piles": 4}
+RISKY = [
+    SMALL | {"health": 350, "potions": 0},
+    SMALL | {"health": 200, "potions": 1, "loot": 400},
+    SMALL | {"health": 250, "potions": 2, "potion_heal": 70, "wrap_sight": True},
+]
 
-SHARE = 0.04  # of the gold at stake, by which an estimate may miss
 
-
-def played(*moves, seed=1, **options):
-    match = wartable.new("dungeon", seed=seed, **options)
-    for move in moves:
+def played(picture, moves="", seed=1, **options):
+    match = wartable.new("dungeon", seed=seed, map=picture.split(), **options)
+    for move in moves.split():
         match.play(move)
     return match
 
 
-def cost(match, action):
-    seat = Seat(state_of(match), 0, advice_dice())
-    return match.analyst.cost(seat, ACTIONS.index(action), ACTIONS.index(match.hint().action))
+def finished(match, choose=lambda match: match.bot_move("expert")):
+    while not match.outcome:
+        match.play(choose(match))
+    return match
 
 
-def scores(match, first=None):
-    """The expert's, with new dice each time. After a given move, the fog is drawn anew too."""
-    expert, found = match.game.bot("expert"), []
-    for game in range(sample_size(400, 25)):
-        state = state_of(match).copy()
-        state.dice = Seed.of(game).dice(PLAY, 0)
-        if first:
-            state = state.guess(0, state.dice)
-            state.apply(ACTIONS.index(first))
-        while not state.over:
-            state.apply(ask(expert, Seat(state, 0, advice_dice())))
-        found.append(state.score(0))
-    return found
+def reviewed(match):
+    return review(match, [0])[0]
 
 
-def test_a_review_charges_for_gold_left_behind_and_ends_on_the_score():
-    found = review(played("right", map=["G-", "PF"]))
-    assert [(one.expert, one.cost) for one in found.alternatives] == [("up", 400)]
-    assert found.standings == [(0, 2_400), (1, 2_000)]
-
-
-def test_a_review_charges_for_a_reckless_fight():
-    [mistake] = review(played("up", "fight", map=["E-", "PF"], health=100, potions=0)).alternatives
-    assert mistake.expert == "decline"
-    assert mistake.cost == pytest.approx(2_000, abs=100)
-
-
-def test_a_hopeless_fight_costs_the_game_though_the_finish_is_unseen(shared_data):
-    rows = (shared_data / "map.txt").read_text().split()
-    match = played("up", "right", "up", "up", seed=4, map=rows, health=100, potions=0)
-    assert match.hint().action == "decline"
-    match.play("fight")
-    [mistake] = review(match).alternatives
-    assert (mistake.move, mistake.expert) == (5, "decline")
-    assert mistake.cost > match.view(0)["gold"]
-    assert "<0.1% of the time" in mistake.reason
-
-
-def test_a_wasted_potion_is_pointed_out_even_when_it_was_spare():
-    [mistake] = review(played("right", "fight", "drink", map=["PEFE"])).alternatives
-    assert (mistake.played, mistake.expert) == ("drink", "attack")
-    assert "waste 500 of its 500" in mistake.reason
+def is_dead(match):
+    return match.view(0)["player"]["health"] == 0
 
 
 @pytest.mark.parametrize(
-    ("picture", "options"),
+    ("picture", "move", "options", "words"),
     [
-        ("", {}),
-        ("", {"health": 350, "potions": 0}),
-        ("", {"health": 100, "potions": 0}),
-        ("", {"width": 5, "height": 5, "enemies": 10, "piles": 4, "loot": 400, "potions": 1}),
-        ("PEEFEE", {"health": 600, "potions": 0}),
-        ("PEEFEE", {"health": 500, "potions": 1}),
-        ("PEGEFEGE", {"potions": 0, "wrap_sight": True}),
-        ("PFEGE", {"health": 200, "potions": 0}),
-        ("PFGF", {}),
+        ("G- PF", "right", {}, "About 400 gold was still on the map, and all of it needed no"),
+        ("GGGGG GGGGG GGGGG ----- PF---", "right", {}, "About 6,000 gold was still on the map"),
+        ("--GG- ----- P---F", "left", {}, "into fog, and the finish was there. About 800 gold"),
+        ("E- PF", "right", {"loot": 900}, "900 gold was still on the map. Your chance to win"),
     ],
 )
-def test_the_expected_score_is_what_the_expert_scores(picture, options):
-    match = played(map=picture.split(), **options)
-    [(_, standing)] = review(match).standings
-    assert_mean(scores(match), standing, margin=SHARE / 2 * max(standing, 2_000))
+def test_leaving_at_the_first_step_is_a_mistake(picture, move, options, words):
+    [moment] = reviewed(played(picture, move, **options)).moments()
+    assert (moment.move, moment.lesson.headline) == (1, "You left too early.")
+    assert words in moment.lesson.detail
 
 
 @pytest.mark.parametrize(
-    ("picture", "moves", "options", "mistake"),
+    ("picture", "moves", "options"),
     [
-        ("E- PF", ["up"], {"health": 350, "potions": 0}, "fight"),
-        ("EG PF", ["up"], {"health": 200, "potions": 1}, "fight"),
-        ("PEFE", ["right", "fight"], {"health": 250, "potions": 1}, "drink"),
-        ("PEEF", ["right", "fight"], {"health": 400, "potions": 1, "loot": 400}, "drink"),
-        ("PEFE", ["right", "fight", *["attack"] * 6], {"health": 200, "potions": 4}, "attack"),
+        ("----- ----- PF---", "up up right right down down left", {}),
+        ("PFGF", "right", {}),
+        ("E- PF", "right", {"loot": 400, "health": 200, "potions": 0}),
+        ("EE PF", "up fight drink" + " attack" * 10 + " down right", PLAIN | {"health": 9_000}),
+        ("GG PF", "up right down", {}),
     ],
 )
-def test_a_cost_is_what_the_move_loses_in_play(picture, moves, options, mistake):
-    match = played(*moves, map=picture.split(), wrap_sight=True, **options)
-    best, worse = scores(match, match.hint().action), scores(match, mistake)
-    losses = [good - bad for good, bad in zip(best, worse, strict=True)]
-    assert fmean(losses) > 0
-    assert_mean(losses, cost(match, mistake), margin=SHARE / 2 * 2_000)
+def test_where_no_choice_loses_gold_there_is_no_mistake(picture, moves, options):
+    match = played(picture, moves, **options)
+    assert match.outcome.winner == 0
+    assert reviewed(match).mistakes == []
 
 
-def decisions(games):
-    """Positions before and in fights, from games that mix the expert's moves with random ones."""
-    for seed in range(games):
-        dice = Random(seed)
-        options = {"health": dice.choice([100, 250, 400, 1_000]), "potions": dice.choice([0, 1, 3])}
-        match = played(seed=seed, width=5, height=5, enemies=7, piles=4, **options)
-        while not match.outcome and match.move_count < 60:
-            if match.view(0)["phase"] != "walking" and len(match.legal()) > 1:
-                yield match
-            match.play(match.bot_move("expert" if dice.random() < 0.5 else "random"))
+@pytest.mark.parametrize("options", [{}, VAULT, *RISKY])
+def test_the_expert_makes_no_mistake(options):
+    for seed in range(sample_size(4, 1)):
+        match = finished(played("", seed=seed, **options))
+        found = reviewed(match)
+        assert found.mistakes == []
+        assert (found.sound_death is not None) == is_dead(match)
 
 
-def test_the_odds_the_hint_and_the_review_agree():
-    checked = []
-    for match in decisions(sample_size(40, 3)):
-        odds, hint = match.odds(0).figures, match.hint()
-        [other] = set(match.legal()) - {hint.action}
-        loss = cost(match, other)
-        assert loss >= 0
-        if other == "fight" and odds["win"] < 0.5:
-            assert loss > 0
-            assert percent(odds["win"]) in hint.reason
-            checked.append("a likely death")
-        elif other in ("attack", "drink"):
-            edge = odds[hint.action] - odds[other]
-            assert edge > -0.003
-            if edge > 0.01 and match.analyst.standing(state_of(match), None) > 1_000:
-                assert loss > 0
-                checked.append("worse odds")
-        checked.append("a position")
-    assert len(checked) > sample_size(300, 10)
-    assert len(set(checked)) >= sample_size(3, 1)
+def test_a_death_after_a_sound_choice_is_bad_luck_with_its_chance():
+    matches = (played("PEFE", "right", seed, health=400, potions=0) for seed in range(50))
+    match = next(one for one in matches if is_dead(finished(one)))
+    chance = played("PEFE", "right", health=400, potions=0).odds(0).figures["win"]
+    verdict = story(match, reviewed(match)).verdict
+    assert "no clear mistake. Your death was bad luck." in verdict
+    assert f"your chance to win it was {chance:.0%}." in verdict
 
 
-def test_the_expected_score_does_not_drift_as_the_expert_plays():
-    changes = []
-    for seed in range(sample_size(30, 5)):
-        match = played(seed=seed, width=5, height=5, enemies=4, piles=3, health=400, potions=0)
+@pytest.mark.parametrize("gold", [0, 2_000])
+def test_a_needless_fight_is_named_as_the_cause_of_death(gold):
+    match = finished(played("E- PF", "up fight", health=100, potions=0, gold=gold))
+    [moment] = reviewed(match).moments()
+    assert (moment.move, moment.lesson.better, moment.lesson.is_fatal) == (2, ("decline",), True)
+
+
+def test_a_hopeless_fight_is_named_though_the_finish_is_unseen():
+    rows = "----- ---F- ----- ----- PE---"
+    match = finished(played(rows, "right fight", health=100, potions=0))
+    [moment] = reviewed(match).moments()
+    assert (moment.move, moment.lesson.is_fatal) == (2, True)
+
+
+@pytest.mark.parametrize("options", [PLAIN | {"health": 240}, {"health": 350}])
+def test_a_death_with_potions_unused_is_not_bad_luck(options):
+    matches = (played("PEFE", "right fight", seed, **options) for seed in range(50))
+    fought = (finished(one, lambda one: one.legal()[0]) for one in matches)
+    match = next(one for one in fought if is_dead(one))
+    found = reviewed(match)
+    [moment] = found.moments()
+    assert (moment.lesson.better, moment.lesson.is_fatal) == (("drink",), True)
+    assert moment.move >= match.move_count - 1
+    assert found.sound_death is None
+
+
+@pytest.mark.parametrize("seed", range(sample_size(3, 1)))
+def test_one_blunder_late_in_a_long_game_is_named_first_at_its_own_move(seed):
+    match = played("", seed=seed, enemy_potions=0, enemy_damage=65, **VAULT)
+    while match.move_count < 200 or not (match.view(0)["in_danger"] and "drink" in match.legal()):
+        match.play(match.bot_move("expert"))
+    assert match.hint().action == "drink"
+    match.play("attack")
+    move = match.move_count
+    assert reviewed(finished(match)).moments()[0].move == move
+
+
+@pytest.mark.parametrize("options", RISKY)
+def test_every_death_is_explained_and_no_figure_exceeds_the_map(options):
+    worth, deaths = 2_000 + 4 * 500 + 7 * options.get("loot", 0), 0
+    for seed in range(sample_size(12, 3)):
+        dice, match = Random(seed), played("", seed=seed, **options)
         while not match.outcome:
-            match.play(match.bot_move("expert"))
-        found = review(match)
-        assert found.alternatives == []
-        changes.append(found.standings[-1][1] - fmean(value for _, value in found.standings[:9]))
-    assert_mean(changes, 0, margin=SHARE / 2 * 3_000)
-
-
-def test_the_review_speaks_to_the_player_as_the_story_does():
-    match = played("up", "right", "down", map=["GG", "-F"], pile_gold=400)
-    parts = sections(review(played("right", map=["GG", "-F"], pile_gold=400)))
-    [mistake] = parts["The expert would have played"]
-    assert mistake.text == "Move 1: You chose right, but up was better."
-    assert mistake.detail.startswith("That cost about 800 gold.")
-    remarks = [one for part in sections(review(match)).values() for one in part]
-    assert "Gold in piles: 800, against 800 expected." in [one.text for one in remarks]
-    assert not any("Player" in one.text + one.detail for one in remarks)
+            match.play(match.bot_move(dice.choice(["expert", "random"])))
+        found = reviewed(match)
+        is_blamed = any(one.lesson.is_fatal for one in found.moments())
+        assert is_blamed + (found.sound_death is not None) == is_dead(match)
+        deaths += is_dead(match)
+        for one in found.mistakes:
+            assert one.lesson.better != one.played
+            figures = re.findall(r"([\d,]+) gold", one.lesson.detail)
+            assert all(int(figure.replace(",", "")) <= worth for figure in figures)
+    assert deaths

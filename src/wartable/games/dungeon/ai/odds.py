@@ -1,83 +1,107 @@
-"""A fight's odds, before it and during it."""
+"""A fight's odds, before it and during it. A fight that is too long to work out has none."""
 
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise
 from statistics import fmean
 
 from wartable.engine.advice import Odds
-from wartable.games.dungeon.ai.campaign import FightCost, new_enemy
+from wartable.games.dungeon.ai.campaign import new_enemy
 from wartable.games.dungeon.ai.duel import MOST_CELLS, Duel, TooBig
-from wartable.games.dungeon.fighter import Fighter
-from wartable.games.dungeon.rules import Dungeon, DungeonRules
+from wartable.games.dungeon.fighter import ALWAYS, Fighter
+from wartable.games.dungeon.rules import FIGHTING, Dungeon, DungeonRules
 from wartable.words import percent
 
-HEALTHS, CRITICALS = 12, 2  # the grid of enemies behind the odds at the fight question
+SLICES = 12  # of an enemy's range of health, and at most of its range of critical chance
+LEAST_HELP = 0.001  # potions that add less to the chance are not mentioned
 
 
-def before_fight(dungeon: Dungeon) -> Odds:
-    player = dungeon.player
-    numbers = (player.max_health, player.damage, player.armour, player.critical, player.potions)
-    return _odds(*_against_any_enemy(dungeon.rules, player.health, numbers), player)
+def fight_odds(dungeon: Dungeon) -> Odds | None:
+    """Where the chance rests on potions, the chance without them stands beside it."""
+    moves = by_move(dungeon) if dungeon.phase == FIGHTING else {}
+    win = max(moves.values()) if moves else win_chance(dungeon)
+    if win is None:
+        return None
+    is_exact = moves or len(_enemies(dungeon.rules, dungeon.player)) == 1
+    figures = {"win": win, "method": "exact" if is_exact else "grid"} | moves
+    summary = f"You win this fight {percent(win)} of the time."
+    if dungeon.player.potions > 0:
+        dry = win_chance(dungeon, drinks=False)
+        if dry is not None and win - dry > LEAST_HELP and percent(win) != percent(dry):
+            figures["without_potions"] = dry
+            summary = (
+                f"You win {percent(win)} of the time with potions, and {percent(dry)} without."
+            )
+    if "drink" in moves and percent(moves["attack"]) != percent(moves["drink"]):
+        summary = compared(moves)
+    return Odds(summary, figures)
+
+
+def compared(moves: dict[str, float]) -> str:
+    attack, drink = percent(moves["attack"]), percent(moves["drink"])
+    return f"You win {attack} of the time if you attack now, and {drink} if you drink."
+
+
+def by_move(dungeon: Dungeon) -> dict[str, float]:
+    """The chance after each move in a fight, with the best use of potions from then on."""
+    duel = Duel(dungeon.rules, dungeon.player, dungeon.enemy, MOST_CELLS)
+    try:
+        drink = {"drink": duel.drinking()} if dungeon.player.potions > 0 else {}
+        return {"attack": duel.attacking()} | drink
+    except TooBig:
+        return {}
+
+
+def win_chance(dungeon: Dungeon, drinks: bool = True) -> float | None:
+    """In this fight or else in the next, with the best use of potions or with none."""
+    player = dungeon.player.copy()
+    potions = player.potions = player.potions if drinks else 0
+    if dungeon.phase == FIGHTING:
+        return _mean_chance(dungeon.rules, player, [(dungeon.enemy, 1)])
+    numbers = (player.max_health, player.damage, player.armour, player.critical, potions)
+    return _against_any_enemy(dungeon.rules, player.health, numbers)
 
 
 @lru_cache(maxsize=256)
 def _against_any_enemy(
     rules: DungeonRules, health: int, numbers: tuple[int, int, int, int, int]
-) -> tuple[float, str]:
-    """The winning chance, and its method. A review asks again for every guess at the map."""
+) -> float | None:
+    """A review asks again for every guess at the map."""
     player = Fighter(*numbers)
     player.health = health
-    enemies, weights = _enemies(rules)
-    method = "exact" if len(enemies) == 1 else "grid"
+    return _mean_chance(rules, player, _enemies(rules, player))
+
+
+def _mean_chance(
+    rules: DungeonRules, player: Fighter, enemies: list[tuple[Fighter, float]]
+) -> float | None:
     chances, cells = [], MOST_CELLS
-    try:
-        for enemy in enemies:
-            duel = Duel(rules, player, enemy, cells)
+    for enemy, _ in enemies:
+        duel = Duel(rules, player, enemy, cells)
+        try:
             chances.append(duel.best())
-            cells = duel.cells
-    except TooBig:
-        chances, method = [_estimate(rules, player, enemy) for enemy in enemies], "estimate"
-    return fmean(chances, weights), method
+        except TooBig:
+            return None
+        cells = duel.cells
+    return fmean(chances, [weight for _, weight in enemies])
 
 
-def during_fight(dungeon: Dungeon) -> Odds:
-    rules, player, enemy = dungeon.rules, dungeon.player, dungeon.enemy
-    duel = Duel(rules, player, enemy, MOST_CELLS)
-    try:
-        moves = {"attack": duel.attacking()}
-        if player.potions > 0:
-            moves["drink"] = duel.drinking()
-    except TooBig:
-        return _odds(_estimate(rules, player, enemy), "estimate", player)
-    odds = _odds(max(moves.values()), "exact", player)
-    attack, drink = percent(moves["attack"]), percent(moves.get("drink", moves["attack"]))
-    either = f"You win {attack} of the time if you attack now, and {drink} if you drink."
-    return Odds(odds.summary if attack == drink else either, odds.figures | moves)
-
-
-def _odds(win: float, method: str, player: Fighter) -> Odds:
-    potions = ", if you use your potions well" if player.potions > 0 and win > 0 else ""
-    rough = " This is a rough estimate." if method == "estimate" else ""
-    summary = f"You win this fight {percent(win)} of the time{potions}.{rough}"
-    return Odds(summary, {"win": win, "method": method})
-
-
-def _enemies(rules: DungeonRules) -> tuple[list[Fighter], list[float]]:
-    """Enemies that stand for all that may be drawn, and the weight of each."""
+def _enemies(rules: DungeonRules, player: Fighter) -> list[tuple[Fighter, float]]:
+    """Enemies that stand for all that may be drawn, each with its weight."""
     health, critical = rules.enemy_health, rules.enemy_critical
     # The weakest and the strongest count a little, so that only a certainty reads 0% or 100%.
-    weights = dict.fromkeys(zip(health, critical, strict=True), 0.001)
-    weights |= dict.fromkeys(product(_grid(health, HEALTHS), _grid(critical, CRITICALS)), 1.0)
-    return [new_enemy(rules, *numbers) for numbers in weights], list(weights.values())
+    weights = dict.fromkeys(zip(health, critical, strict=True), 0.0001)
+    # The chance jumps wherever an enemy needs one more blow, so no slice may span such a place.
+    blow = max(player.damage - rules.enemy_armour, 1)
+    jumps = range(health[0] + -health[0] % blow + 1, health[1] + 1, blow)
+    healths = _slices(health, SLICES, jumps if len(jumps) <= 2 * SLICES else range(0))
+    criticals = _slices(critical, 2 + (critical[1] - critical[0]) * (SLICES - 2) // ALWAYS)
+    for one, share in healths.items():
+        weights |= {(one, other): share * part for other, part in criticals.items()}
+    return [(new_enemy(rules, *numbers), weight) for numbers, weight in weights.items()]
 
 
-def _estimate(rules: DungeonRules, player: Fighter, enemy: Fighter) -> float:
-    cost = FightCost(rules, player, enemy)
-    return cost.survival(cost.reserve(player))
-
-
-def _grid(span: tuple[int, int], most: int) -> list[int]:
-    """The middles of equal slices of a range, or all of it if it is small."""
+def _slices(span: tuple[int, int], count: int, also_at: range = range(0)) -> dict[int, float]:
+    """A range cut evenly, and also at some places: each slice's middle, and its share."""
     size = span[1] - span[0] + 1
-    slices = min(size, most)
-    return [span[0] + (2 * index + 1) * size // (2 * slices) for index in range(slices)]
+    cuts = {span[0] + index * size // count for index in range(count + 1)}.union(also_at)
+    return {(low + high) // 2: (high - low) / size for low, high in pairwise(sorted(cuts))}

@@ -1,9 +1,8 @@
 """The score to be expected with good play, on a map that is taken as known."""
 
 from wartable.games.dungeon.ai.campaign import HORIZON, Campaign, FightCost, middle
-from wartable.games.dungeon.ai.expert import SAFE
 from wartable.games.dungeon.ai.known_map import KnownMap
-from wartable.games.dungeon.ai.odds import before_fight
+from wartable.games.dungeon.ai.odds import win_chance
 from wartable.games.dungeon.rules import FIGHTING, Dungeon
 from wartable.games.dungeon.terrain import FINISH, GOLD
 
@@ -13,12 +12,8 @@ def prospects(dungeon: Dungeon) -> float:
     campaign, forced = _campaign(dungeon, must_fight=False)
     if not campaign.costs:
         return campaign.gold_after[0]
-    cost = campaign.costs[0]
-    reserve = cost.reserve(dungeon.player)
-    win = cost.survival(reserve)
-    if win < SAFE:
-        win = before_fight(dungeon).figures["win"]
-    fighting = win * campaign.worth_once_won(reserve, forced)
+    reserve = campaign.costs[0].reserve(dungeon.player)
+    fighting = next_win(dungeon) * campaign.worth_once_won(reserve, forced)
     return fighting if forced else max(fighting, campaign.gold_after[0])
 
 
@@ -27,6 +22,15 @@ def prospects_of_winner(dungeon: Dungeon, wasted: int = 0) -> float:
     campaign, forced = _campaign(dungeon, must_fight=True)
     reserve = campaign.costs[0].reserve(dungeon.player) - wasted
     return campaign.worth_once_won(max(reserve, 1.0), forced)
+
+
+def next_win(dungeon: Dungeon) -> float:
+    """The chance in this fight or the next. It is rough for a very long one, so never show it."""
+    player = dungeon.player
+    if (win := win_chance(dungeon)) is not None:
+        return win
+    cost = FightCost(dungeon.rules, player, dungeon.enemy if dungeon.phase == FIGHTING else None)
+    return cost.survival(cost.reserve(player))
 
 
 def _campaign(dungeon: Dungeon, must_fight: bool) -> tuple[Campaign, int]:

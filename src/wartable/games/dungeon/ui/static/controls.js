@@ -151,10 +151,14 @@ export class Controls {
 
   /** Each chance of winning goes on the button that takes it. @param {Odds | null} odds */
   #showOdds(odds) {
-    const { win, attack, drink, method } = odds?.figures ?? {};
-    const about = method === "estimate" ? "about " : "";
-    for (const [action, chance] of Object.entries({ fight: win, attack, drink }))
-      fill(this.#chances[action], chance !== undefined && `${about}${percent(chance)} to win`);
+    const { win, attack, drink, without_potions: dry } = odds?.figures ?? {};
+    const how = dry === undefined ? "to win" : "with potions";
+    const without = dry === undefined ? "" : `, ${percent(dry)}\u00a0without`;
+    // Beside an Attack that names its condition, the same figure on Drink would seem the safer.
+    const showsDrink = drink !== undefined && (!without || percent(drink) !== percent(attack));
+    fill(this.#chances.fight, win !== undefined && `${percent(win)} ${how}${without}`);
+    fill(this.#chances.attack, attack !== undefined && `${percent(attack)} ${how}`);
+    fill(this.#chances.drink, showsDrink && `${percent(drink)} to win`);
   }
 
   /** @param {string} action @param {string} label @param {Parameters<typeof button>[2]} attributes */
