@@ -1,18 +1,16 @@
-"""Field's odds and hints, and the measures of its review."""
+"""Field's odds, hints and review. Every figure that they show is exact."""
 
 from typing import cast
 
 from wartable.engine.advice import Hint, Odds
-from wartable.engine.analyst import Analyst, Luck
+from wartable.engine.analyst import Analyst, Choice, Lesson, Luck
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, State
-from wartable.engine.dice import Dice
 from wartable.games.field.ai.chances import chances_for
-from wartable.games.field.ai.winning import WinningChance
+from wartable.games.field.ai.expert import Evaluator, candidates
+from wartable.games.field.ai.network import trained
 from wartable.games.field.rules import CAPTURE, STRIKE, WEAKEN_ATTACK, WEAKEN_DEFENCE, Field
 from wartable.words import counted, listed, percent
-
-WEAK_BOTS = ("random", "classic")
 
 
 class FieldAnalyst(Analyst):
@@ -42,31 +40,26 @@ class FieldAnalyst(Analyst):
             },
         )
 
-    def cost_unit(self) -> str:
-        """`random` lets so many mistakes pass that they are weighed as if against `classic`."""
-        unit = "points of winning chance"
-        return f"{unit} against a stronger opponent" if "random" in self.players else unit
-
-    def cost(self, seat: Seat, played: int, best: int) -> float:
-        chance = WinningChance(_field(seat), against_expert=1 - seat.number not in self._weak())
-        return max(100 * (chance.of_move(best) - chance.of_move(played)), 0.0)
-
-    def standing(self, state: State, dice: Dice) -> float:
-        """The expert plays on against a weak bot. With none seated, it plays both sides."""
-        field, weak = cast(Field, state), self._weak()
-        if field.over:
-            return 100.0 * (field.winner == 0)
-        chance = WinningChance(field, against_expert=not weak)
-        first, second = chance.of_seat(0), 1 - chance.of_seat(1)
-        return 100 * (first if 1 in weak else second if weak else (first + second) / 2)
-
-    def standing_name(self) -> str:
-        if not (weak := self._weak()):
-            return "chance to win with expert play on both sides"
-        return f"chance to win {'with' if 1 in weak else 'against'} expert play"
-
-    def _weak(self) -> list[int]:
-        return [seat for seat, player in enumerate(self.players) if player in WEAK_BOTS]
+    def judge(self, choice: Choice) -> Lesson | None:
+        """The network's chances are good enough to find a mistake, but not to be shown."""
+        field, [played] = _field(choice.seat), choice.actions
+        evaluator = Evaluator(field.rules, trained())
+        best = evaluator.best(field)
+        if played == best:
+            return None
+        # A pair of chances against `classic`, and one against an expert. One is often near 0 or 1.
+        pairs = list(zip(*(evaluator.of_move(field, one) for one in (played, best)), strict=True))
+        falls = [experts - ours for ours, experts in pairs]
+        cost = max(falls) if min(falls) >= 0 else 0
+        missed = _missed_chance(field, played, best)
+        # With a long lead, or far behind, no move costs much. A plain oversight is still told.
+        if missed and (candidates(field) == [STRIKE] or (cost and any(map(_is_far_worse, pairs)))):
+            cost = max(cost, self.least_cost)
+        headline = missed or _poor_choice(field, played, best)
+        if headline is None or cost == 0:
+            return None
+        advice = f"It was better to {self.actions[best]}. {_reason(field, best)}"
+        return Lesson(headline, f"{_deed(field, played)} {advice}", (self.actions[best],), cost)
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         """Luck counts the prices offered. Which of them are paid is a choice, not luck."""
@@ -91,33 +84,100 @@ def _chance(field: Field, seat: int, attack_fall: int = 0, defence_fall: int = 0
     return chances_for(field.rules).of(attack - attack_fall, defence - defence_fall)
 
 
+def _is_far_worse(chances: tuple[float, float]) -> bool:
+    """Whether a move halves the chance of winning, or doubles that of losing."""
+    ours, experts = chances
+    return 2 * ours < experts or 1 - ours > 2 * (1 - experts)
+
+
+def _missed_chance(field: Field, played: int, best: int) -> str | None:
+    if best == STRIKE:
+        return f"You missed {'the winning' if field.rival.hearts == 1 else 'a'} strike."
+    if _stops_strikes(field, best) and not _stops_strikes(field, played):
+        return "You left them a path."
+    if _completes_path(field, best) and not _completes_path(field, played):
+        return "You could have completed a path."
+    return None
+
+
+def _poor_choice(field: Field, played: int, best: int) -> str | None:
+    """None if no fact that the lesson could give tells the two moves apart."""
+    if played == STRIKE:
+        return "You struck too early."
+    if _reason(field, played) == _reason(field, best):
+        return None
+    if not _is_capture(field, played):
+        return "You spent your coins badly."
+    if _is_capture(field, best):
+        return "Another square was worth more."
+    return "You missed a good use for your coins."
+
+
+def _deed(field: Field, action: int) -> str:
+    if action == STRIKE:
+        return "You struck, but they had a path too, and more hearts."
+    if _is_capture(field, action):
+        chance = percent(_chance(field, field.to_move))
+        return f"With a chance of {chance}, you tried a capture that {_gains(field, action)}."
+    paid = f"You paid {field.price(action):,} of your {field.mover.coins:,} coins"
+    if action >= CAPTURE:
+        return f"{paid} for a sabotage that {_gains(field, action)}."
+    whose, now, then = _weakening(field, action)
+    if now == then:
+        return f"{paid}, and {whose} chance of a capture stayed at {percent(now)}."
+    return f"{paid} to move {whose} chance of a capture from {percent(now)} to {percent(then)}."
+
+
+def _is_capture(field: Field, action: int) -> bool:
+    return CAPTURE <= action < field.rules.first_sabotage
+
+
+def _square(field: Field, action: int) -> int:
+    return (action - CAPTURE) % field.rules.squares
+
+
+def _takes_square(field: Field, action: int) -> bool:
+    return _is_capture(field, action) or (action >= CAPTURE and field.rules.steal)
+
+
+def _completes_path(field: Field, action: int) -> bool:
+    lines = field.rules.lines_through[_square(field, action)]
+    return _takes_square(field, action) and any(field.mover.gaps(line) == 1 for line in lines)
+
+
+def _stops_strikes(field: Field, action: int) -> bool:
+    """Whether it breaks every path that they have."""
+    paths, square = field.paths(field.rival.seat), _square(field, action)
+    return action >= CAPTURE and bool(paths) and all(square in path for path in paths)
+
+
 def _reason(field: Field, action: int) -> str:
-    rules = field.rules
     if action == STRIKE:
         hearts = field.rival.hearts - 1
         return f"It leaves them {counted(hearts, 'heart')}." if hearts else "It wins the game."
-    if action < CAPTURE:
-        return f"For {field.price(action):,} coins, {_weakening(field, action)}."
-    if action < rules.first_sabotage:
-        chance, gains = _chance(field, field.to_move), _gains(field, action - CAPTURE, True)
-        return f"If it works ({percent(chance)}), it {gains}."
-    gains = _gains(field, action - rules.first_sabotage, rules.steal)
-    return f"For {field.square_price:,} coins and with no dice, it {gains}."
+    if _is_capture(field, action):
+        chance = percent(_chance(field, field.to_move))
+        return f"If it works ({chance}), it {_gains(field, action)}."
+    price = f"For {field.price(action):,} coins"
+    if action >= CAPTURE:
+        return f"{price} and with no dice, it {_gains(field, action)}."
+    whose, now, then = _weakening(field, action)
+    if now == then:
+        return f"{price}, the chances stay the same for now, but more sabotage could change them."
+    return f"{price}, {whose} chance of a capture goes from {percent(now)} to {percent(then)}."
 
 
-def _weakening(field: Field, action: int) -> str:
+def _weakening(field: Field, action: int) -> tuple[str, float, float]:
+    """Whose chance of a capture it changes, and that chance before and after."""
     us, fall = field.to_move, field.rules.weaken_by
     if action == WEAKEN_ATTACK:
-        whose, now, then = "their", _chance(field, 1 - us), _chance(field, 1 - us, attack_fall=fall)
-    else:
-        whose, now, then = "your", _chance(field, us), _chance(field, us, defence_fall=fall)
-    if now == then:
-        return "the chances stay the same for now, but more sabotage could change them"
-    return f"{whose} chance of a capture goes from {percent(now)} to {percent(then)}"
+        return "their", _chance(field, 1 - us), _chance(field, 1 - us, attack_fall=fall)
+    return "your", _chance(field, us), _chance(field, us, defence_fall=fall)
 
 
-def _gains(field: Field, square: int, becomes_ours: bool) -> str:
-    """The two most important effects of taking a square, and any harm that it does, in words."""
+def _gains(field: Field, action: int) -> str:
+    """The two most important effects of a move on a square, and any harm that it does, in words."""
+    square, becomes_ours = _square(field, action), _takes_square(field, action)
     lines = field.rules.lines_through[square]
     size, gains = field.rules.size, []
     ours = min(field.mover.gaps(line) for line in lines) - 1
@@ -126,8 +186,9 @@ def _gains(field: Field, square: int, becomes_ours: bool) -> str:
     amounts = field.damage_on[square], field.defence_on[square], field.coins_on[square]
     boosts = list(zip(amounts, ("attack", "defence", "coins"), strict=True)) if becomes_ours else []
     if is_theirs and theirs == 0:
-        gains.append("breaks a path of theirs")
-    if becomes_ours and ours == 0:
+        is_enough = _stops_strikes(field, action)
+        gains.append("breaks a path of theirs" if is_enough else "breaks a path but leaves another")
+    if _completes_path(field, action):
         gains.append("completes a path")
     if rises := [f"{by:,} {what}" for by, what in boosts if by > 0]:
         gains.append(f"gains {listed(rises)}")

@@ -1,21 +1,23 @@
-"""Sky Wars' odds, hints and review."""
+"""Sky Wars' odds, hints and review. Every figure that they show is exact."""
 
 from collections.abc import Sequence
 from statistics import fmean
 from typing import cast
 
 from wartable.engine.advice import Hint, Odds
-from wartable.engine.analyst import Analyst, Luck
+from wartable.engine.analyst import Analyst, Choice, Lesson, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import Event, State
-from wartable.engine.dice import Dice
-from wartable.games.skywars.ai.calibration import life_scale
 from wartable.games.skywars.ai.expert import Evaluator, evaluator_for
 from wartable.games.skywars.rules import AGGRESSIVE, HEADINGS, MODES, NO_LIMIT, PASSIVE, Sky
-from wartable.words import percent
+from wartable.words import counted, percent
+
+CLEAR_GAP = 0.01  # two risks that are closer than this are much the same
 
 
 class SkyWarsAnalyst(Analyst):
+    least_cost = 0.03  # a share of the life to come
+
     def hint(self, seat: Seat) -> Hint:
         sky, evaluator = _with_evaluator(seat.guess())
         action, encounters = evaluator.best(sky), evaluator.encounters
@@ -52,23 +54,31 @@ class SkyWarsAnalyst(Analyst):
         modes = {name: fmean(risks) for name, risks in by_mode.items()}
         return Odds(f"Risk of being destroyed: {words}.", {"modes": modes, "headings": headings})
 
-    def cost_unit(self) -> str:
-        return "moves of expected score"
-
-    def cost(self, seat: Seat, played: int, best: int) -> float:
-        sky, evaluator = _with_evaluator(seat.guess())
-        lives = evaluator.lives(sky)
-        return (lives[best] - lives[played]) * life_scale(sky.rules)
-
-    def standing_name(self) -> str:
-        return "expected score with expert play"
-
-    def standing(self, state: State, dice: Dice) -> float:
-        sky, evaluator = _with_evaluator(state)
-        if sky.over:
-            return float(sky.moves)
-        after_next = max(evaluator.lives(sky).values()) - 1
-        return float(sky.moves) + 1 + after_next * life_scale(sky.rules)
+    def judge(self, choice: Choice) -> Lesson | None:
+        """The expert's estimate of life is good enough to rank moves, but not to be shown."""
+        sky, evaluator = _with_evaluator(choice.seat.guess())
+        [played], best = choice.actions, evaluator.best(sky)
+        is_fatal = choice.end.over and cast(Sky, choice.end).moves == sky.moves + 1
+        if played == best and not is_fatal:
+            return None
+        risk, experts = (evaluator.encounters.fatal(sky, one) for one in (played, best))
+        lives, better = evaluator.lives(sky), (self.actions[best],)
+        cost = 1 - lives[played] / lives[best]
+        instead = f"If you had {_flown(*better)}, it would have been {percent(experts)}."
+        risks = f"The chance of being destroyed was {percent(risk)}. {instead}"
+        is_riskier = risk - experts >= CLEAR_GAP
+        if is_fatal and (is_riskier or experts == 0):
+            return Lesson("A needless risk ended your flight.", risks, better, cost, is_fatal=True)
+        if is_fatal:
+            return _sound_death(risk)
+        if is_riskier:
+            return Lesson("You took a needless risk.", risks, better, cost)
+        is_spent = played % 2 > best % 2 and sky.aggressive_left != NO_LIMIT
+        if is_spent and experts - risk < CLEAR_GAP:
+            left = counted(sky.aggressive_left, "aggressive move")
+            detail = f"You had {left} left, and did not need one here. {risks}"
+            return Lesson("You wasted an aggressive move.", detail, better, cost)
+        return None
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         sky, evaluator = _with_evaluator(seat.guess())
@@ -86,6 +96,17 @@ class SkyWarsAnalyst(Analyst):
 def _with_evaluator(state: State) -> tuple[Sky, Evaluator]:
     sky = cast(Sky, state)
     return sky, evaluator_for(sky.rules)
+
+
+def _sound_death(risk: float) -> Lesson:
+    cause = "Bad luck" if risk < 0.5 else "A crowded sky"
+    detail = f"Your last move took no needless risk, but its chance of death was {percent(risk)}."
+    return Lesson(f"{cause} ended your flight.", detail, better=(), cost=0)
+
+
+def _flown(action: str) -> str:
+    heading, _, mode = action.rpartition(" ")
+    return f"flown {heading} and been {mode}" if heading else f"been {mode}"
 
 
 def _why_mode(sky: Sky, mode: int, risk: float, other: float) -> str:
