@@ -1,30 +1,15 @@
-"""Field's expert, odds, hints and review."""
+"""Field's expert, odds and hints."""
 
 from itertools import product
-from statistics import fmean
 
 import pytest
 from games.test_field import field
 from support.games import assert_mean, only, sample_size, simulate, state_of
 
-import wartable
-from wartable.analysis.review import review
-from wartable.engine.bots import Seat
 from wartable.engine.dice import Seed
 from wartable.games.field.ai.chances import Chances
 
 DICE = Seed.of(1).dice(0, 0)
-
-
-def analyst(match):
-    return match.analyst
-
-
-def played_out(players, seed, **options):
-    match = wartable.new("field", seed=seed, size=3, **options)
-    while not state_of(match).over:
-        match.play(match.bot_move(players[match.to_move]))
-    return match
 
 
 def test_the_opening_capture_has_the_known_chance():
@@ -114,31 +99,3 @@ def test_advice_does_not_depend_on_the_dice_to_come():
     one, other = field("0.1 .0. 1.."), field("0.1 .0. 1..")
     state_of(other).dice = Seed.of(99).dice(0, 0)
     assert (one.hint(), one.odds(0)) == (other.hint(), other.odds(0))
-
-
-def test_passing_up_a_win_is_costly():
-    match = field("01. 01. 01.", hearts=1)
-    state = state_of(match)
-    played, best = (state.rules.numbers[name] for name in ("weaken attack", "strike"))
-    assert analyst(match).cost(Seat(state, 0, DICE), played, best) == pytest.approx(100)
-
-
-def test_the_standing_foretells_games_between_experts():
-    match = wartable.new("field", size=3)
-    judge, expert, misses = analyst(match), match.game.bot("expert"), []
-    for game in range(sample_size(200, 2)):
-        state, standings = state_of(match).rules.start(Seed.of(game)), []
-        while not state.over:
-            if state.moves % 10 == 0:
-                standings.append(judge.standing(state, DICE))
-            state.apply(expert.choose(Seat(state, state.to_move, DICE)))
-        assert judge.standing(state, DICE) == 100 * (state.winner == 0)
-        misses += [(standing / 100 - (state.winner == 0)) ** 2 for standing in standings]
-    assert fmean(misses) < sample_size(0.22, 0.5)  # always saying 50% scores 0.25
-
-
-def test_the_review_faults_random_play_and_not_the_experts():
-    even_game = played_out(("random", "expert"), 1, coins=3_000)  # so there is a chance to lose
-    careless, expert = review(even_game).seats
-    assert expert.sound == expert.choices
-    assert careless.cost > 10

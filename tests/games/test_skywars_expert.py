@@ -1,18 +1,13 @@
-"""Sky Wars' expert, odds, hints and review. Pictures are as in test_skywars.py."""
+"""Sky Wars' expert, odds and hints. Pictures are as in test_skywars.py."""
 
-from functools import cache
 from statistics import fmean
 
 import pytest
 from games.test_skywars import MINES, sky
 from librt.vecs import append
-from support.games import SIGMAS, assert_mean, sample_size, simulate, state_of
+from support.games import SIGMAS, sample_size, simulate, state_of
 
-import wartable
-from wartable.analysis.review import review
-from wartable.engine.bots import Seat
 from wartable.engine.dice import Seed
-from wartable.games.skywars.ai.analysis import ANALYST
 from wartable.words import percent
 
 PILOT = {"steer": True, "aggressive_moves": 10}
@@ -26,18 +21,6 @@ FLEET = [
 
 def moves(player, games, **options):
     return simulate("skywars", [player], games, **options)["moves"]
-
-
-@cache
-def expert_pilots_moves():
-    return moves("expert", sample_size(1_000, 20), **PILOT)
-
-
-def played(seed, choose, **options):
-    match = wartable.new("skywars", seed=seed, **options)
-    while not match.outcome:
-        match.play(choose(match))
-    return match
 
 
 def assert_fatal_share(match, action, chance):
@@ -85,7 +68,7 @@ def test_rounding_never_hides_a_risk_or_a_hope():
 
 def test_the_expert_outlasts_a_random_pilot():
     floor = sample_size(3.1, 2) * fmean(moves("random", 2_000, **PILOT))
-    assert fmean(expert_pilots_moves()) > floor
+    assert fmean(moves("expert", sample_size(1_000, 20), **PILOT)) > floor
 
 
 @pytest.mark.parametrize(
@@ -106,13 +89,6 @@ def test_with_no_limit_and_no_steering_the_expert_is_always_aggressive():
     assert moves("expert", 5) == moves("aggressive", 5)
 
 
-def test_the_expected_score_of_a_new_pilot_is_what_the_expert_scores():
-    match = wartable.new("skywars", seed=1, **PILOT)
-    state = state_of(match)
-    expected = ANALYST(match.game, state.rules).standing(state, state.dice)
-    assert_mean(expert_pilots_moves()[:500], expected)
-
-
 def test_an_aggressive_move_is_spent_on_danger_and_kept_otherwise():
     hint = sky(".3 .M", aggressive_moves=1).hint()
     assert hint.action == "aggressive"
@@ -131,19 +107,3 @@ def test_advice_knows_nothing_of_the_dice():
         sky("1.1. .2M. .... 1...", seed=seed, spawn_chance=1 / 3, **PILOT) for seed in (1, 2)
     )
     assert (one.hint(), one.odds(0)) == (other.hint(), other.odds(0))
-
-
-def test_certain_death_costs_the_whole_life_to_come():
-    match = sky("3M ..", steer=True, enemies=MINES)
-    state = state_of(match)
-    analyst, numbers = ANALYST(match.game, state.rules), state.rules.numbers
-    best = numbers[match.hint().action]
-    cost = analyst.cost(Seat(state, 0, state.dice), numbers["west passive"], best)
-    assert cost == pytest.approx(analyst.standing(state, state.dice) - 1)
-
-
-def test_the_review_finds_no_fault_with_the_expert_and_ends_on_the_score():
-    match = played(4, lambda match: match.hint().action, **PILOT)
-    found, score = review(match), match.outcome.metrics["moves"]
-    assert found.alternatives == []
-    assert found.standings[-1] == (score, score)

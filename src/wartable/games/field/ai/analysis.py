@@ -12,8 +12,13 @@ from wartable.games.field.ai.network import trained
 from wartable.games.field.rules import CAPTURE, STRIKE, WEAKEN_ATTACK, WEAKEN_DEFENCE, Field
 from wartable.words import counted, listed, percent
 
+LOST = (0, 0)  # the prospects of a seat that cannot stop the last strike
+LEAST_COST_OF_A_CHOICE = 0.1  # the network is less sure of a move that overlooks nothing
+
 
 class FieldAnalyst(Analyst):
+    shares_luck = True
+
     def hint(self, seat: Seat) -> Hint:
         action = ask(self.expert, seat)
         return Hint(self.actions[action], _reason(_field(seat), action))
@@ -47,32 +52,29 @@ class FieldAnalyst(Analyst):
         best = evaluator.best(field)
         if played == best:
             return None
-        # A pair of chances against `classic`, and one against an expert. One is often near 0 or 1.
-        pairs = list(zip(*(evaluator.of_move(field, one) for one in (played, best)), strict=True))
-        falls = [experts - ours for ours, experts in pairs]
+        # Against `classic` and against an expert. Often one of those games is as good as decided.
+        ours, experts = evaluator.of_move(field, played), evaluator.of_move(field, best)
+        falls = experts[0] - ours[0], experts[1] - ours[1]
         cost = max(falls) if min(falls) >= 0 else 0
-        missed = _missed_chance(field, played, best)
-        # With a long lead, or far behind, no move costs much. A plain oversight is still told.
-        if missed and (candidates(field) == [STRIKE] or (cost and any(map(_is_far_worse, pairs)))):
+        # Far ahead or behind, no move costs much. The plainest oversights are told all the same.
+        if experts != LOST and (ours == LOST or _wastes_move(field, played)):
             cost = max(cost, self.least_cost)
-        headline = missed or _poor_choice(field, played, best)
-        if headline is None or cost == 0:
+        headline = _oversight(field, played, best)
+        if headline is None and cost >= LEAST_COST_OF_A_CHOICE:
+            headline = _poor_choice(field, played, best)
+        if headline is None:
             return None
         advice = f"It was better to {self.actions[best]}. {_reason(field, best)}"
         return Lesson(headline, f"{_deed(field, played)} {advice}", (self.actions[best],), cost)
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
-        """Luck counts the prices offered. Which of them are paid is a choice, not luck."""
-        field, mover = _field(seat), seat.number
-        ranges = [field.rules.weaken_price, field.rules.weaken_price, field.rules.square_price]
-        chance = _chance(field, mover)
-        captures = [
-            Luck.chanced(mover, "captures won", event["won"], chance)
-            for event in events
-            if event["kind"] == "capture"
-        ]
-        asked = int(field.attack_price + field.defence_price + field.square_price)
-        return [*captures, Luck.drawn(mover, "coins asked for sabotage", asked, ranges, False)]
+        mover, found = seat.number, []
+        for event in events:
+            if event["kind"] == "capture":
+                won, chance = event["won"], _chance(_field(seat), mover)
+                found.append(Luck.chanced(mover, "captures you won", won, chance))
+                found.append(Luck.chanced(1 - mover, "captures they won", won, chance, False))
+        return found
 
 
 def _field(seat: Seat) -> Field:
@@ -84,27 +86,31 @@ def _chance(field: Field, seat: int, attack_fall: int = 0, defence_fall: int = 0
     return chances_for(field.rules).of(attack - attack_fall, defence - defence_fall)
 
 
-def _is_far_worse(chances: tuple[float, float]) -> bool:
-    """Whether a move halves the chance of winning, or doubles that of losing."""
-    ours, experts = chances
-    return 2 * ours < experts or 1 - ours > 2 * (1 - experts)
+def _wastes_move(field: Field, played: int) -> bool:
+    """Whether it passes up a clear strike, or lowers something that need not be any lower."""
+    worthwhile = candidates(field)
+    is_idle = played in (WEAKEN_ATTACK, WEAKEN_DEFENCE) and played not in worthwhile
+    return worthwhile == [STRIKE] or (is_idle and _chance(field, field.to_move) > 0)
 
 
-def _missed_chance(field: Field, played: int, best: int) -> str | None:
+def _oversight(field: Field, played: int, best: int) -> str | None:
     if best == STRIKE:
         return f"You missed {'the winning' if field.rival.hearts == 1 else 'a'} strike."
     if _stops_strikes(field, best) and not _stops_strikes(field, played):
         return "You left them a path."
     if _completes_path(field, best) and not _completes_path(field, played):
         return "You could have completed a path."
+    if played in (WEAKEN_ATTACK, WEAKEN_DEFENCE):
+        _, now, then = _weakening(field, played)
+        return "Your sabotage changed no chance." if now == then else None
     return None
 
 
 def _poor_choice(field: Field, played: int, best: int) -> str | None:
-    """None if no fact that the lesson could give tells the two moves apart."""
+    """None if the facts that a lesson could give would not show the move to be worse."""
     if played == STRIKE:
         return "You struck too early."
-    if _reason(field, played) == _reason(field, best):
+    if _completes_path(field, played) or _reason(field, played) == _reason(field, best):
         return None
     if not _is_capture(field, played):
         return "You spent your coins badly."

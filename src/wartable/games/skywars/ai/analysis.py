@@ -57,28 +57,34 @@ class SkyWarsAnalyst(Analyst):
     def judge(self, choice: Choice) -> Lesson | None:
         """The expert's estimate of life is good enough to rank moves, but not to be shown."""
         sky, evaluator = _with_evaluator(choice.seat.guess())
-        [played], best = choice.actions, evaluator.best(sky)
+        [played], lives = choice.actions, evaluator.lives(sky)
+        risk = evaluator.encounters.fatal(sky, played)
         is_fatal = choice.end.over and cast(Sky, choice.end).moves == sky.moves + 1
-        if played == best and not is_fatal:
-            return None
-        risk, experts = (evaluator.encounters.fatal(sky, one) for one in (played, best))
-        lives, better = evaluator.lives(sky), (self.actions[best],)
-        cost = 1 - lives[played] / lives[best]
-        instead = f"If you had {_flown(*better)}, it would have been {percent(experts)}."
-        risks = f"The chance of being destroyed was {percent(risk)}. {instead}"
+
+        def lesson(headline: str, better: int, opening: str = "") -> Lesson:
+            action, other = self.actions[better], evaluator.encounters.fatal(sky, better)
+            detail = (
+                f"{opening}The chance of being destroyed was {percent(risk)}. "
+                f"If you had {_flown(action)}, it would have been {percent(other)}."
+            )
+            cost = 1 - lives[played] / lives[better]
+            return Lesson(headline, detail, (action,), cost, is_fatal=is_fatal)
+
+        best = evaluator.best(sky)
+        experts = evaluator.encounters.fatal(sky, best)
         is_riskier = risk - experts >= CLEAR_GAP
         if is_fatal and (is_riskier or experts == 0):
-            return Lesson("A needless risk ended your flight.", risks, better, cost, is_fatal=True)
+            return lesson("A needless risk ended your flight.", best)
         if is_fatal:
             return _sound_death(risk)
         if is_riskier:
-            return Lesson("You took a needless risk.", risks, better, cost)
-        is_spent = played % 2 > best % 2 and sky.aggressive_left != NO_LIMIT
-        if is_spent and experts - risk < CLEAR_GAP:
-            left = counted(sky.aggressive_left, "aggressive move")
-            detail = f"You had {left} left, and did not need one here. {risks}"
-            return Lesson("You wasted an aggressive move.", detail, better, cost)
-        return None
+            return lesson("You took a needless risk.", best)
+        if played == best or played % 2 == PASSIVE or sky.aggressive_left == NO_LIMIT:
+            return None
+        if evaluator.encounters.fatal(sky, passive := played - 1) - risk >= CLEAR_GAP:
+            return None
+        left = f"You had {counted(sky.aggressive_left, 'aggressive move')} left. "
+        return lesson("You wasted an aggressive move.", passive, left)
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         sky, evaluator = _with_evaluator(seat.guess())
