@@ -1,21 +1,24 @@
-"""Field's odds and hints, and the measures of its review."""
+"""Field's odds, hints and review. Every figure that they show is exact."""
 
 from typing import cast
 
 from wartable.engine.advice import Hint, Odds
-from wartable.engine.analyst import Analyst, Luck
+from wartable.engine.analyst import Analyst, Choice, Lesson, Luck
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, State
-from wartable.engine.dice import Dice
 from wartable.games.field.ai.chances import chances_for
-from wartable.games.field.ai.winning import WinningChance
+from wartable.games.field.ai.expert import Evaluator, candidates
+from wartable.games.field.ai.network import trained
 from wartable.games.field.rules import CAPTURE, STRIKE, WEAKEN_ATTACK, WEAKEN_DEFENCE, Field
 from wartable.words import counted, listed, percent
 
-WEAK_BOTS = ("random", "classic")
+LOST = (0, 0)  # the prospects of a seat that cannot stop the last strike
+LEAST_COST_OF_A_CHOICE = 0.1  # the network is less sure of a move that overlooks nothing
 
 
 class FieldAnalyst(Analyst):
+    shares_luck = True
+
     def hint(self, seat: Seat) -> Hint:
         action = ask(self.expert, seat)
         return Hint(self.actions[action], _reason(_field(seat), action))
@@ -42,44 +45,36 @@ class FieldAnalyst(Analyst):
             },
         )
 
-    def cost_unit(self) -> str:
-        """`random` lets so many mistakes pass that they are weighed as if against `classic`."""
-        unit = "points of winning chance"
-        return f"{unit} against a stronger opponent" if "random" in self.players else unit
-
-    def cost(self, seat: Seat, played: int, best: int) -> float:
-        chance = WinningChance(_field(seat), against_expert=1 - seat.number not in self._weak())
-        return max(100 * (chance.of_move(best) - chance.of_move(played)), 0.0)
-
-    def standing(self, state: State, dice: Dice) -> float:
-        """The expert plays on against a weak bot. With none seated, it plays both sides."""
-        field, weak = cast(Field, state), self._weak()
-        if field.over:
-            return 100.0 * (field.winner == 0)
-        chance = WinningChance(field, against_expert=not weak)
-        first, second = chance.of_seat(0), 1 - chance.of_seat(1)
-        return 100 * (first if 1 in weak else second if weak else (first + second) / 2)
-
-    def standing_name(self) -> str:
-        if not (weak := self._weak()):
-            return "chance to win with expert play on both sides"
-        return f"chance to win {'with' if 1 in weak else 'against'} expert play"
-
-    def _weak(self) -> list[int]:
-        return [seat for seat, player in enumerate(self.players) if player in WEAK_BOTS]
+    def judge(self, choice: Choice) -> Lesson | None:
+        """The network's chances are good enough to find a mistake, but not to be shown."""
+        field, [played] = _field(choice.seat), choice.actions
+        evaluator = Evaluator(field.rules, trained())
+        best = evaluator.best(field)
+        if played == best:
+            return None
+        # Against `classic` and against an expert. Often one of those games is as good as decided.
+        ours, experts = evaluator.of_move(field, played), evaluator.of_move(field, best)
+        falls = experts[0] - ours[0], experts[1] - ours[1]
+        cost = max(falls) if min(falls) >= 0 else 0
+        # Far ahead or behind, no move costs much. The plainest oversights are told all the same.
+        if experts != LOST and (ours == LOST or _wastes_move(field, played)):
+            cost = max(cost, self.least_cost)
+        headline = _oversight(field, played, best)
+        if headline is None and cost >= LEAST_COST_OF_A_CHOICE:
+            headline = _poor_choice(field, played, best)
+        if headline is None:
+            return None
+        advice = f"It was better to {self.actions[best]}. {_reason(field, best)}"
+        return Lesson(headline, f"{_deed(field, played)} {advice}", (self.actions[best],), cost)
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
-        """Luck counts the prices offered. Which of them are paid is a choice, not luck."""
-        field, mover = _field(seat), seat.number
-        ranges = [field.rules.weaken_price, field.rules.weaken_price, field.rules.square_price]
-        chance = _chance(field, mover)
-        captures = [
-            Luck.chanced(mover, "captures won", event["won"], chance)
-            for event in events
-            if event["kind"] == "capture"
-        ]
-        asked = int(field.attack_price + field.defence_price + field.square_price)
-        return [*captures, Luck.drawn(mover, "coins asked for sabotage", asked, ranges, False)]
+        mover, found = seat.number, []
+        for event in events:
+            if event["kind"] == "capture":
+                won, chance = event["won"], _chance(_field(seat), mover)
+                found.append(Luck.chanced(mover, "captures you won", won, chance))
+                found.append(Luck.chanced(1 - mover, "captures they won", won, chance, False))
+        return found
 
 
 def _field(seat: Seat) -> Field:
@@ -91,33 +86,104 @@ def _chance(field: Field, seat: int, attack_fall: int = 0, defence_fall: int = 0
     return chances_for(field.rules).of(attack - attack_fall, defence - defence_fall)
 
 
+def _wastes_move(field: Field, played: int) -> bool:
+    """Whether it passes up a clear strike, or lowers something that need not be any lower."""
+    worthwhile = candidates(field)
+    is_idle = played in (WEAKEN_ATTACK, WEAKEN_DEFENCE) and played not in worthwhile
+    return worthwhile == [STRIKE] or (is_idle and _chance(field, field.to_move) > 0)
+
+
+def _oversight(field: Field, played: int, best: int) -> str | None:
+    if best == STRIKE:
+        return f"You missed {'the winning' if field.rival.hearts == 1 else 'a'} strike."
+    if _stops_strikes(field, best) and not _stops_strikes(field, played):
+        return "You left them a path."
+    if _completes_path(field, best) and not _completes_path(field, played):
+        return "You could have completed a path."
+    if played in (WEAKEN_ATTACK, WEAKEN_DEFENCE):
+        _, now, then = _weakening(field, played)
+        return "Your sabotage changed no chance." if now == then else None
+    return None
+
+
+def _poor_choice(field: Field, played: int, best: int) -> str | None:
+    """None if the facts that a lesson could give would not show the move to be worse."""
+    if played == STRIKE:
+        return "You struck too early."
+    if _completes_path(field, played) or _reason(field, played) == _reason(field, best):
+        return None
+    if not _is_capture(field, played):
+        return "You spent your coins badly."
+    if _is_capture(field, best):
+        return "Another square was worth more."
+    return "You missed a good use for your coins."
+
+
+def _deed(field: Field, action: int) -> str:
+    if action == STRIKE:
+        return "You struck, but they had a path too, and more hearts."
+    if _is_capture(field, action):
+        chance = percent(_chance(field, field.to_move))
+        return f"With a chance of {chance}, you tried a capture that {_gains(field, action)}."
+    paid = f"You paid {field.price(action):,} of your {field.mover.coins:,} coins"
+    if action >= CAPTURE:
+        return f"{paid} for a sabotage that {_gains(field, action)}."
+    whose, now, then = _weakening(field, action)
+    if now == then:
+        return f"{paid}, and {whose} chance of a capture stayed at {percent(now)}."
+    return f"{paid} to move {whose} chance of a capture from {percent(now)} to {percent(then)}."
+
+
+def _is_capture(field: Field, action: int) -> bool:
+    return CAPTURE <= action < field.rules.first_sabotage
+
+
+def _square(field: Field, action: int) -> int:
+    return (action - CAPTURE) % field.rules.squares
+
+
+def _takes_square(field: Field, action: int) -> bool:
+    return _is_capture(field, action) or (action >= CAPTURE and field.rules.steal)
+
+
+def _completes_path(field: Field, action: int) -> bool:
+    lines = field.rules.lines_through[_square(field, action)]
+    return _takes_square(field, action) and any(field.mover.gaps(line) == 1 for line in lines)
+
+
+def _stops_strikes(field: Field, action: int) -> bool:
+    """Whether it breaks every path that they have."""
+    paths, square = field.paths(field.rival.seat), _square(field, action)
+    return action >= CAPTURE and bool(paths) and all(square in path for path in paths)
+
+
 def _reason(field: Field, action: int) -> str:
-    rules = field.rules
     if action == STRIKE:
         hearts = field.rival.hearts - 1
         return f"It leaves them {counted(hearts, 'heart')}." if hearts else "It wins the game."
-    if action < CAPTURE:
-        return f"For {field.price(action):,} coins, {_weakening(field, action)}."
-    if action < rules.first_sabotage:
-        chance, gains = _chance(field, field.to_move), _gains(field, action - CAPTURE, True)
-        return f"If it works ({percent(chance)}), it {gains}."
-    gains = _gains(field, action - rules.first_sabotage, rules.steal)
-    return f"For {field.square_price:,} coins and with no dice, it {gains}."
+    if _is_capture(field, action):
+        chance = percent(_chance(field, field.to_move))
+        return f"If it works ({chance}), it {_gains(field, action)}."
+    price = f"For {field.price(action):,} coins"
+    if action >= CAPTURE:
+        return f"{price} and with no dice, it {_gains(field, action)}."
+    whose, now, then = _weakening(field, action)
+    if now == then:
+        return f"{price}, the chances stay the same for now, but more sabotage could change them."
+    return f"{price}, {whose} chance of a capture goes from {percent(now)} to {percent(then)}."
 
 
-def _weakening(field: Field, action: int) -> str:
+def _weakening(field: Field, action: int) -> tuple[str, float, float]:
+    """Whose chance of a capture it changes, and that chance before and after."""
     us, fall = field.to_move, field.rules.weaken_by
     if action == WEAKEN_ATTACK:
-        whose, now, then = "their", _chance(field, 1 - us), _chance(field, 1 - us, attack_fall=fall)
-    else:
-        whose, now, then = "your", _chance(field, us), _chance(field, us, defence_fall=fall)
-    if now == then:
-        return "the chances stay the same for now, but more sabotage could change them"
-    return f"{whose} chance of a capture goes from {percent(now)} to {percent(then)}"
+        return "their", _chance(field, 1 - us), _chance(field, 1 - us, attack_fall=fall)
+    return "your", _chance(field, us), _chance(field, us, defence_fall=fall)
 
 
-def _gains(field: Field, square: int, becomes_ours: bool) -> str:
-    """The two most important effects of taking a square, and any harm that it does, in words."""
+def _gains(field: Field, action: int) -> str:
+    """The two most important effects of a move on a square, and any harm that it does, in words."""
+    square, becomes_ours = _square(field, action), _takes_square(field, action)
     lines = field.rules.lines_through[square]
     size, gains = field.rules.size, []
     ours = min(field.mover.gaps(line) for line in lines) - 1
@@ -126,8 +192,9 @@ def _gains(field: Field, square: int, becomes_ours: bool) -> str:
     amounts = field.damage_on[square], field.defence_on[square], field.coins_on[square]
     boosts = list(zip(amounts, ("attack", "defence", "coins"), strict=True)) if becomes_ours else []
     if is_theirs and theirs == 0:
-        gains.append("breaks a path of theirs")
-    if becomes_ours and ours == 0:
+        is_enough = _stops_strikes(field, action)
+        gains.append("breaks a path of theirs" if is_enough else "breaks a path but leaves another")
+    if _completes_path(field, action):
         gains.append("completes a path")
     if rises := [f"{by:,} {what}" for by, what in boosts if by > 0]:
         gains.append(f"gains {listed(rises)}")
