@@ -93,6 +93,8 @@ def _in_words(actions: Sequence[str]) -> str:
 
 
 def _luck(total: LuckTotal) -> str:
+    if total.is_final:  # it happens once at most, so what matters is when
+        return f"How long you lasted, for the risks that you took. {_how_lucky(total)}"
     usual = f"against {_number(total.expected)} expected"
     if total.chances and len(total.chances) == 1:
         usual = f"with a chance of {percent(total.expected)}"
