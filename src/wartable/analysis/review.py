@@ -74,8 +74,11 @@ def reviewing(match: Match, seats: Sequence[int] = ()) -> Work[list[SeatReview]]
         raise BadInput(f"A review covers {MAX_MOVES:,} moves at most, not {turns:,}.")
     found = {seat: SeatReview(seat) for seat in seats or readers(match)}
     candidates: dict[int, list[Moment]] = {seat: [] for seat in found}
+    skipped = match.practice.move_count if match.practice else 0  # they belong to another match
     began = process_time()
     for index, (number, before, events, after) in enumerate(_moves(match)):
+        if number <= skipped:
+            continue
         step = steps[index]
         is_own = step.seat in found and number <= match.stand_ins.get(step.seat, number)
         is_part = analyst.judges_whole_turns and step.continues_turn
@@ -91,7 +94,7 @@ def reviewing(match: Match, seats: Sequence[int] = ()) -> Work[list[SeatReview]]
                 if luck.seat in found:
                     found[luck.seat].add_luck(luck)
         spent = process_time() - began
-        _check_pace(spent, index + 1, len(steps))
+        _check_pace(spent, number - skipped, len(steps) - skipped)
         yield (index + 1) / len(steps)
         began = process_time() - spent  # other work may have had the processor meanwhile
     for seat, one in found.items():
