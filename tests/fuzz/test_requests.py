@@ -35,6 +35,7 @@ BODIES = {
     "POST join": {"invitation": "{invitation}", "name": "Cat"},
     "POST seat": {"secret": "{secret}"},
     "POST file": upload("fleet.txt", b"A1 down 2\nC3 across 1\n"),
+    "POST practice": {"move": 1, "seat": 0},
     "POST /api/qr-code": {"address": "http://localhost/"},
     "POST /api/records": upload("game.json", b"{}"),
     "POST /api/preview": FORMS[1],

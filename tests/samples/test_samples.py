@@ -58,3 +58,9 @@ def test_a_marks_folder_of_format_1_keeps_its_seed_and_corrections():
     assert (folder.seed, folder.old_worksheet) == (2**64 - 1, "Grades.csv")
     with pytest.raises(wartable.BadInput, match=r"--replace email\.py for Ann Lee"):
         KeptCorrections(folder.path, {"Ann Lee": Program("Ann Lee", (), "", Limits())})
+
+
+@pytest.mark.parametrize("name", ["armies", "battleship", "dungeon"])
+def test_a_practice_game_of_format_4_deals_the_same_secrets(name):
+    match = wartable.load(HERE / "record-format-4" / f"{name}.json")
+    assert match.verdict().startswith("Practice game.")

@@ -152,3 +152,13 @@ def test_the_shell_completes_a_games_name(monkeypatch):
     for name, value in asked.items():
         monkeypatch.setenv(name, value)
     assert piped().out.split() == ["skywars"]
+
+
+def test_try_plays_on_from_the_move_that_a_replay_shows():
+    match = wartable.new("skywars", seed=1, spawn_chance=0)
+    for _ in range(5):
+        match.play("passive")
+    match.save("game.json")
+    ran = piped("replay", "game.json", typed=["3", "try", "undo", "save again.json"])
+    assert "nothing to undo" in ran.out
+    assert "3 moves, unfinished practice game" in piped("replay", "--verify", "again.json").out

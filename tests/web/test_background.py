@@ -80,7 +80,10 @@ def test_a_match_that_is_undone_and_ends_again_gets_a_new_review(tmp_path):
             await exchange(service, ANN, key, move, {"do": "resign", "revision": 3})
             return before, await service.review(ANN, key)
 
-    assert [one["standings"][-1][0] for one in run(scenario())] == [3, 4]
+    assert [one["seats"][0].verdict[:12] for one in run(scenario())] == [
+        "You scored 2",
+        "You scored 3",
+    ]
 
 
 def test_the_time_limit_ends_an_upload_but_not_a_review(tmp_path, monkeypatch):
@@ -92,7 +95,7 @@ def test_the_time_limit_ends_an_upload_but_not_a_review(tmp_path, monkeypatch):
                 await service.upload(ANN, record(6))
             return await service.review(ANN, key)
 
-    assert run(scenario())["standings"]
+    assert run(scenario())["seats"]
 
 
 def test_a_review_stops_soon_after_its_page_leaves_and_can_be_asked_for_again(tmp_path, begun):
@@ -108,7 +111,7 @@ def test_a_review_stops_soon_after_its_page_leaves_and_can_be_asked_for_again(tm
             assert not service._runner.jobs.unfinished
             return await service.review(ANN, key)
 
-    assert run(scenario())["standings"]
+    assert run(scenario())["seats"]
     assert len(begun) == 2
 
 

@@ -23,7 +23,7 @@ async def test_whoever_runs_out_of_time_loses_and_the_record_says_so(meeting):
     assert bob.match["verdict"] == "Bob ran out of time. Ann wins!"
     assert bob.room["seconds_left"] is None
     match = loads(await meeting.service.record(ann.visitor, meeting.key))
-    assert (match.verdict(), match.to_record().format) == (bob.match["verdict"], 2)
+    assert match.verdict() == bob.match["verdict"]
 
 
 @meets

@@ -7,10 +7,11 @@ import wartable
 from wartable.engine.errors import BadInput
 from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps
+from wartable.play.practice import practice_from
 from wartable.play.seating import Seating
 from wartable.play.session import Session
-from wartable.service import ladder
-from wartable.service.messages import Join, NewMatch, Upload
+from wartable.service import ladder, new_match
+from wartable.service.messages import Join, NewMatch, TryAgain, Upload
 from wartable.service.visitors import Visitor
 from wartable.store.matches import MatchStore
 
@@ -171,3 +172,32 @@ def test_a_match_waits_for_its_mover_and_then_for_whoever_is_offered_a_rematch(t
             assert await waiting() == [[], []]
 
     run(check())
+
+
+def test_a_practice_game_counts_nowhere_and_its_rematch_is_another_try(tmp_path):
+    lost = duel("level1", winner=1)
+    key = stored(tmp_path, lost)
+    before = progress(tmp_path, "battleship")
+    begun = MatchStore(tmp_path).load(ask(tmp_path, "practise", ANN, key, TryAgain(30, 0))).match
+    assert (begun.move_count, begun.players, begun.can_undo) == (30, lost.players, False)
+    begun.resign(1)
+    won = stored(tmp_path, begun)
+    result = ask(tmp_path, "result", ANN, won)
+    assert (result["ladder"], result["best"]) == (None, "")
+    assert progress(tmp_path, "battleship") == before
+    assert [one["is_practice"] for one in ask(tmp_path, "list_matches", ANN)["finished"]] == [1, 0]
+    assert "won 0 of 2" in ask(tmp_path, "result", ANN, stored(tmp_path, lost))["best"]
+    with pytest.raises(BadInput, match="Only a win"):
+        ask(tmp_path, "next_level", ANN, won)
+    assert new_match.rematch(begun, Seating(), "ann", 0)[0].practice.move_count == 30
+    with pytest.raises(BadInput):
+        ask(tmp_path, "practise", BOB, key, TryAgain(30, 0))
+
+
+def test_practice_at_the_game_of_the_day_wins_no_medal(tmp_path):
+    again = practice_from(played("skywars", 20270102, "random"), 1, 0)
+    again.resign(0)
+    key = stored(tmp_path, again)
+    assert progress(tmp_path, "skywars") is None
+    with pytest.raises(BadInput, match="wins no medals"):
+        ask(tmp_path, "medals", ANN, key)

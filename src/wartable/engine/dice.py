@@ -25,6 +25,7 @@ SET_UP: Final = 0  # numbered by seat
 PLAY: Final = 1  # numbered by reroll
 GAMES: Final = 2  # numbered by game, in a simulation
 BOTS: Final = 3  # plus the seat; numbered by step, in a match
+PRACTICE: Final = 100  # numbered by try
 
 
 def odds(chance: float) -> i64:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
@@ -12,7 +12,7 @@ from wartable.engine.advice import Hint, Odds
 from wartable.engine.analyst import Analyst, analyst_for
 from wartable.engine.bots import Bot, Seat, ask
 from wartable.engine.contract import Event, State, seen_by
-from wartable.engine.dice import BOTS, Dice, Seed
+from wartable.engine.dice import BOTS, LANE, Dice, Seed
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove, quoted
 from wartable.engine.files import FilePath
 from wartable.engine.functions import Chooser, ask_function
@@ -22,7 +22,17 @@ from wartable.engine.outputs import RECORD, write_output
 from wartable.engine.position import Playable, Position
 from wartable.engine.record import Assist, Record
 from wartable.engine.seeds import checked_seed
-from wartable.engine.steps import ABORT, RESIGN, Reroll, Resignation, Step, count_moves
+from wartable.engine.steps import (
+    ABORT,
+    RESIGN,
+    Practice,
+    Redraw,
+    Reroll,
+    Resignation,
+    Step,
+    count_moves,
+    has_moved,
+)
 from wartable.engine.timeline import Timeline
 from wartable.engine.work import Work
 
@@ -30,11 +40,20 @@ STILL = "wartable.terminal.still:Still"  # by name, so that imports run one way
 STAND_IN = "stand-in"  # the kind of the event that tells people of one
 
 
+@dataclass(frozen=True)
+class PracticeStart:
+    step: Practice
+    step_count: int  # with that step
+    move_count: int
+
+
 class Match(Playable):
     """One game, from its seed to its end. Make one with `wartable.new` or `wartable.load`.
 
     docs/python.md lists the public members. The others serve the store and the front ends.
     """
+
+    practice: PracticeStart | None = None  # a practice game is no result, and no undo passes this
 
     def __init__(
         self,
@@ -115,6 +134,13 @@ class Match(Playable):
         self.rerolls += 1
         self.assists.add("reroll")
 
+    def begin_practice(self, seat: int, number: int | None = None) -> None:
+        """Go on from here as a practice game. The number decides its dice and secrets."""
+        self._check_running()
+        self._add(Practice(self.rules, self._viewer(seat), checked_seed(number) & LANE))
+        self._note_practice()
+        self.assists, self.stand_ins = set(), {}
+
     def resign(self, seat: int, cause: str = RESIGN) -> None:
         self._check_running()
         if seat is None:
@@ -160,7 +186,7 @@ class Match(Playable):
 
     @property
     def move_count(self) -> int:
-        """The steps that stand, without the rerolls."""
+        """The steps that stand, without the redraws."""
         return self._timeline.moves
 
     @property
@@ -189,7 +215,7 @@ class Match(Playable):
             how.append(tell_resignation(self.names[last.seat], last.cause))
             if outcome.winner is None and self.seats > 1:
                 words = "Nobody wins."
-        return " ".join([*how, words])
+        return " ".join(["Practice game."] * bool(self.practice) + [*how, words])
 
     def events(self, seat: int | None) -> list[Event]:
         """What the seat saw of the move just played or redone."""
@@ -236,7 +262,7 @@ class Match(Playable):
 
     @property
     def can_undo(self) -> bool:
-        return self.move_count > 0
+        return self.move_count not in (0, self.practice and self.practice.move_count)
 
     @property
     def can_redo(self) -> bool:
@@ -253,7 +279,11 @@ class Match(Playable):
 
     def turn_start(self, seats: Sequence[int]) -> int | None:
         """The step with which the last turn of any of these seats began."""
-        return self._timeline.turn_start(list(seats), self.game.shared_action)
+        start = self._timeline.turn_start(list(seats), self.game.shared_action)
+        if start is None or not self.practice or start >= self.practice.step_count:
+            return start
+        since = self.steps[self.practice.step_count : self.step_count]  # it may begin in mid-turn
+        return self.practice.step_count if any(has_moved(since, one) for one in seats) else None
 
     def undo_turn(self, seats: Sequence[int]) -> None:
         """Take back the last whole turn of any of these seats, and all that came after it."""
@@ -265,10 +295,10 @@ class Match(Playable):
         if not self.can_redo:
             raise IllegalMove("There is nothing to redo.")
         mover, self._events = self.to_move, []
-        self._pass_rerolls()
+        self._pass_redraws()
         if self.can_redo:
             self._timeline.forward(self._events)
-        self._pass_rerolls()
+        self._pass_redraws()
         return self.events(mover)
 
     def seek(self, moves: int) -> None:
@@ -288,7 +318,8 @@ class Match(Playable):
         self._check_running()
         if callable(player):
             return ask_function(player, self)
-        dice = self._timeline.seed.dice(BOTS + self.to_move, self.step_count)
+        number = self.step_count + (self.practice.step.number if self.practice else 0)
+        dice = self._timeline.seed.dice(BOTS + self.to_move, number)
         return self.ask_bot(self.game.bot(player), dice)
 
     def ask_bot(self, bot: Bot, dice: Dice) -> str:
@@ -329,7 +360,7 @@ class Match(Playable):
 
     def to_record(self) -> Record:
         record = Record(
-            format=records.FORMAT if self.stand_ins else records.FORMAT_WITHOUT_STAND_INS,
+            format=records.FORMAT,
             game=self.game.name,
             rules_version=self.game.rules_version,
             options=plain(self.options),
@@ -366,7 +397,10 @@ class Match(Playable):
             except IllegalMove as error:
                 message = f"action {number}, {quoted(step)}, cannot be played: {error}"
                 raise BadRecord(message) from None
+            self._note_practice()
             yield number / len(steps)
+        if self.practice and step_count < self.practice.step_count:
+            raise BadRecord("this record's position lies before the start of its practice game.")
         if step_count < len(steps):
             self._rewind(step_count)
 
@@ -391,12 +425,16 @@ class Match(Playable):
         self._events = []
         self._timeline.add(step, self._events)
 
+    def _note_practice(self) -> None:
+        if isinstance(last := self.steps[-1], Practice):
+            self.practice = PracticeStart(last, self.step_count, self.move_count)
+
     def _rewind(self, step_count: int | None) -> None:
         if step_count is None:
             raise IllegalMove("There is nothing to undo.")
         self._timeline.rewind(step_count)
         self._events = []
 
-    def _pass_rerolls(self) -> None:
-        while self.can_redo and isinstance(self.steps[self.step_count], Reroll):
+    def _pass_redraws(self) -> None:
+        while self.can_redo and isinstance(self.steps[self.step_count], Redraw):
             self._timeline.forward(None)

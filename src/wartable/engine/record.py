@@ -9,8 +9,7 @@ from wartable.engine.contract import State
 from wartable.engine.errors import BadRecord, printable, quoted
 from wartable.engine.files import MEGABYTE
 
-FORMAT = 3
-FORMAT_WITHOUT_STAND_INS = 2  # written when it is enough, since more versions can read it
+FORMAT = 4
 MAX_RECORD_BYTES = 64 * MEGABYTE
 MAX_STEPS = 2_000_000
 MAX_REST_BYTES = 8 * MEGABYTE  # of all but the actions; the largest map takes 1 MB

@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from wartable.engine.contract import Event, Rules, State, legal_names, seen_by
 from wartable.engine.dice import Seed
 from wartable.engine.errors import IllegalMove, UnknownMove, quoted
-from wartable.engine.steps import Move, Reroll, Resignation, Step, read_engine_step
+from wartable.engine.steps import Move, Redraw, Resignation, Step, read_engine_step
 
 SHORT_REPLAY: Final = 8
 
@@ -27,7 +27,7 @@ class Timeline:
         self.state = state
         self.steps: list[Step] = []
         self.position = 0  # steps past this one are undone, and can be redone
-        self.moves = 0  # steps up to the position, not counting rerolls
+        self.moves = 0  # steps up to the position, not counting redraws
         self.checkpoints: list[tuple[int, State]] = []  # in order; none is ever changed
 
     def copy(self) -> "Timeline":
@@ -80,7 +80,7 @@ class Timeline:
         step = self.steps[self.position]
         self.apply(step, self.state, events)
         self.position += 1
-        if not isinstance(step, Reroll):
+        if not isinstance(step, Redraw):
             self.moves += 1
 
     def apply(self, step: Step, state: State, events: list[Event] | None) -> None:
@@ -91,7 +91,7 @@ class Timeline:
     def rewind(self, position: int) -> None:
         self.checkpoints = [one for one in self.checkpoints if one[0] <= position]
         for step in self.steps[position : self.position]:
-            if not isinstance(step, Reroll):
+            if not isinstance(step, Redraw):
                 self.moves -= 1
         self.position = position
         self.state = self.state_at(position)
@@ -120,7 +120,7 @@ class Timeline:
         position = self.position
         while moves:
             position -= 1
-            moves -= not isinstance(self.steps[position], Reroll)
+            moves -= not isinstance(self.steps[position], Redraw)
         return position
 
     def turn_start(self, seats: list[int], shared_action: str | None) -> int | None:

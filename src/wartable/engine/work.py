@@ -8,22 +8,6 @@ T = TypeVar("T")
 Work = Generator[float, None, T]  # yields the share that is done, and returns the result
 
 
-class PartialResult(float):
-    """A share that is done, with what has been found so far."""
-
-    so_far: object = None
-
-    @staticmethod
-    def of(share: float, so_far: object) -> "PartialResult":
-        progress = PartialResult(share)
-        progress.so_far = so_far
-        return progress
-
-
-def found_so_far(share: float) -> object:
-    return share.so_far if isinstance(share, PartialResult) else None
-
-
 def completed(work: Work[T]) -> T:
     """Do it all at once."""
     try:
@@ -38,8 +22,7 @@ def as_part(work: Work[T], start: float, end: float) -> Work[T]:
     """The same work, with its progress told as this part of a larger whole."""
     try:
         while True:
-            share = next(work)
-            yield PartialResult.of(start + share * (end - start), found_so_far(share))
+            yield start + next(work) * (end - start)
     except StopIteration as stop:
         result: T = stop.value
         return result

@@ -30,6 +30,7 @@ class Notes(TypedDict, total=False):
     forfeit: str  # why a bot lost
     printed: dict[str, str]  # the bots' output, by move
     imported: bool  # it came from a record
+    practice: bool  # the steps say so too, but a list of matches does not read them
     is_temporary: bool  # the static site deletes it when another is watched
 
 
@@ -48,6 +49,8 @@ class Session:
         self.key = key or os.urandom(12).hex()
         self.revision = revision  # of the stored copy; 0 until there is one
         self.notes: Notes = notes or {}
+        if match.practice:
+            self.notes["practice"] = True
         self.by_link = by_link
         self.stored_steps = len(match.steps) if revision else 0
         self._stored_progress = self._progress()

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from wartable.engine.errors import BadInput, BadRecord
-from wartable.engine.work import Work, as_part, found_so_far
+from wartable.engine.work import Work, as_part
 from wartable.play.session import Session
 from wartable.service import ladder, limits, new_match, replays
 from wartable.service.jobs import Cache, JobRunner, MatchJobs
@@ -142,6 +142,8 @@ def award_medals(jobs: MatchJobs, key: str) -> Work[Medals]:
     match = session.match
     if match.seats > 1 or not match.game.ladder:
         raise BadInput("Only a game for one player, with levels, has medals.")
+    if match.practice:
+        raise BadInput("A practice game wins no medals.")
     if match.outcome is None:  # other rules may be slow, or have a map whose gold is a secret
         is_told = ladder.is_on_recommended_rules(match)
         return Medals((yield from ladder.scores_to_reach(match)) if is_told else [], 0)
@@ -203,7 +205,7 @@ class Reviews:
             review.last_wanted = self._clock()
         if review.task.done():
             return review.task.result()
-        return {"progress": float(review.progress), "standings": found_so_far(review.progress)}
+        return {"progress": review.progress}
 
     def _begin(self, visitor: Visitor, key: str, revision: int | None) -> _Review:
         review = _Review(revision)

@@ -14,6 +14,7 @@ from wartable.engine.saves import dumps
 from wartable.engine.work import Work
 from wartable.play.controllers import Controller, LocalController
 from wartable.play.loop import take_turns
+from wartable.play.practice import practice_from
 from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import ladder, limits, listing, new_match, replays, secret_turns
@@ -23,6 +24,7 @@ from wartable.service.messages import (
     NewMatch,
     Reason,
     Refused,
+    TryAgain,
     Upload,
 )
 from wartable.service.page import page_of
@@ -146,6 +148,10 @@ class MatchJobs:
     def next_level(self, key: str, visitor: str) -> str:
         return self.add(*new_match.next_level(self._finished(key).match, visitor), visitor)
 
+    def practise(self, key: str, start: TryAgain, visitor: str) -> str:
+        match = practice_from(self._finished(key).match, start.move, start.seat)
+        return self.add(match, Seating({0: visitor}), visitor)
+
     def seating(self, key: str) -> Seating:
         if self.store.revision_of(key) is None:
             raise Refused(NO_SUCH_MATCH, Reason.NOT_FOUND)
@@ -197,11 +203,13 @@ class MatchJobs:
     def record(self, key: str) -> bytes:
         return dumps(self._finished(key).match)
 
-    def replay(self, key: str, move: int, viewer: int | None, fresh: bool) -> bytes:
+    def replay(
+        self, key: str, move: int, viewer: int | None, fresh: bool, own_seat: int | None = None
+    ) -> bytes:
         replay = self._replays.take(key)
         if replay is None or replay.revision != self.store.revision_of(key):
             replay = replays.Replay(self._finished(key))
-        return self._replays.keep(key, replay).frame(move, viewer, fresh)
+        return self._replays.keep(key, replay).frame(move, viewer, fresh, own_seat)
 
     def qr_code(self, address: str) -> list[list[int]]:
         """Rows of squares, where 1 is dark."""

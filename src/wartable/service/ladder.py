@@ -77,7 +77,7 @@ def standing(
 ) -> dict[str, object] | None:
     """What a finished match means for the ladder."""
     game, outcome = match.game, match.outcome
-    if not game.ladder or outcome is None:
+    if not game.ladder or outcome is None or match.practice:
         return None
     beaten = level_beaten(game, match.players, outcome.winner)
     if not beaten and match.seats > 1:

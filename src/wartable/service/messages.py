@@ -77,6 +77,11 @@ class NewMatch(Strict):
     files: dict[Word, Annotated[list[Upload], msgspec.Meta(min_length=1, max_length=4)]] = {}
 
 
+class TryAgain(Strict):
+    move: int  # how many moves stand
+    seat: int
+
+
 class Join(Strict):
     invitation: Word
     name: Value

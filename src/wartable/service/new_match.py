@@ -16,6 +16,7 @@ from wartable.engine.registry import find_game
 from wartable.engine.saves import loading
 from wartable.engine.seeds import checked_seed
 from wartable.engine.work import Work
+from wartable.play.practice import practice_from
 from wartable.play.seating import Seating
 from wartable.play.session import Session, person_name, usual_names, with_people
 from wartable.service import ladder, limits
@@ -75,6 +76,8 @@ def from_upload(record: Upload, visitor: str) -> Work[tuple[Match, Seating]]:
 def rematch(old: Match, seating: Seating, visitor: str, now: float) -> tuple[Match, Seating]:
     """The same options and players again. People who play each other move on one seat."""
     names, players, again = old.names, old.players, Seating({0: visitor})
+    if start := old.practice:
+        return practice_from(old, start.move_count, start.step.seat), again
     if seating.by_link:
         again.invitation, again.move_seconds = secrets.token_urlsafe(18), seating.move_seconds
         again.details.advice = seating.details.advice
@@ -106,7 +109,7 @@ def next_level(old: Match, visitor: str) -> tuple[Match, Seating]:
     """The same options and names, against the level above the one that was beaten."""
     game = find_game(old.game.name)
     beaten = ladder.level_beaten(game, old.players, old.outcome.winner if old.outcome else None)
-    if beaten is None or beaten == len(game.ladder):
+    if beaten is None or beaten == len(game.ladder) or old.practice:
         raise BadInput("Only a win against a level below the top leads to a next level.")
     players = [one if one == HUMAN else game.ladder[beaten] for one in old.players]
     return Match(game, _options_again(old), None, old.names, players), Seating({0: visitor})

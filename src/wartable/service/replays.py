@@ -5,12 +5,12 @@ from time import process_time
 
 import msgspec
 
-from wartable.analysis.review import reviewing
+from wartable.analysis.review import readers, reviewing
 from wartable.analysis.review_text import story
 from wartable.engine.contract import NOBODY, Event, seen_by
 from wartable.engine.errors import printable
 from wartable.engine.match import Match
-from wartable.engine.steps import Move, Reroll
+from wartable.engine.steps import Move, Redraw
 from wartable.engine.work import Work
 from wartable.play.session import Session
 from wartable.service import limits, views
@@ -38,13 +38,16 @@ class Replay:
         self._match = session.match.copy()
         self._length = session.match.move_count
 
-    def frame(self, move: int, viewer: int | None, fresh: bool) -> bytes:
+    def frame(
+        self, move: int, viewer: int | None, fresh: bool, own_seat: int | None = None
+    ) -> bytes:
         """The position after a move. `fresh` is for a page that lacks the previous position."""
         match = self._match
         match.seek(min(move, self._length))
         shown = views.position(match, viewer, match.events(viewer)[-limits.LOG_EVENTS :], fresh)
         if fresh:
             shown["log"] = views.narrated(match, self._log(viewer))
+            shown["reader"] = readers(match)[0] if own_seat is None else own_seat
         elif move % CHECKPOINT_MOVES == 0:
             match.latest_events(viewer, 1)  # this leaves a checkpoint, for a later step back
         return msgspec.json.encode(shown | {"move": match.move_count, "length": self._length})
@@ -64,7 +67,7 @@ def turns(session: Session, viewer: int | None) -> Work[list[dict[str, object]]]
     match, printed = session.match, session.notes.get("printed", {})
     found: list[dict[str, object]] = []
     lines: Counter[str] = Counter()
-    steps = ((step, events) for step, events, _ in match.replay() if not isinstance(step, Reroll))
+    steps = ((step, events) for step, events, _ in match.replay() if not isinstance(step, Redraw))
     for number, (step, events) in enumerate(steps, start=1):
         if number > limits.LISTED_MOVES:
             break
@@ -73,6 +76,8 @@ def turns(session: Session, viewer: int | None) -> Work[list[dict[str, object]]]
             is_shared = step.text == match.game.shared_action
             found.append({} if is_shared else {"seat": getattr(step, "seat", None)})
         seen = seen_by(NOBODY if viewer is None else viewer, events)
+        if match.practice and number == match.practice.move_count + 1:
+            lines.update(["The practice game begins."])
         lines.update(match.tell_stand_ins(number))
         lines.update(match.tell(event) for event in seen)
         if number == match.move_count and "forfeit" in session.notes:

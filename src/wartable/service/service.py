@@ -25,6 +25,7 @@ from wartable.service.messages import (
     NewMatch,
     Reason,
     Refused,
+    TryAgain,
     Upload,
     parse,
 )
@@ -141,8 +142,9 @@ class MatchService:
     async def replay(
         self, visitor: Visitor, key: str, move: int, seat: int | None, fresh: bool
     ) -> bytes:
-        await self._check_access(visitor, key)
-        return await self._on_match(visitor, key, MatchJobs.replay, max(move, 0), seat, fresh)
+        seating = await self._check_access(visitor, key)
+        own = seating.seat_of(visitor.token) if seating.by_link else None
+        return await self._on_match(visitor, key, MatchJobs.replay, max(move, 0), seat, fresh, own)
 
     async def moves(self, visitor: Visitor, key: str, seat: int | None) -> list[dict[str, object]]:
         await self._check_access(visitor, key)
@@ -159,6 +161,10 @@ class MatchService:
     async def next_level(self, visitor: Visitor, key: str) -> str:
         await self._check_access(visitor, key)
         return await self._on_match(visitor, key, MatchJobs.next_level, visitor.token)
+
+    async def practise(self, visitor: Visitor, key: str, start: TryAgain) -> str:
+        await self._check_access(visitor, key)
+        return await self._on_match(visitor, key, MatchJobs.practise, start, visitor.token)
 
     async def review(
         self, visitor: Visitor, key: str, wait_seconds: float | None = None

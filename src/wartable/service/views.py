@@ -35,6 +35,7 @@ def position(
         "resignation": (last := match.resignation) and {"seat": last.seat, "cause": last.cause},
         "downloads": page.downloads(match, viewer) if outcome else {},
         "assists": sorted(match.assists),
+        "is_practice": match.practice is not None,
     }
 
 

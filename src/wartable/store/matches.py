@@ -33,6 +33,9 @@ _VISITORS_MATCHES = """
 _IS_IMPORTED = """(
     CASE WHEN json_valid(notes) THEN json_extract(notes, '$.imported') IS NOT NULL ELSE 0 END
     OR (finished = 1 AND revision = 1 AND rooms.key IS NOT NULL))"""
+_IS_PRACTICE = """(
+    CASE WHEN json_valid(notes) THEN json_extract(notes, '$.practice') IS NOT NULL ELSE 0 END)"""
+_COUNTS = f"NOT {_IS_IMPORTED} AND NOT {_IS_PRACTICE}"
 
 _RevisionAndNotes = tuple[int, dict[str, Any]]
 _UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.DecodeError)
@@ -80,6 +83,7 @@ class Summary:
     result: Result | None
     is_damaged: bool = False
     is_imported: bool = False
+    is_practice: bool = False
 
 
 class MatchStore:
@@ -190,7 +194,8 @@ class MatchStore:
         with self.database.transaction() as sql:
             rows = sql.execute(
                 f"""SELECT key, game, names, moves, updated, invitation IS NOT NULL, players,
-                    options, result, {_IS_IMPORTED} {_VISITORS_MATCHES} AND finished = :finished
+                    options, result, {_IS_IMPORTED}, {_IS_PRACTICE}
+                    {_VISITORS_MATCHES} AND finished = :finished
                     ORDER BY updated DESC, matches.rowid DESC LIMIT :most OFFSET :skip""",
                 {
                     "visitor": visitor,
@@ -209,7 +214,7 @@ class MatchStore:
         """
         with self.database.transaction() as sql:
             rows = sql.execute(
-                f"""SELECT key, result {_VISITORS_MATCHES} AND finished = 1 AND NOT {_IS_IMPORTED}
+                f"""SELECT key, result {_VISITORS_MATCHES} AND finished = 1 AND {_COUNTS}
                     AND (game, players, options) = (SELECT game, players, options
                         FROM matches JOIN setups USING (key) WHERE key = :key)
                     ORDER BY updated, matches.rowid""",
@@ -231,7 +236,7 @@ class MatchStore:
         with self.database.transaction() as sql:
             rows = sql.execute(
                 f"""SELECT key, game, seed, players, options, result {_VISITORS_MATCHES}
-                    AND invitation IS NULL AND NOT {_IS_IMPORTED}
+                    AND invitation IS NULL AND {_COUNTS}
                     AND (rooms.key IS NULL
                         OR key IN (SELECT key FROM devices WHERE visitor = :visitor))
                     ORDER BY matches.rowid""",
@@ -312,7 +317,7 @@ class MatchStore:
 
 def _summary(row: tuple[Any, ...]) -> Summary:
     """A damaged match is listed too, so that its owner can delete it."""
-    key, game, names, moves, updated, by_link, players, options, result, is_imported = row
+    key, game, names, moves, updated, by_link, players, options, result, imported, practice = row
     try:
         fields = [json.loads(names), moves, updated, json.loads(players)]
         names, moves, updated, players = msgspec.convert(
@@ -330,7 +335,8 @@ def _summary(row: tuple[Any, ...]) -> Summary:
         players,
         options,
         _read_result(result),
-        is_imported=bool(is_imported),
+        is_imported=bool(imported),
+        is_practice=bool(practice),
     )
 
 

@@ -74,7 +74,8 @@ class App:
         self._run(session, dialogue_for(session.match.game, self.screen))
 
     def replay(self, match: Match, commentary: Commentary | None = None) -> None:
-        Replay(match, dialogue_for(match.game, self.screen), commentary or Commentary()).run()
+        dialogue = dialogue_for(match.game, self.screen)
+        self.go_on(Session(Replay(match, dialogue, commentary or Commentary()).run()))
 
     def _run(self, session: Session, dialogue: Dialogue) -> None:
         dialogue.outcome_file = self.outcome_file

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from wartable.analysis.review import readers
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.match import Match
+from wartable.play.practice import practice_from
 from wartable.play.session import Session
 from wartable.terminal.dialogue import Dialogue
 from wartable.terminal.review import ending
@@ -39,17 +41,19 @@ class Replay:
         dialogue.names = match.names
         unfinished = ["The record ends here."]
         self._ending = ending(Session(match), dialogue) if match.outcome else unfinished
+        self._practice: Match | None = None
         match.seek(0)
 
-    def run(self) -> None:
+    def run(self) -> Match:
+        """It ends when the person quits, or with the practice game that they ask for."""
         self.screen.title += " replay"
-        self.screen.reminder = "next  back  play  end  quit"
+        self.screen.reminder = "next  back  play  end  try  quit"
         if any(self.commentary.printed):
-            self.screen.reminder = "next  back  play  end  output  quit"
+            self.screen.reminder = "next  back  play  end  try  output  quit"
         if self.commentary.opening:
             self.screen.say(self.commentary.opening, "bold")
         self._tell_output(0)
-        while True:
+        while self._practice is None:
             at = self.match.move_count
             self.dialogue.draw_match(self.match, self.viewer)
             if at < self.length and self.dialogue.is_running(_PLAY_SECONDS):
@@ -58,6 +62,7 @@ class Replay:
             self.dialogue.stop_running()
             question = Question(f"Move {at:,} of {self.length:,}", [_HELP], _KEYS)
             self.screen.ask(question, self._handle, blank=True)
+        return self._practice
 
     def _handle(self, typed: str) -> None:
         match typed.lower():
@@ -71,14 +76,23 @@ class Replay:
                 self._go_to(self.length)
             case "p" | "play":
                 self.dialogue.run_on()
+            case "t" | "try":
+                self._practice = practice_from(self.match, self.match.move_count, self._reader())
             case "o" | "output" | "log":
                 if not any(self.commentary.printed):
                     raise BadInput("This replay has no output from a bot.")
                 self._page_output()
             case "help" | "?":
-                raise BadInput("You can type next, back, play, end, quit, or the number of a move.")
+                raise BadInput(
+                    "You can type next, back, play, end, quit, or the number of a move. "
+                    "Type try to play on from here, as practice."
+                )
             case _:
                 self._go_to(read_number(typed, 0, self.length))
+
+    def _reader(self) -> int:
+        seats = readers(self.match)
+        return self.match.to_move if self.match.to_move in seats else seats[0]
 
     def _next_turn(self) -> None:
         """A turn of several actions, such as a draft, is one step."""
@@ -137,4 +151,5 @@ def verified(match: Match) -> str:
     status = "finished" if match.outcome else "unfinished"
     assists = f"assisted by {listed(sorted(match.assists))}" if match.assists else "not assisted"
     moves = counted(match.move_count, "move")
+    status += " practice game" * bool(match.practice)
     return f"The record is valid: {match.game.title}, {moves}, {status}, {assists}."

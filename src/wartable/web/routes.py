@@ -24,6 +24,7 @@ from wartable.service.messages import (
     Reason,
     Refused,
     TakeSeat,
+    TryAgain,
     Upload,
     parse,
     public_message,
@@ -163,6 +164,7 @@ ENDPOINTS = (
     Endpoint("GET", f"{MATCH}/result", MatchService.result),
     Endpoint("GET", f"{MATCH}/medals", MatchService.medals, is_long=True),
     Endpoint("POST", f"{MATCH}/next-level", MatchService.next_level, label="key", status=201),
+    Endpoint("POST", f"{MATCH}/practice", MatchService.practise, TryAgain, label="key", status=201),
     Endpoint("GET", f"{MATCH}/review", MatchService.review, query=_patience, is_long=True),
 )
 
