@@ -35,7 +35,7 @@ def test_the_leaderboard_leads_to_a_replay_with_output_review_and_forfeit(visit,
         teacher.check_accessible()
         page.get_by_role("link", name="chatty").click()
         page.get_by_role("row", name="classic").get_by_role("link").first.click()
-        page.locator(".standing svg").wait_for()
+        page.locator(".verdict").wait_for()
         assert page.locator(".move-list pre").first.inner_text().startswith("<b>I have ")
         assert "chatty" in page.locator(".move-list").inner_text()
         page.goto("/results?entrant=broken")

@@ -175,6 +175,8 @@ def test_a_replay_opens_from_the_players_own_seat(visit):
     bob.button("Rematch").wait_for()
     bob.pause().page.get_by_role("link", name="Replay and review").click()
     assert bob.page.get_by_label("Point of view").input_value() == "1"
+    bob.go("/").page.locator(".saved a").click()
+    bob.page.locator(".review").get_by_text("For Bob").wait_for()
 
 
 def test_a_connection_that_dies_in_silence_is_replaced(visit):

@@ -179,14 +179,14 @@ def test_an_unknown_address_is_a_page_that_leads_home(visit, address):
     page.get_by_text("Take your seat").wait_for()
 
 
-def test_a_replay_has_its_board_moves_and_chart_in_one_view(visit, tmp_path):
+def test_a_replay_has_its_board_moves_and_verdict_in_one_view(visit, tmp_path):
     match = wartable.new("field", seed=1, size=3)
     while not match.outcome:
         match.play(match.bot_move("classic"))
     ann = open_record(visit(**DESKTOP), match, tmp_path)
     ann.page.get_by_role("link", name="Replay and review").click()
-    ann.page.locator(".standing svg").wait_for()
-    ann.check_in_view(".board", ".move-list", ".standing svg", ".scrubber")
+    ann.page.locator(".verdict").wait_for()
+    ann.check_in_view(".board", ".move-list", ".verdict", ".scrubber")
     ann.press("End", "ArrowLeft")
     ann.page.locator(".status").get_by_text(f"Move {match.move_count - 1} of").wait_for()
     told = [match.game.tell(event, match.names) for event in match.history(0)]
@@ -203,7 +203,7 @@ def test_a_replay_shows_how_far_its_review_has_come(visit):
     ann.page.get_by_role("link", name="Replay and review").click()
     progress.wait_for()
     ann.page.unroute_all(behavior="ignoreErrors")
-    ann.page.locator(".standing svg").wait_for()
+    ann.page.locator(".verdict").wait_for()
     assert not progress.count()
 
 

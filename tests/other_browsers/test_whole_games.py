@@ -21,7 +21,6 @@ def check_result_and_replay(player):
     player.click(".result a", "Replay")
     player.find(".move-list li")
     player.find(".review h2")
-    player.find(".standing .curve")
     player.click("[aria-label='Next move']").find(".move-list [aria-current]")
     player.press(Keys.END).find(".status", verdict)
     return verdict

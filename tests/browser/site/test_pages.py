@@ -47,10 +47,12 @@ def test_a_record_from_the_terminal_is_reviewed_and_passed_on_as_a_link(visit, t
         bob.page.get_by_role("heading", name="incomplete or has been changed").wait_for()
     bob.go("/replay/nothing").page.get_by_role("heading", name="no such match").wait_for()
     bob.page.goto(address)
-    bob.page.get_by_role("heading", name="Turning points").wait_for()
+    bob.page.locator(".verdict").wait_for()
     with bob.page.expect_download() as download:
         bob.page.get_by_role("link", name="Record").click()
     assert wartable.load(download.value.path()).outcome == match.outcome
+    bob.button("Practise from this position").click()
+    bob.page.locator(".bar h1").get_by_text("Practice").wait_for()
 
 
 def test_a_link_made_as_the_docs_say_opens_a_stored_record(visit):

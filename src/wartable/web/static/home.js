@@ -19,6 +19,7 @@ import { atThisDevice, yourMove } from "./your-move.js";
  * @property {boolean} by_link
  * @property {boolean} is_damaged
  * @property {boolean} is_imported
+ * @property {boolean} is_practice
  * @property {string} rules
  * @property {string} opponent
  * @property {{verdict: string, scores: number[], is_assisted: boolean} | null} result
@@ -125,8 +126,8 @@ function entries(matches, games, page) {
 }
 
 /** @param {Saved} match */
-function resultLine({ result, names }) {
-  if (!result) return null;
+function resultLine({ result, names, is_practice }) {
+  if (!result || is_practice) return null;
   const lacksScore = names.length === 1 && !result.verdict.includes("Score:");
   const score = lacksScore && ` Score: ${figure(result.scores[0])}.`;
   return h(
@@ -147,7 +148,14 @@ function entry(match, game, page) {
   const words = h(
     "div",
     {},
-    h("h3", {}, game.title, match.by_link && ", by link", match.is_imported && ", from a record"),
+    h(
+      "h3",
+      {},
+      game.title,
+      match.is_practice && ", practice",
+      match.by_link && ", by link",
+      match.is_imported && ", from a record",
+    ),
     match.names.length > 1 &&
       h("p", {}, match.names.join(" against "), match.opponent && ` (${match.opponent})`),
     resultLine(match),

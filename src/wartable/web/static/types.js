@@ -130,6 +130,8 @@
  * @property {string | null} verdict
  * @property {Record<string, string>} downloads
  * @property {string[]} assists
+ * @property {boolean} is_practice
+ * @property {{played: string[], better: string[]}} [moment] a review's two moves from this position
  * @property {number} revision
  * @property {boolean} has_odds
  * @property {boolean} shows_odds whether the game shows them before anyone asks
@@ -158,7 +160,10 @@
  * @property {(frame: Frame) => string} [goal] one short line, which is always shown
  * @property {(frame: Frame) => number} [scoreOf] a lone player's so far, to set beside the medals
  * @property {(frame: Frame) => Tip[]} [tips] those that apply now, the most urgent first
+ * @property {(actions: string[], board: HTMLElement, frame: Frame) => Place[]} [placesOf] where the
+ *   board, as just drawn, shows a turn of the viewer's. A review marks these
  *
+ * @typedef {{at: Element | null | undefined, words?: string}} Place `words` name what the place does not
  * @typedef {{id: string, at: string, text: string, below?: boolean}} Tip `at` selects the thing on the board
  */
 

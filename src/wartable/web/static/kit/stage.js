@@ -4,6 +4,7 @@ import { ask, fileAddress, matchLinks, pageAddress } from "../host.js";
 import { download, fileOf, loadLook } from "./api.js";
 import { figure, fill, h, icon, set } from "./dom.js";
 import { onLeave } from "./lifetime.js";
+import { clearMarks, markMoves } from "./marks.js";
 import { announce, toast } from "./notify.js";
 import { rulesButton } from "./rules.js";
 import { endingOf, playSounds, soundSwitch } from "./sound.js";
@@ -41,7 +42,7 @@ export async function buildStage(main, games, name, match) {
     const next = targets.find((target) => target > (score ?? 0));
     const rival = game.ladder.findIndex((bot) => shown?.players.includes(bot));
     const aim = next && !shown?.outcome && `Medal at ${figure(next)}`;
-    fill(level, rival >= 0 ? `Level ${rival + 1}` : aim);
+    fill(level, shown?.is_practice ? "Practice" : rival >= 0 ? `Level ${rival + 1}` : aim);
   };
   const rules = set(
     rulesButton(game, () => ruleFacts),
@@ -103,7 +104,10 @@ export async function buildStage(main, games, name, match) {
         for (const event of events) announce(event.text);
         playSounds(soundsOf(frame, module));
       }
+      if (shown?.moment) clearMarks(board);
       const stands = draw(frame) ?? 0;
+      if (frame.moment)
+        markMoves(frame.moment, (actions) => module.placesOf?.(actions, board, frame) ?? []);
       shown = frame;
       nameLevel();
       fill(goal, module.goal?.(frame) ?? game.summary);

@@ -246,10 +246,10 @@ class LiveMatch {
   }
 
   /** @param {Frame} frame */
-  async build({ game, by_link, players, outcome }) {
+  async build({ game, by_link, players, outcome, is_practice }) {
     const stage = await buildStage(this.main, this.games, game, this.handle());
     if (by_link) stage.bar.append(this.bars.element);
-    if (players.length === 1 && !outcome && stage.game.ladder.length > 0)
+    if (players.length === 1 && !outcome && !is_practice && stage.game.ladder.length > 0)
       request(`/api/matches/${this.key}/medals`).then(
         ({ targets }) => stage.showTargets(targets),
         () => {}, // the result asks again, and says what is wrong

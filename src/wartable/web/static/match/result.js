@@ -73,7 +73,7 @@ export function resultSheet(key, frame, room, give) {
  * @param {Frame} frame @param {Room} room @param {(command: string) => unknown} give
  * @returns {[string, HTMLElement[]]}
  */
-function rematchPart({ seat, names }, room, give) {
+function rematchPart({ seat, names, is_practice }, room, give) {
   const go = (/** @type {string} */ label, /** @type {string} */ command) =>
     button(label, () => give(command), { class: "primary" });
   const stop = (/** @type {string} */ label) => button(label, () => give("decline"));
@@ -85,6 +85,7 @@ function rematchPart({ seat, names }, room, give) {
     ];
   }
   if (seat === null) return ["", []];
+  if (is_practice) return ["", [go("Try again", "rematch")]];
   if (!room.by_link) return ["", [go(names.length > 1 ? "Rematch" : "Play again", "rematch")]];
   if (room.rematch) return ["A rematch has begun.", [go("Go to the rematch", "rematch")]];
   const [wanting, decliner] = [room.rematch_wanted_by, room.rematch_declined_by];

@@ -57,7 +57,7 @@ export function drawBoard(board, place, frame, picker) {
   const { columns, rows } = board;
   const names = rows.flatMap((row) => columns.map((column) => column + row));
   const keyOf = (/** @type {string} */ cell) => `cell ${place} ${cell}`;
-  const moves = movesOn(board, new Set(names), frame.legal);
+  const moves = movesOn(board, frame.legal);
   for (const { action, cells } of moves) picker.offer(action, cells.map(keyOf));
 
   const cells = names.map((cell, at) => {
@@ -91,8 +91,9 @@ export function drawBoard(board, place, frame, picker) {
   );
 }
 
-/** @param {Board} board @param {Set<string>} known @param {string[]} legal */
-function movesOn({ plays }, known, legal) {
+/** @param {Board} board @param {string[]} legal */
+export function movesOn({ plays, rows, columns }, legal) {
+  const known = new Set(rows.flatMap((row) => columns.map((column) => column + row)));
   const named = plays
     ? Object.entries(plays).filter(([, action]) => legal.includes(action))
     : legal.map((action) => [action.slice(action.lastIndexOf(" ") + 1), action]);
@@ -159,11 +160,16 @@ function face(name, place, picker) {
   const spoken = suit && h("span", { class: "unseen" }, `${RANKS[rank] ?? rank} of ${SUITS[suit]}`);
   // The selector after the suit keeps a phone from drawing it as an emoji.
   const print = suit ? [sign(rank), sign(`${suit}\ufe0e`), spoken] : [name];
-  const actions = picker?.legal.filter((action) => action === name || action.endsWith(` ${name}`));
+  const actions = picker?.legal.filter((action) => playsCard(action, name));
   if (!picker || !actions?.length) return h("span", attributes, ...print);
   for (const action of actions) picker.offer(action, [`card ${name}`]);
   const made = h("button", { ...attributes, type: "button", "data-place": place }, ...print);
   return picker.attach(`card ${name}`, made);
+}
+
+/** @param {string} action @param {string} card */
+export function playsCard(action, card) {
+  return action === card || action.endsWith(` ${card}`);
 }
 
 /** A run of hidden cards is one back with their number. @param {number} count */

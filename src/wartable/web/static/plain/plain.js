@@ -2,7 +2,7 @@
 
 import { fill, h, set, titled } from "../kit/dom.js";
 import { Picker } from "./picker.js";
-import { drawBoard, drawCards, isBoard, isCards, token } from "./pieces.js";
+import { drawBoard, drawCards, isBoard, isCards, movesOn, playsCard, token } from "./pieces.js";
 
 /** @import {Cards} from "./pieces.js" */
 /** @import {Frame, MatchHandle, Show} from "../types.js" */
@@ -39,6 +39,21 @@ export function mount(root, match) {
     return 900;
   };
 }
+
+/** @type {import("../types.js").ViewModule["placesOf"]} */
+export const placesOf = (actions, board, { view }) => {
+  const cells = Object.entries(view).flatMap(([name, value]) =>
+    isBoard(value)
+      ? movesOn(value, actions).flatMap((move) => move.cells.map((cell) => `cell ${name} ${cell}`))
+      : [],
+  );
+  const drawn = [...board.querySelectorAll("[data-card]")].reverse(); // the viewer's hand is last
+  const cardOf = (/** @type {string} */ action) =>
+    drawn.find((card) => playsCard(action, card.getAttribute("data-card") ?? ""));
+  const cellOf = (/** @type {string} */ key) =>
+    board.querySelector(`[data-place="${CSS.escape(key)}"]`);
+  return [...cells.map(cellOf), ...actions.map(cardOf)].map((at) => ({ at }));
+};
 
 class Drawing {
   hasPieces = false;

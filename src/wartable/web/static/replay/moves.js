@@ -6,8 +6,8 @@ import { seatClass } from "../kit/stage.js";
 /** @typedef {{move: number, seat: number, lines: string[], printed?: string}} Turn `move` is its last */
 
 export class MoveList {
-  /** @type {Turn[]} */
-  turns = [];
+  /** The last move of each turn. A very long match has more moves than are listed. @type {number[]} */
+  #ends = [];
   /** @type {Set<number>} */
   #faulted = new Set();
   #move = 0;
@@ -24,7 +24,7 @@ export class MoveList {
 
   /** @param {import("../types.js").Frame} frame @param {Turn[]} turns */
   show(frame, turns) {
-    this.turns = turns;
+    this.#ends = turns.map((turn) => turn.move);
     this.element.replaceChildren();
     for (const { move, seat, lines, printed } of turns) {
       const words = h("span", {}, lines.join(" "));
@@ -42,9 +42,10 @@ export class MoveList {
     this.mark(this.#move);
   }
 
-  /** Flags the moves on which the review has a remark. @param {Set<number>} moves */
+  /** Flags the moves that the review has a moment for. @param {Set<number>} moves */
   fault(moves) {
     this.#faulted = moves;
+    for (const row of this.element.querySelectorAll(".faulted")) row.classList.remove("faulted");
     for (const move of moves) this.#rowOf(move)?.classList.add("faulted");
   }
 
@@ -57,18 +58,26 @@ export class MoveList {
     this.element.scrollTop = row ? row.offsetTop - this.element.clientHeight / 2 : 0;
   }
 
+  /** How many steps lead to this move. A whole turn, such as a draft, is one. @param {number} move */
+  stepOf(move) {
+    const unlisted = Math.max(move - (this.#ends.at(-1) ?? 0), 0);
+    return this.#ends.filter((end) => end <= move).length + unlisted;
+  }
+
+  /** The move at which a step ends. @param {number} step */
+  moveAt(step) {
+    if (step <= this.#ends.length) return this.#ends[step - 1] ?? 0;
+    return (this.#ends.at(-1) ?? 0) + step - this.#ends.length;
+  }
+
   /** Where the turn after, or before, this move ends. @param {number} move @param {1 | -1} way */
   neighbour(move, way) {
-    if (this.turns.length === 0) return move + way;
-    const ends = this.turns.map((turn) => turn.move);
-    return way > 0
-      ? (ends.find((end) => end > move) ?? move + 1)
-      : (ends.filter((end) => end < move).at(-1) ?? 0);
+    return this.moveAt(way > 0 ? this.stepOf(move) + 1 : this.stepOf(move - 1));
   }
 
   /** @param {number} move */
   #rowOf(move) {
-    const index = this.turns.findIndex((turn) => turn.move >= move);
+    const index = this.#ends.findIndex((end) => end >= move);
     return /** @type {HTMLElement | undefined} */ (this.element.children[index]);
   }
 }

@@ -1,18 +1,19 @@
 /** A finished match: the board, its moves and its review, side by side. */
 
-import { currentPage } from "../host.js";
+import { currentPage, go } from "../host.js";
 import { request } from "../kit/api.js";
 import { AutoPlay } from "../kit/autoplay.js";
-import { button, enable, fill, h, set } from "../kit/dom.js";
+import { button, enable, h, set } from "../kit/dom.js";
 import { shortcuts } from "../kit/input.js";
 import { onLeave } from "../kit/lifetime.js";
 import { toast } from "../kit/notify.js";
 import { buildStage, downloads } from "../kit/stage.js";
 import { MoveList } from "./moves.js";
-import { remarks, reviewProgress, standingChart } from "./review.js";
+import { Review } from "./review.js";
 
 /** @import {Frame, Game, GameEvent, MatchHandle} from "../types.js" */
-/** @typedef {Frame & {move: number, length: number, log?: GameEvent[]}} Still */
+/** @import {Moment} from "./review.js" */
+/** @typedef {Frame & {move: number, length: number, log?: GameEvent[], reader?: number}} Still */
 
 const PLAY_MILLISECONDS = 650;
 const nothing = async () => false;
@@ -29,17 +30,25 @@ const WATCHING = {
   remember: nothing,
 };
 
+/** From the seat that the address names, or else from the reader's own.
+ * @param {string} address @returns {Promise<Still>} */
+async function firstStill(address) {
+  const startOf = (/** @type {number} */ seat) =>
+    request(`${address}/replay?move=0&seat=${seat}&fresh=1`);
+  const named = currentPage().searchParams.get("seat");
+  const still = await startOf(Number(named) || 0);
+  return named || still.reader === still.seat ? still : startOf(still.reader);
+}
+
 /** @param {HTMLElement} main @param {Game[]} games @param {string} key */
 export async function open(main, games, key) {
   const address = `/api/matches/${key}`;
-  const firstSeat = Number(currentPage().searchParams.get("seat")) || 0;
-  /** @type {Still} */
-  const first = await request(`${address}/replay?move=0&seat=${firstSeat}&fresh=1`);
+  const first = await firstStill(address);
   const stage = await buildStage(main, games, first.game, WATCHING);
 
   const slider = h("input", { type: "range", max: first.length, value: 0, "aria-label": "Move" });
   const viewers = first.names.map((name, seat) =>
-    h("option", { value: seat, selected: seat === firstSeat }, `As ${name} saw it`),
+    h("option", { value: seat, selected: seat === first.seat }, `As ${name} saw it`),
   );
   const viewer = h(
     "select",
@@ -52,26 +61,30 @@ export async function open(main, games, key) {
     class: "primary",
   });
   const list = new MoveList(jump);
-  const progress = reviewProgress(first.length, first.names.length > 1, jump);
-  const chart = h("div", { class: "standing panel" }, progress.element);
-  const extras = h("div", { class: "row" }, viewer, ...downloads(key, first));
-  const review = h("section", { class: "review panel stack", "aria-label": "Review" }, extras);
-  const at = () => Number(slider.value);
+  const review = new Review(showMoment, tryAgain);
+  const practise = button("Practise from this position", () => tryAgain(shown.move, seat()));
+  const extras = h("div", { class: "extras row" }, viewer, practise, ...downloads(key, first));
+  const seat = () => Number(viewer.value);
   let shown = first;
+  /** @type {{move: number, moment?: Moment}} */
+  let wanted = { move: 0 };
+  const at = () => wanted.move;
   let fetching = false;
+  let isLeaving = false;
   const auto = new AutoPlay(() => auto.label(play));
-  let markChart = (/** @type {number} */ _move) => {};
 
-  /** @param {Still} still */
-  function show(still) {
-    shown = still;
-    stage.show({ ...still, fresh: "log" in still, events: still.log ?? still.events, legal: [] });
+  /** @param {Still} still @param {Moment} [moment] */
+  function show(still, moment) {
+    shown = { ...still, moment };
+    stage.show({ ...shown, fresh: "log" in still, events: still.log ?? still.events, legal: [] });
     const place = `Move ${still.move} of ${still.length}`;
-    stage.setStatus(still.verdict ? `${still.verdict} ${place}` : place); // a phone cuts the end
-    list.mark(still.move);
-    markChart(still.move);
+    if (moment) stage.setStatus(`Before move ${moment.move}`);
+    else stage.setStatus(still.verdict ? `${still.verdict} ${place}` : place); // a phone cuts the end
+    list.mark(moment?.move ?? still.move);
+    review.open(moment);
     enable(back, still.move > 0);
     enable(next, still.move < still.length);
+    enable(practise, !still.outcome);
   }
 
   /** Dragging asks for one position at a time, and always ends on the last one wanted. */
@@ -79,13 +92,11 @@ export async function open(main, games, key) {
     if (fetching) return;
     fetching = true;
     try {
-      while (shown.move !== at() || shown.seat !== Number(viewer.value)) {
-        const follows = at() === shown.move + 1 && shown.seat === Number(viewer.value);
-        show(
-          await request(
-            `${address}/replay?move=${at()}&seat=${viewer.value}${follows ? "" : "&fresh=1"}`,
-          ),
-        );
+      while (shown.move !== at() || shown.seat !== seat() || shown.moment !== wanted.moment) {
+        const { move, moment } = wanted;
+        const follows = move === shown.move + 1 && shown.seat === seat() && !moment;
+        const query = `move=${move}&seat=${seat()}${follows ? "" : "&fresh=1"}`;
+        show(await request(`${address}/replay?${query}`), moment);
       }
     } catch (problem) {
       toast(problem);
@@ -94,10 +105,41 @@ export async function open(main, games, key) {
     fetching = false;
   }
 
-  /** @param {number} move */
-  function goTo(move) {
-    slider.value = String(move);
+  /** @param {number} move @param {Moment} [moment] */
+  function goTo(move, moment) {
+    wanted = { move: Math.min(move, first.length), moment };
+    placeSlider();
     return catchUp();
+  }
+
+  function placeSlider() {
+    slider.max = String(list.stepOf(first.length));
+    slider.value = String(list.stepOf(at()));
+  }
+
+  /** @param {Moment} moment @param {number} reader */
+  function showMoment(moment, reader) {
+    auto.stop();
+    if (reader !== seat()) {
+      viewer.value = String(reader);
+      listMoves();
+    }
+    return goTo(moment.move - 1, moment);
+  }
+
+  /** @param {number} move @param {number} seat */
+  async function tryAgain(move, seat) {
+    if (isLeaving) return;
+    isLeaving = true;
+    const begin = (/** @type {{key: string}} */ made) => go(`/match/${made.key}`);
+    await request(`${address}/practice`, { move, seat }).then(begin, toast);
+    isLeaving = false;
+  }
+
+  function tellReview() {
+    const people = first.players.filter((player) => player === "human");
+    review.tell(seat(), first.names.length > 1 && people.length !== 1);
+    list.fault(new Set(review.story?.moments.map((moment) => moment.move)));
   }
 
   /** @param {number} move */
@@ -118,13 +160,19 @@ export async function open(main, games, key) {
   }
 
   async function listMoves() {
-    const seat = viewer.value;
-    const turns = await request(`${address}/moves?seat=${seat}`).catch(toast);
-    if (turns && seat === viewer.value) list.show(first, turns);
+    const asked = seat();
+    const turns = await request(`${address}/moves?seat=${asked}`).catch(toast);
+    if (turns && asked === seat()) list.show(first, turns);
+    placeSlider();
   }
 
-  set(slider, { oninput: () => jump(at()) });
-  set(viewer, { onchange: () => Promise.all([catchUp(), listMoves()]) });
+  function changeViewer() {
+    tellReview();
+    return Promise.all([goTo(at()), listMoves()]);
+  }
+
+  set(slider, { oninput: () => jump(list.moveAt(Number(slider.value))) });
+  set(viewer, { onchange: changeViewer });
   shortcuts(stage.screen, {
     ArrowLeft: () => step(-1),
     ArrowRight: () => step(1),
@@ -133,27 +181,14 @@ export async function open(main, games, key) {
   });
   stage.screen.append(
     h("div", { class: "scrubber" }, play, back, next, slider),
-    chart,
+    review.element,
     list.element,
-    review,
+    extras,
   );
   auto.label(play);
   onLeave(() => auto.stop());
   show(first);
   listMoves();
-
-  try {
-    const found = await progress.follow(`${address}/review?progress=1`);
-    const drawn = standingChart(found, jump, first.length);
-    fill(chart, drawn.element);
-    markChart = drawn.mark;
-    markChart(shown.move);
-    list.fault(new Set(found.faulted));
-    review.prepend(...remarks(found, jump));
-  } catch (problem) {
-    fill(
-      chart,
-      h("p", { class: "faint" }, `There is no review. ${/** @type {Error} */ (problem).message}`),
-    );
-  }
+  await review.load(`${address}/review?progress=1`);
+  if (main.isConnected) tellReview();
 }

@@ -1,104 +1,103 @@
-/** The review beside a replay: a chart of the standing, and remarks that lead to their moves. */
+/** The review beside a replay: a verdict, the moments to learn from, and luck. */
 
 import { request } from "../kit/api.js";
-import { button, figure, fill, h, set, svg, titled } from "../kit/dom.js";
+import { button, figure, fill, h, set } from "../kit/dom.js";
+import { moveSign } from "../kit/marks.js";
+import { announce } from "../kit/notify.js";
 
 /**
- * @typedef {{text: string, detail: string, move: number | null}} Remark
- * @typedef {object} Review
- * @property {string} standing
- * @property {boolean} percent
- * @property {[number, number][]} standings
- * @property {Record<string, Remark[]>} sections
- * @property {number[]} faulted the moves where the expert would have done better
+ * @typedef {object} Moment
+ * @property {number} move its position is the one before this move
+ * @property {string} headline
+ * @property {string} detail
+ * @property {string[]} played
+ * @property {string[]} better
+ * @property {string} played_text
+ * @property {string} better_text
+ *
+ * @typedef {{seat: number, name: string, verdict: string, moments: Moment[], luck: string[]}} Story
  */
 
-const [WIDTH, HEIGHT] = [1000, 100];
+export class Review {
+  element = h("section", { class: "review panel stack", "aria-label": "Review" });
+  /** @type {Story[]} */
+  #stories = [];
+  /** @type {Story | undefined} */
+  story;
+  /** @type {Map<Moment, {heading: HTMLElement, lesson: HTMLElement}>} */
+  #parts = new Map();
 
-/**
- * What stands in for the chart until the review is ready: the chart as far as it has come.
- * @param {number} length the match's moves @param {boolean} percent
- * @param {(move: number) => unknown} goTo
- */
-export function reviewProgress(length, percent, goTo) {
-  const words = h("span", { class: "faint" }, "Reviewing the match…");
-  const bar = h("progress", { max: 100, value: 0 });
-  const element = h(
-    "div",
-    { class: "so-far" },
-    h("label", { class: "reviewing stack" }, words, bar),
-  );
-  return {
-    element,
+  /**
+   * @param {(moment: Moment, seat: number) => unknown} choose
+   * @param {(move: number, seat: number) => unknown} tryAgain
+   */
+  constructor(choose, tryAgain) {
+    this.choose = choose;
+    this.tryAgain = tryAgain;
+  }
 
-    /** The server holds each answer for a moment. @param {string} address @returns {Promise<Review>} */
-    async follow(address) {
-      for (;;) {
-        const answer = await request(address);
-        if (!("progress" in answer)) return answer;
+  /** Shows the progress until it is ready. The server holds each answer for a moment.
+   * @param {string} address */
+  async load(address) {
+    const words = h("span", { class: "faint" }, "Reviewing the match…");
+    const bar = h("progress", { max: 100, value: 0 });
+    fill(this.element, h("label", { class: "reviewing stack" }, words, bar));
+    try {
+      let answer = await request(address);
+      for (; "progress" in answer; answer = await request(address)) {
         bar.value = Math.floor(answer.progress * 100);
-        const standing = `Reviewing the match: ${bar.value}%`;
-        fill(words, answer.progress === 0 ? "Waiting to review the match…" : standing);
-        const { standings } = answer;
-        if (standings?.length > 1)
-          fill(element, standingChart({ standing, percent, standings }, goTo, length).element);
+        const done = `Reviewing the match: ${bar.value}%`;
+        fill(words, answer.progress === 0 ? "Waiting to review the match…" : done);
       }
-    },
-  };
-}
+      this.#stories = answer.seats;
+    } catch (problem) {
+      const cause = /** @type {Error} */ (problem).message;
+      fill(this.element, h("p", { class: "faint" }, `There is no review. ${cause}`));
+    }
+  }
 
-/** @param {Review} review @param {(move: number) => unknown} goTo */
-export function remarks(review, goTo) {
-  return Object.entries(review.sections).map(([title, entries]) => {
-    const items = entries.map((remark) => h("li", {}, remarkView(remark, goTo)));
-    return h("div", { class: "remarks stack" }, h("h2", {}, title), h("ul", {}, ...items));
-  });
-}
+  /** The computer gets no coaching, so its point of view keeps the reader's story.
+   * @param {number} seat @param {boolean} isNamed whether to say who "you" is */
+  tell(seat, isNamed) {
+    const story = this.#stories.find((one) => one.seat === seat) ?? this.story ?? this.#stories[0];
+    if (story === this.story) return;
+    this.story = story;
+    this.#parts.clear();
+    announce(story.verdict);
+    const moments = story.moments.map((moment) => this.#entry(moment, story.seat));
+    fill(
+      this.element,
+      isNamed && h("p", { class: "faint" }, `For ${story.name}`),
+      h("h2", { class: "verdict" }, story.verdict),
+      moments.length > 0 && h("ol", { class: "moments" }, ...moments),
+      story.luck.length > 0 && h("p", { class: "luck faint" }, story.luck.join(" ")),
+    );
+  }
 
-/** @param {Remark} remark @param {(move: number) => unknown} goTo */
-function remarkView({ text, detail, move }, goTo) {
-  const words = [h("span", {}, text), h("span", { class: "faint" }, detail)];
-  const view = move === null ? h("div") : button("", () => goTo(move));
-  view.append(...words);
-  return set(view, { class: "remark" });
-}
+  /** Opens the moment that is on the board, and closes the others. @param {Moment} [shown] */
+  open(shown) {
+    for (const [moment, { heading, lesson }] of this.#parts) {
+      set(heading, { "aria-expanded": moment === shown });
+      lesson.hidden = moment !== shown;
+      if (moment === shown) lesson.parentElement?.scrollIntoView({ block: "nearest" });
+    }
+  }
 
-/** @param {Pick<Review, "standing" | "percent" | "standings">} review
- * @param {(move: number) => unknown} goTo @param {number} length the match's moves */
-export function standingChart({ standing, percent, standings }, goTo, length) {
-  const values = standings.map(([, value]) => value);
-  const [least, most] = percent ? [0, 100] : [Math.min(0, ...values), Math.max(1, ...values)];
-  const moves = length || 1;
-  const x = (/** @type {number} */ move) => (move / moves) * WIDTH;
-  const y = (/** @type {number} */ value) => HEIGHT - ((value - least) / (most - least)) * HEIGHT;
-  const line = standings.map(([move, value]) => `${x(move)} ${y(value)}`).join("L");
-  const now = svg("path", { class: "now" });
-  const label = `${titled(standing)}, move by move`;
-  const plot = svg(
-    "svg",
-    {
-      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-      preserveAspectRatio: "none",
-      role: "img",
-      "aria-label": label,
-    },
-    svg("path", { class: "area", d: `M0 ${HEIGHT}L${line}V${HEIGHT}z` }),
-    svg("path", { class: "middle", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
-    svg("path", { class: "curve", d: `M${line}` }),
-    now,
-  );
-  plot.addEventListener("click", ({ clientX }) => {
-    const { left, width } = plot.getBoundingClientRect();
-    goTo(Math.round(((clientX - left) / width) * moves));
-  });
-  const ticks = [most, (least + most) / 2, least].map((value) =>
-    h("span", {}, figure(Math.round(value)), percent && "%"),
-  );
-  const scale = h("div", { class: "scale faint", "aria-hidden": true }, ...ticks);
-  return {
-    element: h("figure", {}, h("figcaption", { class: "faint" }, titled(standing)), scale, plot),
-    mark(/** @type {number} */ move) {
-      set(now, { d: `M${x(move)} 0V${HEIGHT}` });
-    },
-  };
+  /** @param {Moment} moment @param {number} seat */
+  #entry(moment, seat) {
+    const heading = button("", () => this.choose(moment, seat), { "aria-expanded": false });
+    const number = h("span", { class: "faint" }, `Move ${figure(moment.move)}`);
+    const lesson = h(
+      "div",
+      { class: "lesson", hidden: true },
+      h("p", {}, moment.detail),
+      h("p", {}, moveSign("played"), " Your move: ", h("b", {}, moment.played_text)),
+      h("p", {}, moveSign("better"), " Better: ", h("b", {}, moment.better_text)),
+      button("Try again from here", () => this.tryAgain(moment.move - 1, seat), {
+        class: "primary",
+      }),
+    );
+    this.#parts.set(moment, { heading, lesson });
+    return h("li", { class: "moment" }, fill(heading, moment.headline, " ", number), lesson);
+  }
 }

@@ -43,10 +43,11 @@ export class Strategies {
   }
 
   /** @param {Frame} frame */
-  show({ view, seat, legal, outcome, has_odds }) {
+  show({ view, seat, legal, outcome, has_odds, moment }) {
     this.#legal = legal;
     this.#mayAskOdds = has_odds && legal.length > 0;
-    const hidden = view.phase !== "strategy" || seat === null || !this.match.live || !!outcome;
+    const isWanted = this.match.live || moment;
+    const hidden = view.phase !== "strategy" || seat === null || !isWanted || !!outcome;
     set(this.element, { class: `choosing seat-${seat}`, hidden });
     if (this.#cards.size === 0) this.#deal({ ...view.strategies, random: "any one of these" });
     for (const [name, { card }] of this.#cards) {
@@ -61,7 +62,7 @@ export class Strategies {
       const card = button("", () => this.#choose(name), { "data-focus": this.#cards.size === 0 });
       const about = h("span", { class: "faint" }, titled(summary));
       const forecast = h("span", { class: "forecast" });
-      fill(card, sprite(`order-${name}`), h("span", {}, titled(name)), about, forecast);
+      fill(set(card, { value: name }), sprite(`order-${name}`), h("span", {}, titled(name)), about, forecast);
       this.#cards.set(name, { card, forecast });
       this.#hand.append(card);
     }

@@ -156,3 +156,14 @@ function withPrepared(frame) {
   const armies = view.armies.map((one, side) => (side === seat ? army : one));
   return { ...frame, view: { ...view, armies } };
 }
+
+/** @type {import("/static/types.js").ViewModule["placesOf"]} */
+export const placesOf = (actions, board, { view }) => {
+  if (view.phase !== "draft")
+    return [{ at: board.querySelector(`.strategies [value="${CSS.escape(actions[0])}"]`) }];
+  const rows = board.querySelectorAll(".muster li > span");
+  return [...rows].flatMap((at, kind) => {
+    const count = actions.filter((one) => one === `enlist ${view.types[kind].name}`).length;
+    return count > 0 ? { at, words: figure(count) } : [];
+  });
+};

@@ -1,6 +1,7 @@
 /** Battleship in the browser: the harbour while you place your fleet, and then the two seas. */
 
 import { fill, h, set, sprite } from "/static/kit/dom.js";
+import { cellsOf, shipPlacedBy } from "./fleet.js";
 import { Harbour } from "./harbour.js";
 import { Sea } from "./sea.js";
 
@@ -117,3 +118,13 @@ function promptOf({ view, names, seat, legal, outcome }, last) {
   if (last?.seat !== seat || last.result === "miss") return "Pick a cell to fire at.";
   return `${last.result === "hit" ? "Hit" : "Sunk"}! Fire again.`;
 }
+
+/** @type {import("/static/types.js").ViewModule["placesOf"]} */
+export const placesOf = (actions, board, { view, to_move }) => {
+  const sea = view.placing ? "ours" : "theirs";
+  const lengths = view.fleet.slice(view.seas[to_move]?.ships?.length);
+  const cells = actions.flatMap((action, index) =>
+    action.startsWith("place ") ? cellsOf(shipPlacedBy(action, lengths[index])) : action,
+  );
+  return cells.map((cell) => ({ at: board.querySelector(`.battle .${sea} [data-cell="${cell}"]`) }));
+};

@@ -82,6 +82,11 @@ export class TorchMap {
   }
 }
 
+/** @param {HTMLElement} board @param {Place} offset from the player */
+export function tileAt(board, [x, y]) {
+  return board.querySelector(".world")?.children[(y + REACH) * OFFSETS.length + x + REACH];
+}
+
 /** @param {Place} offset from the player */
 function at([x, y]) {
   return { "--x": x, "--y": y };

@@ -5,9 +5,9 @@ import { announce } from "/static/kit/notify.js";
 import { finalAtlas, knownAtlas } from "./atlas.js";
 import { Controls } from "./controls.js";
 import { Arena, numbersOf } from "./fight.js";
-import { TorchMap } from "./map.js";
+import { TorchMap, tileAt } from "./map.js";
 import { Gauge } from "./parts.js";
-import { nearInWords, sightInWords, wrapInWords } from "./sight.js";
+import { nearInWords, sightInWords, WAYS, wrapInWords } from "./sight.js";
 
 /** @import {Sound} from "/static/kit/sound.js" */
 /** @import {GameEvent, MatchHandle, Show} from "/static/types.js" */
@@ -109,6 +109,13 @@ export function mount(root, match) {
     return 400;
   };
 }
+
+/** @type {import("/static/types.js").ViewModule["placesOf"]} */
+export const placesOf = ([action], board) => {
+  if (action in WAYS) return [{ at: tileAt(board, WAYS[action]), words: action }];
+  const whose = ["fight", "attack"].includes(action) ? "theirs" : "yours";
+  return [{ at: board.querySelector(`.corner.${whose} .stand`), words: action }];
+};
 
 /** A small map in the corner, which a press enlarges. */
 function buildOverview() {

@@ -64,3 +64,13 @@ export const soundOf = ({ kind, won, damage, defence, coins }) => {
   if (kind === "weaken" || kind === "sabotage") return "alert";
   return kind === "strike" ? "blast" : undefined;
 };
+
+/** @type {ViewModule["placesOf"]} */
+export const placesOf = ([action], board, { view, to_move }) => {
+  const [verb, object] = action.split(" ");
+  if (!object?.includes(","))
+    return [{ at: board.querySelector(`.side.seat-${1 - to_move}`), words: action }];
+  const [x, y] = object.split(",").map(Number);
+  const at = board.querySelectorAll(".plot")[(y - 1) * view.size + x - 1];
+  return [{ at, words: verb === "capture" ? "" : verb }];
+};

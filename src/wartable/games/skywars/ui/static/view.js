@@ -150,3 +150,12 @@ function rosterEntry(view, index) {
     places.length > 0 && h("p", { class: "unseen" }, `At ${places.join("; ")}`),
   );
 }
+
+/** @type {import("/static/types.js").ViewModule["placesOf"]} */
+export const placesOf = ([action], board, { view }) => {
+  const [x, y] = view.master;
+  const goes = (/** @type {string} */ way) => Number(action.includes(way));
+  const [column, row] = [x + goes("east") - goes("west"), y + goes("south") - goes("north")];
+  const at = board.querySelector(".squares")?.children[(row - 1) * view.size + column - 1];
+  return [{ at, words: action.split(" ").at(-1) }];
+};

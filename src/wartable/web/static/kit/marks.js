@@ -1,0 +1,32 @@
+/** Marks a review's two moves on a board: the one that was played, and a better one. */
+
+import { h } from "./dom.js";
+
+/** @typedef {"played" | "better"} Kind */
+
+/** A cross and a tick, so that colour is not the only difference. */
+const SIGNS = { played: "✗", better: "✓" };
+
+/** @param {Kind} kind */
+export function moveSign(kind, words = "") {
+  return h("span", { class: `move-sign ${kind}`, "aria-hidden": true }, `${SIGNS[kind]} ${words}`);
+}
+
+/**
+ * @param {Record<Kind, string[]>} moves
+ * @param {(actions: string[]) => import("../types.js").Place[]} placesOf
+ */
+export function markMoves(moves, placesOf) {
+  for (const kind of /** @type {Kind[]} */ (["played", "better"]))
+    for (const { at, words } of placesOf(moves[kind])) {
+      if (!at) continue;
+      if (getComputedStyle(at).position === "static") at.classList.add("holds-mark");
+      at.append(h("span", { class: `move-mark ${kind}` }, moveSign(kind, words)));
+    }
+}
+
+/** @param {HTMLElement} board */
+export function clearMarks(board) {
+  for (const mark of board.querySelectorAll(".move-mark")) mark.remove();
+  for (const holder of board.querySelectorAll(".holds-mark")) holder.classList.remove("holds-mark");
+}
