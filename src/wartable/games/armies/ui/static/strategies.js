@@ -62,7 +62,13 @@ export class Strategies {
       const card = button("", () => this.#choose(name), { "data-focus": this.#cards.size === 0 });
       const about = h("span", { class: "faint" }, titled(summary));
       const forecast = h("span", { class: "forecast" });
-      fill(set(card, { value: name }), sprite(`order-${name}`), h("span", {}, titled(name)), about, forecast);
+      fill(
+        set(card, { value: name }),
+        sprite(`order-${name}`),
+        h("span", {}, titled(name)),
+        about,
+        forecast,
+      );
       this.#cards.set(name, { card, forecast });
       this.#hand.append(card);
     }

@@ -126,5 +126,7 @@ export const placesOf = (actions, board, { view, to_move }) => {
   const cells = actions.flatMap((action, index) =>
     action.startsWith("place ") ? cellsOf(shipPlacedBy(action, lengths[index])) : action,
   );
-  return cells.map((cell) => ({ at: board.querySelector(`.battle .${sea} [data-cell="${cell}"]`) }));
+  return cells.map((cell) => ({
+    at: board.querySelector(`.battle .${sea} [data-cell="${cell}"]`),
+  }));
 };
