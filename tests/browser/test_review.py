@@ -39,12 +39,12 @@ def test_a_moment_is_read_with_both_moves_marked_on_the_board(visit, tmp_path, n
     open_replay(ann, tmp_path, name, **options)
     expect(ann.page.locator(".verdict")).to_be_in_viewport(ratio=1)
     ann.page.get_by_role("button", name="Slip 2.").click()
-    for part in (".move-mark.played", ".move-mark.better", ".lesson:visible", ".board"):
+    for part in (".move-mark.is-played", ".move-mark.is-better", ".lesson:visible", ".board"):
         expect(ann.page.locator(part)).to_be_in_viewport(ratio=0.99)
     board, lesson = (ann.page.locator(one).bounding_box() for one in (".board", ".lesson:visible"))
     assert board["y"] + board["height"] <= lesson["y"]
     if name == "field":
-        assert ann.page.locator(".plot:has(.played)").get_attribute("title").startswith("1,3")
+        assert ann.page.locator(".plot:has(.is-played)").get_attribute("title").startswith("1,3")
         ann.check_accessible()
     ann.press("End")
     expect(ann.page.locator(".move-mark, .lesson:visible")).to_have_count(0)
@@ -54,7 +54,7 @@ def test_a_mistake_can_be_tried_again_as_practice(visit, tmp_path):
     ann = visit(**DESKTOP)
     open_replay(ann, tmp_path, "battleship", size=6, fleet="3,2")
     ann.page.locator(".moment > button").first.click()
-    ann.page.locator(".move-mark.better").first.wait_for()
+    ann.page.locator(".move-mark.is-better").first.wait_for()
     sea = ann.page.locator(".theirs [data-mark]")
     shots = sea.count()
     ann.button("Try again from here").click()

@@ -9,7 +9,8 @@ const SIGNS = { played: "✗", better: "✓" };
 
 /** @param {Kind} kind */
 export function moveSign(kind, words = "") {
-  return h("span", { class: `move-sign ${kind}`, "aria-hidden": true }, `${SIGNS[kind]} ${words}`);
+  const sign = `${SIGNS[kind]} ${words}`.trim();
+  return h("span", { class: `move-sign is-${kind}`, "aria-hidden": true }, sign);
 }
 
 /**
@@ -21,7 +22,7 @@ export function markMoves(moves, placesOf) {
     for (const { at, words } of placesOf(moves[kind])) {
       if (!at) continue;
       if (getComputedStyle(at).position === "static") at.classList.add("holds-mark");
-      at.append(h("span", { class: `move-mark ${kind}` }, moveSign(kind, words)));
+      at.append(h("span", { class: `move-mark is-${kind}` }, moveSign(kind, words)));
     }
 }
 

@@ -80,8 +80,8 @@ export async function open(main, games, key) {
     const place = `Move ${still.move} of ${still.length}`;
     if (moment) stage.setStatus(`Before move ${moment.move}`);
     else stage.setStatus(still.verdict ? `${still.verdict} ${place}` : place); // a phone cuts the end
-    list.mark(moment?.move ?? still.move);
     review.open(moment);
+    list.mark(moment?.move ?? still.move);
     enable(back, still.move > 0);
     enable(next, still.move < still.length);
     enable(practise, !still.outcome);
