@@ -26,13 +26,14 @@ export class MoveList {
   show(frame, turns) {
     this.#ends = turns.map((turn) => turn.move);
     this.element.replaceChildren();
-    for (const { move, seat, lines, printed } of turns) {
+    for (const [step, { move, seat, lines, printed }] of turns.entries()) {
+      const first = this.moveAt(step) + 1;
       const words = h("span", {}, lines.join(" "));
       this.element.append(
         h(
           "li",
           { value: move, class: seatClass(frame, seat) },
-          h("b", {}, move),
+          h("b", {}, first < move && `${first}–`, move),
           words,
           printed && h("pre", {}, printed),
         ),

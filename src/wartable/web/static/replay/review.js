@@ -70,7 +70,7 @@ export class Review {
       isNamed && h("p", { class: "faint" }, `For ${story.name}`),
       h("h2", { class: "verdict" }, story.verdict),
       moments.length > 0 && h("ol", { class: "moments" }, ...moments),
-      story.luck.length > 0 && h("p", { class: "luck faint" }, story.luck.join(" ")),
+      h("div", { class: "luck faint" }, ...story.luck.map((line) => h("p", {}, line))),
     );
   }
 
