@@ -86,7 +86,7 @@ export class Review {
   /** @param {Moment} moment @param {number} seat */
   #entry(moment, seat) {
     const heading = button("", () => this.choose(moment, seat), { "aria-expanded": false });
-    const number = h("span", { class: "faint" }, `Move ${figure(moment.move)}`);
+    const number = h("span", {}, `Move ${figure(moment.move)}`);
     const lesson = h(
       "div",
       { class: "lesson", hidden: true },
