@@ -49,7 +49,10 @@ def reload(visitor):
 
 
 def jump(visitor, move):
-    visitor.page.get_by_role("slider").fill(str(move))
+    if move:
+        visitor.page.locator(f'.move-list li[value="{move}"]').dispatch_event("click")
+    else:
+        visitor.page.get_by_role("slider").fill("0")
     visitor.page.locator(".status").get_by_text(f"Move {move} of").wait_for()
     return visitor
 
