@@ -73,7 +73,7 @@ def test_any_edited_action_is_refused_even_an_undone_one(game):
         ({"options": {}}, "altered"),
         ({"options": {"size": 10**6}}, "size"),
         ({"seed": 1}, "not a whole Wartable record"),
-        ({"format": 4, "moves": []}, "a newer Wartable"),
+        ({"format": 5, "moves": []}, "a newer Wartable"),
         ({"rules_version": 99}, "a newer version of Sky Wars"),
         ({"game": "chess"}, "Unknown game"),
     ],
