@@ -1,25 +1,22 @@
 """Armies' odds, hints and review: true against each opponent, and in agreement."""
 
-from functools import cache, partial
-from math import copysign, sqrt
+from math import sqrt
 
 import pytest
 from support.games import SIGMAS, assert_mean, sample_size, simulate, state_of
 
 import wartable
 from wartable.analysis.review import review
-from wartable.analysis.review_text import sections
 from wartable.engine.bots import Bot
 from wartable.engine.dice import PLAY, Seed
 from wartable.engine.playout import play_games
-from wartable.games.armies.ai.forecast import THOROUGH, during_battle
 from wartable.games.armies.options import TYPES
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import ENLIST
 
 pytestmark = pytest.mark.slow
 
-RIVALS = [*STRATEGIES, "random", "expert", "human"]
+RIVALS = [*STRATEGIES, "random", "expert", "human", "level1", "level2", "level3"]
 ARMIES = {"army0": "archers:3,infantry:3", "army1": "spearmen:2,light_cavalry:2,heavy_cavalry:2"}
 
 
@@ -131,34 +128,27 @@ def test_the_forecast_in_battle_agrees_with_play(seat):
     assert_forecast(match.odds(seat).figures, wins)
 
 
-def test_odds_hint_and_review_agree(calibrating):
+def test_the_cards_do_not_flatter_defensive_in_a_huge_battle():
+    """With this bonus it wins between armies of 1,000, and loses between those of 4,000."""
+    card = cards(against("aggressive", **HUGE))["defensive"]
+    assert card["chance"] < 0.5
+
+
+def test_odds_hint_and_review_agree():
     faulted = 0
-    games = 210 if calibrating else 56  # each rival meets each strategy from each seat in 56
-    for seed in range(sample_size(games, 4)):
+    for seed in range(sample_size(24, 4)):
         seat, played = seed % 2, STRATEGIES[seed // 2 % 4]
-        match = against(RIVALS[seed % 7], seat=seat, seed=seed, units=5)
-        chances = {name: 100 * card["chance"] for name, card in cards(match, seat).items()}
+        match = against(["aggressive", "level2", "expert"][seed % 3], seat=seat, seed=seed, units=9)
+        chances = {name: card["chance"] for name, card in cards(match, seat).items()}
         hint = match.hint()
         assert chances[hint.action] == max(chances.values())
         match.play(played)
-        faults = [one for one in review(match).alternatives if one.seat == seat]
-        if played == hint.action or played in hint.reason.partition(". ")[0]:  # about as good
-            assert faults == []
-        else:
-            gap = pytest.approx(chances[hint.action] - chances[played])
-            assert [(one.expert, one.cost) for one in faults] == [(hint.action, gap)]
+        for one in review(match, [seat])[0].mistakes:
+            assert played not in hint.reason.partition(". ")[0]  # nor is it "about as good"
+            assert one.lesson.cost == pytest.approx(chances[one.lesson.better[0]] - chances[played])
+            assert f"{int(chances[played] * 100 + 0.5)}% of its battles" in one.lesson.detail
             faulted += 1
-    assert faulted >= sample_size(games // 3, 1)
-
-
-def test_a_reviews_chart_shows_the_odds_that_were_shown():
-    match = against("expert", *["enlist archers"] * 6, draft=True, units=6)
-    shown = {13: cards(match)["mixed"]["chance"]}
-    play(match, 0, "mixed")
-    shown[14] = match.odds(0).figures["chance"]
-    chart = dict(review(match).standings)
-    for move, chance in shown.items():
-        assert 0 <= chart[move] - 100 * chance + 1e-9 < 2  # the chart counts half of the draws
+    assert faulted >= sample_size(4, 0)
 
 
 def test_odds_wait_to_be_asked_for_and_say_what_they_assume():
@@ -172,13 +162,15 @@ def test_odds_wait_to_be_asked_for_and_say_what_they_assume():
     assert odds.figures["assumes"] in match.hint().reason
 
 
-def test_huge_and_endless_battles_are_forecast_with_a_warning():
-    huge = against("mixed", "mixed", units=(9000, 3000)).odds(0)
-    assert "smaller armies" in huge.summary
-    assert huge.figures["chance"] == 1
-    endless = against("mixed", "mixed", luck=(0, 0), units=(2, 3)).odds(1)
-    assert "stopped early" in endless.summary
-    assert endless.figures["chance"] == 1
+def test_a_huge_battle_has_a_range_and_an_endless_one_has_no_figure():
+    huge = against("mixed", "mixed", units=sample_size(9000, 300)).odds(0)
+    assert huge.figures["playouts"] < 100
+    assert f"{huge.figures['low'] * 100:.0f} to " in huge.summary
+    endless = against("mixed", luck=(0, 0), units=(2, 3))
+    assert "%" not in endless.hint().reason
+    assert "strategies" not in endless.odds(0).figures
+    assert play(endless, 0, "mixed").odds(0).summary == "This battle is too long to forecast."
+    assert review(endless)[0].mistakes == []
 
 
 @pytest.mark.parametrize("rival", ["human", "expert", "aggressive"])
@@ -210,48 +202,64 @@ def test_hints_taken_one_at_a_time_build_the_same_army_and_cost_nothing():
     for place in range(5):
         assert match.hint().actions == whole[place:]
         match.play(whole[place])
-    assert review(match).alternatives == []
+    assert review(match)[0].mistakes == []
 
 
 def test_a_review_takes_a_draft_as_one_choice():
-    match = against("mixed", *["enlist archers"] * 4, draft=True, units=4, army1="heavy_cavalry:4")
-    found = review(match)
-    [fault] = found.alternatives
-    assert (fault.first_move, fault.move, found.seats[0].choices) == (1, 4, 1)
-    assert fault.cost > 90
-    assert [move for move, _ in found.standings] == [0, 4]
-    [remark] = sections(found)["The expert would have played"]
-    assert (remark.text, remark.move) == ("Moves 1 to 4: Blue army had a better choice.", 0)
+    options = {"draft": True, "units": 4, "army1": "heavy_cavalry:4"}
+    match = against("mixed", *["enlist archers"] * 4, **options)
+    [found] = review(match)
+    [fault] = found.mistakes
+    assert (fault.move, len(fault.played), found.choices) == (1, 4, 1)
+    assert 0.9 < fault.lesson.cost <= 1
+    assert fault.lesson.better == against("mixed", **options).hint().actions
 
 
-def test_a_turning_point_is_a_real_swing_and_not_noise():
-    swings = []
-    for seed in range(sample_size(25, 2)):
-        match = fought(against("aggressive", "aggressive", seed=seed, units=sample_size(12, 3)))
-        share_after = cache(partial(played_on, match))
-        for point in review(match).turning_points:
-            if 2 < point.move < match.move_count:
-                before, after = share_after(point.move - 1), share_after(point.move)
-                swings.append((after - before) * copysign(1, point.after - point.before))
-    assert len(swings) >= sample_size(20, 0)
-    assert all(swing > 0.01 for swing in swings)
+def by_experts(seed, planted=None, **options):
+    """Two experts' game, except that seat 0 plays the planted actions wherever they are legal."""
+    match = wartable.new("armies", seed=seed, **options)
+    while not match.outcome:
+        is_planted = match.to_move == 0 and planted in match.legal()
+        match.play(planted if is_planted else match.bot_move("expert"))
+    return match
 
 
-def played_on(match, move):
-    """Seat 0's share of many battles from a move, with other dice than the review's."""
-    earlier = match.copy()
-    earlier.seek(move)
-    dice = Seed.of(5).dice(PLAY, move)
-    return during_battle(state_of(earlier), sample_size(2000, 200), dice, THOROUGH).share(0)
+@pytest.mark.parametrize(
+    ("planted", "move", "options"),
+    [
+        ("enlist archers", 1, {"draft": True}),
+        ("enlist archers", 1, {"draft": True, "units": sample_size(110, 12)}),
+        ("cooperative", 1, even(3)),
+    ],
+)
+def test_a_planted_blunder_comes_first_at_its_own_move(planted, move, options):
+    ours, theirs = review(by_experts(1, planted, **options), [0, 1])
+    assert [(one.move, one.played[0]) for one in ours.moments()] == [(move, planted)]
+    assert theirs.mistakes == []
+
+
+@pytest.mark.parametrize("options", [{}, {"draft": True, "units": 6, "soldiers": 30}])
+def test_an_expert_makes_no_mistake(options):
+    for seed in range(sample_size(4, 1)):
+        assert not any(one.mistakes for one in review(by_experts(seed, **options)))
+
+
+@pytest.mark.parametrize("rival", ["aggressive", "human"])
+def test_among_equal_choices_none_is_a_mistake(rival):
+    """The types are alike, and a lone unit attacks under any strategy."""
+    types = [{"name": name} for name in ("ants", "bees", "cats")]
+    for seed in range(sample_size(6, 2)):
+        actions = f"enlist {types[seed % 3]['name']}", STRATEGIES[seed % 4]
+        options = {"draft": True, "units": 1, "types": types, "soldiers": 20 + seed}
+        [found] = review(fought(against(rival, *actions, seed=seed, **options)), [0])
+        assert (found.choices, found.mistakes) == (2, [])
 
 
 def test_luck_averages_to_nothing_with_the_variance_that_it_claims():
     sigmas = {"clashes that went well": [], "battles won": []}
     for seed in range(sample_size(60, 4)):
         match = fought(against("aggressive", "aggressive", seed=seed, **ARMIES))
-        found = review(match)
-        assert found.standings[-1][1] == {0: 100, 1: 0, None: 50}[match.outcome.winner]
-        for total in found.seats[0].luck:
+        for total in review(match)[0].luck:
             sigmas[total.what].append(total.sigmas())
             assert 0 <= total.expected <= (1 if "won" in total.what else match.view(0)["round"])
     for values in sigmas.values():

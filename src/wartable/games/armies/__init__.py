@@ -6,6 +6,7 @@ from wartable.engine.game import Game, Player, Preset
 from wartable.engine.ladder import Ladder
 from wartable.games.armies.ai.bots import Strategist
 from wartable.games.armies.ai.expert import Expert
+from wartable.games.armies.ai.rivals import LAPSES
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
@@ -37,7 +38,7 @@ GAME = Game(
     skills=Ladder(
         partial(Strategist, COOPERATIVE),
         "crowds its units on to a few targets",
-        (1, 0.5, 0),
+        tuple(LAPSES.values()),
         careful=partial(Strategist, AGGRESSIVE),  # a draft that is half the expert's has no plan
     ),
     recommended="draft",

@@ -1,27 +1,34 @@
 """Armies' odds, hints and review, all from battles played out against the player in the seat."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from wartable.engine.advice import Hint, Odds
-from wartable.engine.analyst import Analyst, Estimate, Luck
+from wartable.engine.analyst import Analyst, Choice, Lesson, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import NOBODY, Event, State
-from wartable.engine.dice import BOTS, Dice, Seed
-from wartable.engine.game import HUMAN
+from wartable.engine.dice import BOTS, Seed
 from wartable.games.armies.ai.chances import (
     Chances,
     before_start,
     best_army,
-    best_strategy,
+    best_of,
     by_strategy,
     in_battle,
+    with_best_strategy,
     with_choice,
 )
 from wartable.games.armies.ai.expert import armies_seen, as_war
-from wartable.games.armies.ai.plans import Army
-from wartable.games.armies.ai.rivals import Side, Sides, assumption
+from wartable.games.armies.ai.plans import Army, plans_for
+from wartable.games.armies.ai.rivals import (
+    Side,
+    Sides,
+    assumption,
+    experts_strategy,
+    is_predictable,
+)
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import BATTLE, CLASH, DRAFT, ENLIST, ArmiesRules, War
 from wartable.games.armies.ui.narration import army_in_words
@@ -30,10 +37,15 @@ from wartable.words import listed
 
 MOST_REPLAYS, REPLAYED_UNITS = 40, 4_000  # limits on replaying a clash to see how it usually goes
 FEW_BATTLES = 100  # fewer can be out by over 10 points
+CLEAR_GAP = 2  # standard errors; a smaller gap between two chances may be noise
+TOO_LONG = "This battle is too long to forecast."
 
 
 class ArmiesAnalyst(Analyst):
     shows_odds = False
+    judges_whole_turns = True
+    shares_luck = True
+    least_cost = 0.1  # of the chance to win
 
     def hint(self, seat: Seat) -> Hint:
         if seat.allows(CLASH):
@@ -41,26 +53,31 @@ class ArmiesAnalyst(Analyst):
         (rules, sides), us = self._known(seat), seat.number
         if seat.allows(ENLIST):
             return self._draft_hint(rules, sides, us)
-        strategy, best = best_strategy(rules, sides, us)
-        name = STRATEGIES[strategy]
-        reason = f"With this army, {name} wins most often ({_percent(best, us)})"
-        tried = zip(STRATEGIES, by_strategy(rules, sides, us), strict=True)
-        close = [other for other, one in tried if other != name and not best.clear_lead(one, us)]
+        tried = by_strategy(rules, sides, us)
+        best = best_of(tried, us)
+        name = STRATEGIES[best]
+        if not all(one.is_finished for one in tried):
+            return Hint(name, f"{TOO_LONG} In its first part, {name} was ahead most often.")
+        reason = f"With this army, {name} wins most often ({_percent(tried[best], us)})"
+        leads = zip(STRATEGIES, (tried[best].lead(one, us) for one in tried), strict=True)
+        close = [one for one, (gap, error) in leads if one != name and gap <= CLEAR_GAP * error]
         if close:
             reason += f", and {listed(close)} {'is' if len(close) == 1 else 'are'} about as good"
-        return Hint(name, f"{reason}. {self._assumes(rules, us)}{_warning([best])}")
+        return Hint(name, f"{reason}. {self._assumes(rules, us)}")
 
     def _draft_hint(self, rules: ArmiesRules, sides: Sides, us: int) -> Hint:
         army = best_army(rules, sides, us)
-        strategy, chances = best_strategy(rules, with_choice(sides, us, army), us)
+        chosen = with_best_strategy(rules, sides, us, army)
+        chances = before_start(rules, chosen)
         added = [want - have for want, have in zip(army, sides[us].army, strict=True)]
-        actions = [self.actions[ENLIST + kind] for kind, n in enumerate(added) for _ in range(n)]
-        reason = (
-            f"Enlist {army_in_words(dict(zip(rules.table.names, added, strict=True)))}. "
-            f"Playing {STRATEGIES[strategy]}, the army wins {_percent(chances, us)} of the time. "
-            f"{self._assumes(rules, us)}{_warning([chances])}"
-        )
-        return Hint(actions[0], reason, tuple(actions))
+        reason = f"Enlist {army_in_words(dict(zip(rules.table.names, added, strict=True)))}."
+        if chances.is_finished:
+            reason += (
+                f" Playing {STRATEGIES[chosen[us].strategy]}, the army wins "
+                f"{_percent(chances, us)} of the time. {self._assumes(rules, us)}"
+            )
+        actions = self._enlistments(added)
+        return Hint(actions[0], reason, actions)
 
     def odds(self, seat: Seat) -> Odds | None:
         return self._forecast(seat, None)
@@ -74,55 +91,89 @@ class ArmiesAnalyst(Analyst):
             return None
         wins = "The first army wins" if seat.number == NOBODY else "You win"
         if war.phase == BATTLE:
-            chances = in_battle(war, battles)
-            summary = f"{wins} {_percent(chances, us)} of the time from here.{_warning([chances])}"
-            return Odds(summary, _figures(chances, us, "The units fight on by themselves."))
-        rules, sides = self._known(seat)
-        if seat.number == NOBODY:
-            chances = before_start(rules, sides, battles)
+            tried, assumes = [in_battle(war, battles)], "The units fight on by themselves."
+            summary = f"{wins} {_percent(tried[0], us)} of the time from here."
+            figures = _figures(tried[0], us, assumes)
+        elif seat.number == NOBODY:
+            tried = [before_start(*self._known(seat), battles)]
             assumes = "This assumes that a bot chooses as usual, and anyone else at random."
-            summary = f"{wins} {_percent(chances, us)} of the time. {assumes}{_warning([chances])}"
-            return Odds(summary, _figures(chances, us, assumes))
-        tried = dict(zip(STRATEGIES, by_strategy(rules, sides, us, battles), strict=True))
-        each = ", ".join(f"{name} {_percent(one, us)}" for name, one in tried.items())
-        assumes = self._assumes(rules, us)
-        figures = {name: _figures(one, us, assumes) for name, one in tried.items()}
-        return Odds(
-            f"Your chance to win: {each}. {assumes}{_warning(list(tried.values()))}",
-            {"strategies": figures, "assumes": assumes},
+            summary = f"{wins} {_percent(tried[0], us)} of the time. {assumes}"
+            figures = _figures(tried[0], us, assumes)
+        else:
+            tried = by_strategy(*self._known(seat), us, battles)
+            named, assumes = dict(zip(STRATEGIES, tried, strict=True)), self._assumes(war.rules, us)
+            each = ", ".join(f"{name} {_percent(one, us)}" for name, one in named.items())
+            summary = f"Your chance to win: {each}. {assumes}"
+            cards = {name: _figures(one, us, assumes) for name, one in named.items()}
+            figures = {"strategies": cards, "assumes": assumes}
+        if all(one.is_finished for one in tried):
+            return Odds(summary, figures)
+        return Odds(TOO_LONG, {"assumes": TOO_LONG})
+
+    def judge(self, choice: Choice) -> Lesson | None:
+        """The expert's choice is never a mistake: it is sound against any opponent."""
+        (rules, sides), us = self._known(choice.seat), choice.seat.number
+        if not is_predictable(sides[1 - us].player):
+            sides = _against(sides, us, "expert")
+        if choice.actions[0] < CLASH:
+            return self._judge_strategy(rules, sides, us, choice.actions[0])
+        return self._judge_draft(rules, sides, us, _enlisted(sides[us].army, choice.actions))
+
+    def _judge_strategy(
+        self, rules: ArmiesRules, sides: Sides, us: int, strategy: int
+    ) -> Lesson | None:
+        army = sides[us].army
+        if strategy == experts_strategy(rules, sides, us, army):
+            return None
+        played = with_choice(sides, us, army, strategy)
+        best = with_best_strategy(rules, sides, us, army)
+        if (gap := self._gap(rules, played, best, us)) is None:
+            return None
+        name = STRATEGIES[best[us].strategy]
+        ours, better = (_percent(before_start(rules, one), us) for one in (played, best))
+        detail = (
+            f"{self._rival(us)}, your army wins {ours} of its battles with "
+            f"{STRATEGIES[strategy]}, and {better} with {name}."
         )
+        return Lesson("You chose a weak strategy.", detail, (name,), *gap)
 
-    def cost(self, seat: Seat, played: int, best: int) -> float:
-        return self.turn_cost(seat, [played], [best])
+    def _judge_draft(self, rules: ArmiesRules, sides: Sides, us: int, army: Army) -> Lesson | None:
+        if sum(army) < rules.sizes[us] or any(plan.army == army for plan in plans_for(rules, us)):
+            return None
+        played = with_best_strategy(rules, sides, us, army)
+        best = with_best_strategy(rules, sides, us, best_army(rules, sides, us))
+        if (gap := self._gap(rules, played, best, us)) is None:
+            return None
+        ours, better = (
+            f"{_percent(before_start(rules, one), us)} of its battles with "
+            f"{STRATEGIES[one[us].strategy]}"
+            for one in (played, best)
+        )
+        detail = (
+            f"{self._rival(us)}, it wins {ours}, the strategy that suits it. "
+            f"The better army wins {better}."
+        )
+        return Lesson("You drafted a weak army.", detail, self._enlistments(best[us].army), *gap)
 
-    def turn_cost(self, seat: Seat, played: Sequence[int], best: Sequence[int]) -> float:
-        """The expert is not faulted: unlike a hint, it does not know whom it is playing."""
-        (rules, sides), us = self._known(seat), seat.number
-        if self.players[us] == "expert" or len(played) < len(best):
-            return 0.0
+    def _gap(
+        self, rules: ArmiesRules, played: Sides, best: Sides, us: int
+    ) -> tuple[float, float] | None:
+        """The chance to win that a choice gave up, and its standard error.
 
-        def chances(actions: Sequence[int]) -> Chances:
-            if actions[0] < CLASH:
-                return by_strategy(rules, sides, us)[actions[0]]
-            army = _enlisted(sides[us].army, actions)
-            return best_strategy(rules, with_choice(sides, us, army), us)[1]
-
-        return 100 * chances(best).clear_lead(chances(played), us)
-
-    def standing(self, state: State, dice: Dice) -> float | Estimate:
-        war = as_war(state)
-        if war.over:
-            return {0: 100.0, 1: 0.0, NOBODY: 50.0}[war.winner]
-        chances = in_battle(war) if war.phase == BATTLE else self._without_hindsight(war)
-        return Estimate(100 * chances.share(0), 100 * chances.error(0))
-
-    def story(self, events: list[Event], tell: Callable[[Event], str]) -> str:
-        if events and events[0]["kind"] == "enlist":
-            army = Counter(event["type"] for event in events)
-            return f"The draft: {army_in_words(army)}."
-        told = super().story([event for event in events if event["kind"] != "orders"], tell)
-        begins = any(event.get("reason") == "opening" for event in events)
-        return f"{told} The armies meet, and pick their targets." if begins else told
+        Nobody can tell what a person will do. So against one, the other choice must be better
+        both against the expert and against random choices, and the smaller gap counts.
+        """
+        if played == best:
+            return None
+        rival, gaps = self.players[1 - us], []
+        for player in [rival] if is_predictable(rival) else ["expert", "random"]:
+            ours, better = (
+                before_start(rules, _against(one, us, player)) for one in (played, best)
+            )
+            gaps.append(better.lead(ours, us))
+            if not (ours.is_finished and better.is_finished) or gaps[-1][0] < self.least_cost:
+                return None
+        return min(gaps)
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         if action != CLASH:
@@ -133,8 +184,9 @@ class ArmiesAnalyst(Analyst):
     def _result_luck(self, war: War) -> list[Luck]:
         if not war.over:
             return []
-        chances = before_start(war.rules, self._true_sides(war))
-        if chances.scaled or chances.cut_short:
+        sides = tuple(map(Side, self.players, map(tuple, war.armies), war.strategies))
+        chances = before_start(war.rules, sides)
+        if chances.battles < FEW_BATTLES or not chances.is_finished:
             return []  # such a forecast is too rough to measure luck against
         return [
             Luck.chanced(seat, "battles won", war.winner == seat, chances.cautious(seat))
@@ -145,18 +197,21 @@ class ArmiesAnalyst(Analyst):
         """The two sides as the seat sees them, with the strategies left open."""
         return as_war(seat.guess()).rules, tuple(map(Side, self.players, armies_seen(seat)))
 
-    def _true_sides(self, war: War) -> Sides:
-        return tuple(map(Side, self.players, map(tuple, war.armies), war.strategies))
-
-    def _without_hindsight(self, war: War) -> Chances:
-        """As the first person saw it, so that a review gives the figures that they were shown."""
-        watcher = self.players.index(HUMAN) if HUMAN in self.players else 0
-        sides, rival = self._true_sides(war), 1 - watcher
-        seen = tuple(war.rules.given[rival]) if war.is_secret(rival, watcher) else sides[rival].army
-        return before_start(war.rules, with_choice(sides, rival, seen))
-
     def _assumes(self, rules: ArmiesRules, us: int) -> str:
         return assumption(self.players[1 - us], rules.drafts[1 - us])
+
+    def _rival(self, us: int) -> str:
+        is_known = is_predictable(self.players[1 - us])
+        return "Against this opponent" if is_known else "Against an expert"
+
+    def _enlistments(self, counts: Sequence[int]) -> tuple[str, ...]:
+        return tuple(self.actions[ENLIST + kind] for kind, n in enumerate(counts) for _ in range(n))
+
+
+def _against(sides: Sides, us: int, player: str) -> Sides:
+    return tuple(
+        one if seat == us else replace(one, player=player) for seat, one in enumerate(sides)
+    )
 
 
 def _enlisted(army: Army, actions: Sequence[int]) -> Army:
@@ -175,8 +230,6 @@ def _figures(chances: Chances, seat: int, assumes: str) -> dict[str, Any]:
         "low": low,
         "high": high,
         "playouts": chances.battles,
-        "scaled": chances.scaled,
-        "cut_short": chances.cut_short,
         "assumes": assumes,
     }
 
@@ -188,13 +241,6 @@ def _percent(chances: Chances, seat: int) -> str:
         low, high = _interval(chances, seat)
         return f"{low * 100:.0f} to {high:.0%}"
     return {0: "under 1%", 100: "over 99%"}.get(percent, f"{percent}%")
-
-
-def _warning(tried: Sequence[Chances]) -> str:
-    faults = ["were few"] * any(one.battles < FEW_BATTLES for one in tried)
-    faults += ["used smaller armies"] * tried[0].scaled
-    faults += ["were stopped early"] * any(one.cut_short for one in tried)
-    return f" This is only a rough guide: the trial battles {listed(faults)}." if faults else ""
 
 
 def _clash_luck(before: War, after: War) -> list[Luck]:

@@ -1,25 +1,18 @@
-"""Each side's chance to win. With fixed dice, odds, hints and reviews get the same figures."""
+"""Each side's chance to win, from trial battles at their full size.
 
-from collections.abc import Sequence
+The dice are fixed, so odds, hints and reviews get the same figures.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
 from math import ceil, hypot, sqrt
-from statistics import fmean
 
-from wartable.engine.dice import Dice
+from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.playout import is_compiled
-from wartable.games.armies.ai.forecast import (
-    QUICK,
-    THOROUGH,
-    Effort,
-    Forecast,
-    apportion,
-    before_battle,
-    during_battle,
-)
-from wartable.games.armies.ai.plans import Army, fixed_dice, search
-from wartable.games.armies.ai.rivals import Sides, likely_armies
+from wartable.games.armies.ai.forecast import QUICK, Forecast, apportion, opening, scaled_down
+from wartable.games.armies.ai.plans import Army, search
+from wartable.games.armies.ai.rivals import Sides, draw_army
 from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, DEFENSIVE
 from wartable.games.armies.rules import CLASH, ArmiesRules, War
 from wartable.games.armies.units import NONE
@@ -27,16 +20,16 @@ from wartable.games.armies.units import NONE
 BATTLES = 400 if is_compiled() else 100
 START_BATTLES = 1_000 if is_compiled() else 120  # more, since a hint's choice rests on them
 SEARCH_SHARE = 1 if is_compiled() else 0.125  # of its usual battles, for a hint's search
-EFFORT = THOROUGH if is_compiled() else QUICK
-CLEAR_GAP = 2  # standard errors; a smaller gap between two chances may be noise
+WORK_PER_BATTLE = 4_000 if is_compiled() else 800  # longer battles are fought fewer times
+# What did best in trials was probably lucky in them, so a figure is measured on other dice.
+MEASURING, CHOOSING = Seed(0, 3), Seed(0, 4)
 
 
 @dataclass(frozen=True)
 class Chances:
     wins: tuple[float, ...]  # by seat, as a share of the battles
     battles: int
-    scaled: bool
-    cut_short: int
+    is_finished: bool  # if any battle was too long to finish, these are no figures to show
 
     def share(self, seat: int) -> float:
         """The seat's wins, and half of the draws."""
@@ -46,35 +39,61 @@ class Chances:
         """The chance with half a win and half a loss added, so that no upset is impossible."""
         return (self.wins[seat] * self.battles + 0.5) / (self.battles + 1)
 
-    def error(self, seat: int) -> float:
+    def lead(self, other: "Chances", seat: int) -> tuple[float, float]:
+        """How much more often the seat wins here than there, and the standard error of that."""
+        return self.wins[seat] - other.wins[seat], hypot(self._error(seat), other._error(seat))
+
+    def _error(self, seat: int) -> float:
         return sqrt(self.cautious(seat) * (1 - self.cautious(seat)) / self.battles)
 
-    def clear_lead(self, other: "Chances", seat: int) -> float:
-        """How much more often the seat wins here than there, or 0 if that may be noise."""
-        gap = self.wins[seat] - other.wins[seat]
-        return gap if gap > CLEAR_GAP * hypot(self.error(seat), other.error(seat)) else 0.0
+
+def in_battle(position: War, battles: int | None = None) -> Chances:
+    def resumed(dice: Dice) -> War:
+        war = position.copy()
+        war.dice = dice.fork()
+        return war
+
+    # A copy includes the dead, so a huge battle is slow even when few are left.
+    most = BATTLES * WORK_PER_BATTLE // len(position.units.types)
+    return _fought(resumed, min(battles or BATTLES, max(most, 1)), MEASURING.dice(BOTS, 0))
 
 
-def in_battle(war: War, battles: int | None = None) -> Chances:
-    return _pooled([during_battle(war, battles or BATTLES, fixed_dice(), EFFORT)])
+def before_start(rules: ArmiesRules, sides: Sides, battles: int | None = None) -> Chances:
+    return _before_start(rules, sides, battles or START_BATTLES, MEASURING)
 
 
 @lru_cache(maxsize=64)
-def before_start(rules: ArmiesRules, sides: Sides, battles: int | None = None) -> Chances:
-    return _simulate(rules, sides, battles or START_BATTLES, fixed_dice(), EFFORT)
+def _before_start(rules: ArmiesRules, sides: Sides, battles: int, seed: Seed) -> Chances:
+    def drawn(dice: Dice) -> War:
+        return opening(rules, [draw_army(rules, sides, seat, dice) for seat in (0, 1)], dice)
+
+    return _fought(drawn, battles, seed.dice(BOTS, 0))
+
+
+def _fought(start: Callable[[Dice], War], battles: int, dice: Dice) -> Chances:
+    budget = battles * WORK_PER_BATTLE
+    forecast = Forecast(battles, budget, patience=budget)
+    while forecast.wants_more():
+        forecast.fight(start(dice))
+    wins = tuple(won / int(forecast.battles) for won in forecast.wins)
+    return Chances(wins, forecast.battles, not forecast.cut_short)
 
 
 def by_strategy(
-    rules: ArmiesRules, sides: Sides, seat: int, battles: int | None = None
+    rules: ArmiesRules, sides: Sides, seat: int, battles: int | None = None, seed: Seed = MEASURING
 ) -> list[Chances]:
     choices = [with_choice(sides, seat, sides[seat].army, one) for one in range(CLASH)]
-    return [before_start(rules, chosen, battles) for chosen in choices]
+    return [_before_start(rules, chosen, battles or START_BATTLES, seed) for chosen in choices]
 
 
-def best_strategy(rules: ArmiesRules, sides: Sides, seat: int) -> tuple[int, Chances]:
+def best_of(tried: list[Chances], seat: int) -> int:
     """The one that wins most often, and among equals loses least."""
-    tried = enumerate(by_strategy(rules, sides, seat))
-    return max(tried, key=lambda one: (one[1].wins[seat], one[1].share(seat)))
+    return max(range(len(tried)), key=lambda one: (tried[one].wins[seat], tried[one].share(seat)))
+
+
+def with_best_strategy(rules: ArmiesRules, sides: Sides, seat: int, army: Army) -> Sides:
+    tried = by_strategy(rules, with_choice(sides, seat, army), seat, START_BATTLES // 4, CHOOSING)
+    return with_choice(sides, seat, army, best_of(tried, seat))
 
 
 @lru_cache(maxsize=16)
@@ -90,7 +109,12 @@ def best_army(rules: ArmiesRules, sides: Sides, seat: int) -> Army:
     def trial(shape: Army, strategy: int, battles: int, dice: Dice) -> float:
         army = _completed(enlisted, shape, size)
         chosen = with_choice(sides, seat, army, strategy)
-        return _simulate(rules, chosen, ceil(battles * SEARCH_SHARE), dice, QUICK).share(seat)
+        wanted = ceil(battles * SEARCH_SHARE)
+        forecast = Forecast(wanted, wanted * QUICK.work_per_battle)
+        while forecast.wants_more():
+            armies = [draw_army(rules, chosen, side, dice) for side in (0, 1)]
+            forecast.fight(opening(rules, scaled_down(armies, QUICK.most_units), dice))
+        return forecast.share(seat)
 
     return _completed(enlisted, search(rules, (AGGRESSIVE, COOPERATIVE, DEFENSIVE), trial), size)
 
@@ -105,28 +129,3 @@ def _completed(enlisted: Army, shape: Army, size: int) -> Army:
     wanted = zip(apportion(list(shape), size), enlisted, strict=True)
     added = apportion([max(want - have, 0) for want, have in wanted], size - sum(enlisted))
     return tuple(have + more for have, more in zip(enlisted, added, strict=True))
-
-
-def _simulate(
-    rules: ArmiesRules, sides: Sides, battles: int, dice: Dice, effort: Effort
-) -> Chances:
-    """Every likely pair of armies gets its share of the battles."""
-    pairs = list(product(likely_armies(rules, sides, 0), likely_armies(rules, sides, 1)))
-    shares = apportion([first[0] * second[0] for first, second in pairs], battles)
-    return _pooled(
-        [
-            before_battle(rules, [first[1], second[1]], share, dice, effort)
-            for (first, second), share in zip(pairs, shares, strict=True)
-            if share
-        ]
-    )
-
-
-def _pooled(forecasts: Sequence[Forecast]) -> Chances:
-    """Each counts for the battles that were asked of it, even if it had time for fewer."""
-    weights = [int(one.wanted) for one in forecasts]
-    wins = [
-        fmean([one.wins[seat] / int(one.battles) for one in forecasts], weights) for seat in (0, 1)
-    ]
-    battles, cut_short = sum(f.battles for f in forecasts), sum(f.cut_short for f in forecasts)
-    return Chances(tuple(wins), battles, forecasts[0].scaled, cut_short)

@@ -3,35 +3,29 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.contract import NOBODY
 from wartable.engine.dice import Dice
-from wartable.games.armies.orders import attack, defend
-from wartable.games.armies.rules import BATTLE, CLASH, ArmiesRules, War
-from wartable.games.armies.units import NONE, Units
+from wartable.games.armies.rules import CLASH, ArmiesRules, War
+from wartable.games.armies.units import NONE
 
-MOST_CLASHES: Final = 200  # some options make battles endless
+MOST_CLASHES: Final = 200  # at full strength. Some options make battles endless
 CLASH_OVERHEAD: Final = 4  # what a clash costs apart from its units, counted in units
 
 
 @final
 class Effort:
-    """How much a forecast may spend. Scaling down saves the most, but it misjudges strategies."""
+    """How much a search may spend. Scaling down saves the most, so no shown figure comes of it."""
 
     def __init__(self, most_units: i64, work_per_battle: i64) -> None:
         self.most_units = most_units  # in both armies together; a bigger battle is scaled down
         self.work_per_battle = work_per_battle  # twenty units against twenty take about 400
 
-    def scaled(self, units: i64, total: i64) -> i64:
-        most = self.most_units
-        return units if total <= most else max((units * most + total // 2) // total, 1)
-
 
 QUICK: Final = Effort(100, 800)
 FAIR: Final = Effort(600, 1_600)
-THOROUGH: Final = Effort(2_000, 5_000)
 
 
 @final
@@ -48,10 +42,10 @@ class KnownArmy:
 class Forecast:
     """The results of up to `battles` battles: fewer, if they are long ones."""
 
-    def __init__(self, battles: i64, units: i64, effort: Effort) -> None:
+    def __init__(self, battles: i64, budget: i64, patience: i64 = 0) -> None:
         self.wanted = battles
-        self.scaled = units > effort.most_units
-        self.budget = battles * effort.work_per_battle
+        self.budget = budget
+        self.patience = patience  # work that one battle may take, even beyond MOST_CLASHES
         self.work: i64 = 0
         self.battles: i64 = 0
         self.wins: list[int] = [0, 0]
@@ -65,7 +59,9 @@ class Forecast:
         return self.battles < self.wanted and self.work < self.budget
 
     def fight(self, war: War) -> None:
-        while not war.over and war.rounds < MOST_CLASHES:
+        usual = MOST_CLASHES * (len(war.units.living) + CLASH_OVERHEAD)
+        limit = self.work + max(usual, self.patience)
+        while not war.over and self.work < limit:
             self.work += len(war.units.living) + CLASH_OVERHEAD
             war.apply(CLASH)
         winner = war.winner
@@ -91,58 +87,31 @@ def apportion(counts: list[int], total: int) -> list[int]:
 def before_battle(
     rules: ArmiesRules, sides: list[KnownArmy], battles: i64, dice: Dice, effort: Effort = QUICK
 ) -> Forecast:
+    forecast = Forecast(battles, battles * effort.work_per_battle)
+    sides = scaled_down(sides, effort.most_units)
+    while forecast.wants_more():
+        forecast.fight(opening(rules, sides, dice))
+    return forecast
+
+
+def scaled_down(sides: list[KnownArmy], most_units: int) -> list[KnownArmy]:
     total = sides[0].size + sides[1].size
-    forecast = Forecast(battles, total, effort)
-    known: list[vec[i64]] = []
-    vacancies = vec[i64]()
+    if total <= most_units:
+        return sides
+    smaller = []
     for side in sides:
-        size = int(effort.scaled(side.size, total))
-        enlisted = sum(side.army) * size // side.size
-        known.append(vec[i64](apportion(side.army, enlisted)))
-        vacancies = append(vacancies, size - enlisted)
-    while forecast.wants_more():
-        war = War(rules, dice.fork(), [army[:] for army in known])
-        for seat in range(2):
-            war.enlist_at_random(seat, vacancies[seat], war.dice)
-            strategy = sides[seat].strategy
-            war.strategies[seat] = war.dice.below(CLASH) if strategy == NONE else strategy
-        war.begin_battle()
-        forecast.fight(war)
-    return forecast
+        size = max((side.size * most_units + total // 2) // total, 1)
+        army = apportion(side.army, sum(side.army) * size // side.size)
+        smaller.append(KnownArmy(army, size, side.strategy))
+    return smaller
 
 
-def during_battle(position: War, battles: i64, dice: Dice, effort: Effort) -> Forecast:
-    forecast = Forecast(battles, len(position.units.living), effort)
-    while forecast.wants_more():
-        war = War(position.rules, dice.fork(), position.armies)
-        war.phase = BATTLE
-        war.units = _survivors(position.units, war.dice, effort)
-        forecast.fight(war)
-    return forecast
-
-
-def _survivors(units: Units, dice: Dice, effort: Effort) -> Units:
-    """The living units with their orders, or an even sample of them if they are too many."""
-    kept = vec[i64]()
-    armies = [vec[i64]([0] * units.table.count) for _ in range(2)]
+def opening(rules: ArmiesRules, sides: list[KnownArmy], dice: Dice) -> War:
+    """A battle that is about to begin."""
+    war = War(rules, dice.fork(), [vec[i64](side.army) for side in sides])
     for seat in range(2):
-        left = units.units_left(seat)
-        size = effort.scaled(left, len(units.living))
-        offset = dice.below(left)
-        for place in range(size):
-            unit = units.living[units.first_of(seat, 0) + (place * left + offset) // size]
-            kept = append(kept, unit)
-            armies[seat][units.types[unit]] += 1
-    few = Units(units.table, armies)
-    places = {kept[place]: place for place in range(len(kept))}
-    for place in range(len(kept)):
-        unit = kept[place]
-        if units.target[unit] in places:
-            few.target[place] = places[units.target[unit]]
-            few.attacking[place] = units.attacking[unit]
-        elif units.attacking[unit]:
-            attack(few, place, dice)
-        else:
-            defend(few, place, dice)
-        few.soldiers[place], few.bonus[place] = units.soldiers[unit], units.bonus[unit]
-    return few
+        side = sides[seat]
+        war.enlist_at_random(seat, side.size - sum(side.army), war.dice)
+        war.strategies[seat] = war.dice.below(CLASH) if side.strategy == NONE else side.strategy
+    war.begin_battle()
+    return war

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from wartable.engine.dice import BOTS, Dice, Seed
-from wartable.games.armies.ai.forecast import KnownArmy, apportion, before_battle
+from wartable.games.armies.ai.forecast import QUICK, KnownArmy, apportion, before_battle
 from wartable.games.armies.ai.mix import MIX, UNITS
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import AGGRESSIVE, DEFENSIVE, STRATEGIES
@@ -85,6 +85,8 @@ def _try_shape(
 
 def search(rules: ArmiesRules, strategies: Sequence[int], trial: Trial) -> Army:
     """A short hill climb for the best proportions of an army, in UNITS parts."""
+    if sum(rules.sizes) > QUICK.most_units:  # a scaled battle would flatter it
+        strategies = [one for one in strategies if one != DEFENSIVE]
     dice, kinds = fixed_dice(), range(rules.table.count)
     shapes = [[UNITS * (kind == only) for kind in kinds] for only in kinds]
     shapes.append(apportion([1] * len(kinds), UNITS))
@@ -129,8 +131,12 @@ def draw_plan(plans: list[DraftPlan], enlisted: list[int], dice: Dice) -> DraftP
     ]
     least = min(gaps)
     nearest = [plan for plan, gap in zip(plans, gaps, strict=True) if gap == least]
-    pick = dice.below(sum(plan.weight for plan in nearest))
-    for plan in nearest:
+    return weighted_draw(nearest, dice)
+
+
+def weighted_draw(plans: list[DraftPlan], dice: Dice) -> DraftPlan:
+    pick = dice.below(sum(plan.weight for plan in plans))
+    for plan in plans:
         pick -= plan.weight
         if pick < 0:
             break

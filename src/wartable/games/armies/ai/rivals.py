@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+from wartable.engine.dice import Dice, odds
 from wartable.games.armies.ai.expert import strategy_for
 from wartable.games.armies.ai.forecast import KnownArmy
-from wartable.games.armies.ai.plans import Army, plans_for
-from wartable.games.armies.orders import STRATEGIES
+from wartable.games.armies.ai.plans import Army, plans_for, weighted_draw
+from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
 from wartable.games.armies.units import NONE
+
+# How often each level below the expert plays cooperative. Otherwise it plays aggressive.
+LAPSES = {"level1": 1, "level2": 0.5, "level3": 0}
 
 
 @dataclass(frozen=True)
@@ -22,36 +26,38 @@ class Side:
 Sides = tuple[Side, ...]  # by seat
 
 
-def likely_armies(rules: ArmiesRules, sides: Sides, seat: int) -> list[tuple[int, KnownArmy]]:
-    """What the seat may bring to the battle, each with a weight.
+def is_predictable(player: str) -> bool:
+    """A built-in bot chooses by a known method. A person or an outside bot does not."""
+    return player in (*STRATEGIES, *LAPSES, "random", "expert")
 
-    A built-in bot chooses by its own method, which needs no secret. Anyone else is taken to
-    choose at random.
-    """
+
+def draw_army(rules: ArmiesRules, sides: Sides, seat: int, dice: Dice) -> KnownArmy:
+    """What the seat might bring to one battle. A player with no known method chooses at random."""
     side, size = sides[seat], rules.sizes[seat]
-    armies = [(1, side.army)]
-    if side.player == "expert" and sum(side.army) < size:
-        armies = [(plan.weight, plan.army) for plan in plans_for(rules, seat)]
-    return [
-        (weight, KnownArmy(list(army), size, _likely_strategy(rules, sides, seat, army)))
-        for weight, army in armies
-    ]
+    army, strategy = side.army, side.strategy
+    if side.player == "expert" and sum(army) < size:
+        army = weighted_draw(plans_for(rules, seat), dice).army
+    if strategy == NONE:
+        if side.player == "expert":
+            strategy = experts_strategy(rules, sides, seat, army)
+        elif side.player in LAPSES:
+            strategy = COOPERATIVE if dice.happens(odds(LAPSES[side.player])) else AGGRESSIVE
+        elif side.player in STRATEGIES:
+            strategy = STRATEGIES.index(side.player)
+    return KnownArmy(list(army), size, strategy)
 
 
-def _likely_strategy(rules: ArmiesRules, sides: Sides, seat: int, army: Army) -> int:
-    side, rival = sides[seat], sides[1 - seat]
-    if side.strategy != NONE:
-        return side.strategy
-    if side.player == "expert":
-        seen = (0,) * len(army) if rules.drafts[1 - seat] else rival.army
-        return strategy_for(rules, seat, army, seen)
-    return STRATEGIES.index(side.player) if side.player in STRATEGIES else NONE
+def experts_strategy(rules: ArmiesRules, sides: Sides, seat: int, army: Army) -> int:
+    seen = (0,) * len(army) if rules.drafts[1 - seat] else sides[1 - seat].army
+    return strategy_for(rules, seat, army, seen)
 
 
 def assumption(player: str, drafts: bool) -> str:
-    """What `likely_armies` expects of an opponent, in a sentence."""
+    """What `draw_army` expects of an opponent, in a sentence."""
     if player == "expert":
         return "This assumes that the expert chooses as it usually does."
+    if player in LAPSES:
+        return "This assumes that the computer chooses as it usually does at this level."
     if player in STRATEGIES:
         army = ", with a random army" if drafts else ""
         return f"This assumes that the computer plays {player}{army}."
