@@ -129,9 +129,9 @@ def test_the_forecast_in_battle_agrees_with_play(seat):
 
 
 def test_the_cards_do_not_flatter_defensive_in_a_huge_battle():
-    """With this bonus it wins between armies of 1,000, and loses between those of 4,000."""
-    card = cards(against("aggressive", **HUGE))["defensive"]
-    assert card["chance"] < 0.5
+    """Against aggressive it wins 35% with 300 units a side, 13% with 1,000, and then hardly any."""
+    card = cards(against("aggressive", **even(sample_size(600, 60))))["defensive"]
+    assert card["chance"] < sample_size(3, 70) / 100
 
 
 def test_odds_hint_and_review_agree():
@@ -163,12 +163,12 @@ def test_odds_wait_to_be_asked_for_and_say_what_they_assume():
 
 
 def test_a_huge_battle_has_a_range_and_an_endless_one_has_no_figure():
-    huge = against("mixed", "mixed", units=sample_size(9000, 300)).odds(0)
+    huge = against("aggressive", "aggressive", units=sample_size(9000, 300)).odds(0)
     assert huge.figures["playouts"] < 100
     assert f"{huge.figures['low'] * 100:.0f} to " in huge.summary
     endless = against("mixed", luck=(0, 0), units=(2, 3))
     assert "%" not in endless.hint().reason
-    assert "strategies" not in endless.odds(0).figures
+    assert cards(endless) == {}
     assert play(endless, 0, "mixed").odds(0).summary == "This battle is too long to forecast."
     assert review(endless)[0].mistakes == []
 

@@ -56,7 +56,7 @@ class ArmiesAnalyst(Analyst):
         tried = by_strategy(rules, sides, us)
         best = best_of(tried, us)
         name = STRATEGIES[best]
-        if not all(one.is_finished for one in tried):
+        if not tried[best].is_finished:
             return Hint(name, f"{TOO_LONG} In its first part, {name} was ahead most often.")
         reason = f"With this army, {name} wins most often ({_percent(tried[best], us)})"
         leads = zip(STRATEGIES, (tried[best].lead(one, us) for one in tried), strict=True)
@@ -89,32 +89,41 @@ class ArmiesAnalyst(Analyst):
         war, us = as_war(seat.guess()), max(seat.number, 0)
         if war.phase == DRAFT:
             return None
-        wins = "The first army wins" if seat.number == NOBODY else "You win"
         if war.phase == BATTLE:
-            tried, assumes = [in_battle(war, battles)], "The units fight on by themselves."
-            summary = f"{wins} {_percent(tried[0], us)} of the time from here."
-            figures = _figures(tried[0], us, assumes)
+            chances, assumes = in_battle(war, battles), "The units fight on by themselves."
+            ending = " from here."
         elif seat.number == NOBODY:
-            tried = [before_start(*self._known(seat), battles)]
+            chances = before_start(*self._known(seat), battles)
             assumes = "This assumes that a bot chooses as usual, and anyone else at random."
-            summary = f"{wins} {_percent(tried[0], us)} of the time. {assumes}"
-            figures = _figures(tried[0], us, assumes)
+            ending = f". {assumes}"
         else:
-            tried = by_strategy(*self._known(seat), us, battles)
-            named, assumes = dict(zip(STRATEGIES, tried, strict=True)), self._assumes(war.rules, us)
-            each = ", ".join(f"{name} {_percent(one, us)}" for name, one in named.items())
-            summary = f"Your chance to win: {each}. {assumes}"
-            cards = {name: _figures(one, us, assumes) for name, one in named.items()}
-            figures = {"strategies": cards, "assumes": assumes}
-        if all(one.is_finished for one in tried):
-            return Odds(summary, figures)
-        return Odds(TOO_LONG, {"assumes": TOO_LONG})
+            return self._strategy_odds(*self._known(seat), us, battles)
+        if not chances.is_finished:
+            return Odds(TOO_LONG)
+        wins = "The first army wins" if seat.number == NOBODY else "You win"
+        summary = f"{wins} {_percent(chances, us)} of the time{ending}"
+        return Odds(summary, _figures(chances, us, assumes))
+
+    def _strategy_odds(
+        self, rules: ArmiesRules, sides: Sides, us: int, battles: int | None
+    ) -> Odds:
+        tried = zip(STRATEGIES, by_strategy(rules, sides, us, battles), strict=True)
+        known = {name: one for name, one in tried if one.is_finished}
+        if not known:
+            return Odds(TOO_LONG, {"strategies": {}, "assumes": TOO_LONG})
+        assumes = self._assumes(rules, us)
+        if unknown := [name for name in STRATEGIES if name not in known]:
+            assumes += f" With {listed(unknown)}, the battle is too long to forecast."
+        each = ", ".join(f"{name} {_percent(one, us)}" for name, one in known.items())
+        figures = {name: _figures(one, us, assumes) for name, one in known.items()}
+        return Odds(
+            f"Your chance to win: {each}. {assumes}", {"strategies": figures, "assumes": assumes}
+        )
 
     def judge(self, choice: Choice) -> Lesson | None:
         """The expert's choice is never a mistake: it is sound against any opponent."""
         (rules, sides), us = self._known(choice.seat), choice.seat.number
-        if not is_predictable(sides[1 - us].player):
-            sides = _against(sides, us, "expert")
+        sides = _against(sides, us, self._stand_ins(us)[0])
         if choice.actions[0] < CLASH:
             return self._judge_strategy(rules, sides, us, choice.actions[0])
         return self._judge_draft(rules, sides, us, _enlisted(sides[us].army, choice.actions))
@@ -126,8 +135,12 @@ class ArmiesAnalyst(Analyst):
         if strategy == experts_strategy(rules, sides, us, army):
             return None
         played = with_choice(sides, us, army, strategy)
-        best = with_best_strategy(rules, sides, us, army)
-        if (gap := self._gap(rules, played, best, us)) is None:
+        for player in self._stand_ins(us):
+            other = with_best_strategy(rules, _against(sides, us, player), us, army)[us].strategy
+            best = with_choice(sides, us, army, other)
+            if gap := self._gap(rules, played, best, us):
+                break
+        else:
             return None
         name = STRATEGIES[best[us].strategy]
         ours, better = (_percent(before_start(rules, one), us) for one in (played, best))
@@ -158,15 +171,11 @@ class ArmiesAnalyst(Analyst):
     def _gap(
         self, rules: ArmiesRules, played: Sides, best: Sides, us: int
     ) -> tuple[float, float] | None:
-        """The chance to win that a choice gave up, and its standard error.
-
-        Nobody can tell what a person will do. So against one, the other choice must be better
-        both against the expert and against random choices, and the smaller gap counts.
-        """
+        """The least chance to win that a choice gave up, and its standard error."""
         if played == best:
             return None
-        rival, gaps = self.players[1 - us], []
-        for player in [rival] if is_predictable(rival) else ["expert", "random"]:
+        gaps = []
+        for player in self._stand_ins(us):
             ours, better = (
                 before_start(rules, _against(one, us, player)) for one in (played, best)
             )
@@ -199,6 +208,11 @@ class ArmiesAnalyst(Analyst):
 
     def _assumes(self, rules: ArmiesRules, us: int) -> str:
         return assumption(self.players[1 - us], rules.drafts[1 - us])
+
+    def _stand_ins(self, us: int) -> list[str]:
+        """Nobody can tell what a person will do, so a mistake must be one against both extremes."""
+        rival = self.players[1 - us]
+        return [rival] if is_predictable(rival) else ["expert", "random"]
 
     def _rival(self, us: int) -> str:
         is_known = is_predictable(self.players[1 - us])

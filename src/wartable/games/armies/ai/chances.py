@@ -53,9 +53,8 @@ def in_battle(position: War, battles: int | None = None) -> Chances:
         war.dice = dice.fork()
         return war
 
-    # A copy includes the dead, so a huge battle is slow even when few are left.
-    most = BATTLES * WORK_PER_BATTLE // len(position.units.types)
-    return _fought(resumed, min(battles or BATTLES, max(most, 1)), MEASURING.dice(BOTS, 0))
+    # A copy includes the dead, so it takes work even when few are left.
+    return _fought(resumed, battles or BATTLES, MEASURING.dice(BOTS, 0), len(position.units.types))
 
 
 def before_start(rules: ArmiesRules, sides: Sides, battles: int | None = None) -> Chances:
@@ -70,10 +69,11 @@ def _before_start(rules: ArmiesRules, sides: Sides, battles: int, seed: Seed) ->
     return _fought(drawn, battles, seed.dice(BOTS, 0))
 
 
-def _fought(start: Callable[[Dice], War], battles: int, dice: Dice) -> Chances:
+def _fought(start: Callable[[Dice], War], battles: int, dice: Dice, start_work: int = 0) -> Chances:
     budget = battles * WORK_PER_BATTLE
     forecast = Forecast(battles, budget, patience=budget)
     while forecast.wants_more():
+        forecast.work += start_work
         forecast.fight(start(dice))
     wins = tuple(won / int(forecast.battles) for won in forecast.wins)
     return Chances(wins, forecast.battles, not forecast.cut_short)
