@@ -1,37 +1,50 @@
 """Find the mix of armies that Armies' expert drafts from, or the best counter to that mix.
 
-    python tools/armies_mix.py mix SEED        prints the rows of MIX, for ai/mix.py
+    python tools/armies_mix.py mix SEED        prints the rows of FAMILIES, for ai/mix.py
     python tools/armies_mix.py counter SEED    searches afresh for its best counter
 
-It is a double oracle: solve the game among a pool of plans, add each side's best reply to the
+It is a double oracle: solve the game among a pool of plans, add each side's best replies to the
 other's mix, and repeat. The rival may also draft at random, under any one strategy.
 """
 
 import argparse
 import random
+import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import product
+from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.optimize import linprog  # type: ignore[import-untyped]
 
 from wartable.engine.dice import PLAY, Seed
 from wartable.games.armies.ai.forecast import KnownArmy, before_battle
-from wartable.games.armies.ai.mix import MIX, UNITS
+from wartable.games.armies.ai.mix import MIX, ROTATIONS, UNITS, rotations
 from wartable.games.armies.options import TYPES, ArmiesOptions
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
 
 DraftPlan = tuple[tuple[int, ...], int]  # the count of each type, and a strategy
-Floats = NDArray[np.float64]
+Mix = dict[DraftPlan, float]
 
 RULES = ArmiesRules(ArmiesOptions())
 RANDOM_DRAFTS: list[DraftPlan] = [
     ((0,) * len(TYPES), strategy) for strategy in range(len(STRATEGIES))
 ]
-ROUNDS = 50
-# Target shares of wins. The mix maximises its worst margin over them; PRIORITY weights the second.
-AGAINST_FIXED, AGAINST_RANDOM, PRIORITY = 0.42, 0.68, 3
+ROUNDS = 24
+# Target shares of wins. The mix maximises its worst margin over them.
+AGAINST_FIXED, AGAINST_RANDOM = 0.475, 0.625
+LEAST_WEIGHT = 0.004
+
+
+def with_rotations(mix: Mix) -> Mix:
+    """The search for a mix treats a plan's three rotations as one, and so needs far fewer plans."""
+    whole: Mix = {}
+    for plan, weight in mix.items():
+        for army in rotations(plan[0]):
+            whole[army, plan[1]] = whole.get((army, plan[1]), 0) + weight / ROTATIONS
+    return whole
 
 
 class Search:
@@ -39,92 +52,129 @@ class Search:
         self.random = random.Random(seed)
         self.dice = Seed.of(seed).dice(PLAY, 0)
 
-    def share(self, ours: DraftPlan, theirs: DraftPlan, battles: int) -> float:
-        sides = [KnownArmy(list(army), UNITS, strategy) for army, strategy in (ours, theirs)]
-        return before_battle(RULES, sides, battles, self.dice).share(0)
+    def wins(self, plan: DraftPlan, mix: Mix, battles: int) -> float:
+        """A draw counts as half."""
+        total = 0.0
+        for rival, n in Counter(self.random.choices(list(mix), [*mix.values()], k=battles)).items():
+            sides = [KnownArmy(list(army), UNITS, strategy) for army, strategy in (plan, rival)]
+            total += n * before_battle(RULES, sides, n, self.dice).share(0)
+        return total
 
-    def against(self, plan: DraftPlan, mix: dict[DraftPlan, float], battles: int) -> float:
-        rivals = Counter(self.random.choices(list(mix), list(mix.values()), k=battles))
-        return sum(self.share(plan, rival, n) * n for rival, n in rivals.items()) / battles
-
-    def any_plan(self) -> DraftPlan:
-        leanings = [self.random.random() ** 4 for _ in TYPES]
+    def any_plan(self, strategy: int) -> DraftPlan:
+        skew = self.random.choice((1, 4))
+        leanings = [self.random.random() ** skew for _ in TYPES]
         units = self.random.choices(range(len(TYPES)), leanings, k=UNITS)
-        return tuple(map(units.count, range(len(TYPES)))), self.random.randrange(len(STRATEGIES))
+        return tuple(map(units.count, range(len(TYPES)))), strategy
 
     def neighbour(self, plan: DraftPlan) -> DraftPlan:
-        army, strategy = list(plan[0]), plan[1]
+        army = list(plan[0])
         for _ in range(self.random.randint(1, 2)):
             giver = self.random.choice([kind for kind, count in enumerate(army) if count])
-            moved = min(self.random.choice((1, 1, 2, 3, 5)), army[giver])
+            moved = min(self.random.choice((1, 1, 1, 2, 3)), army[giver])
             army[giver] -= moved
             army[self.random.randrange(len(army))] += moved
-        if self.random.random() < 0.1:
-            strategy = self.random.randrange(len(STRATEGIES))
-        return tuple(army), strategy
+        return tuple(army), plan[1]
 
-    def best_reply(
-        self, mix: dict[DraftPlan, float], known: Sequence[DraftPlan], effort: int
-    ) -> DraftPlan:
-        """Vary the best plans, and test them again so that early luck averages out."""
-        results: dict[DraftPlan, list[float]] = {}
-        trying = [*known, *(self.any_plan() for _ in range(effort))]
-        for generation in range(12):
+    def best_replies(self, mix: Mix, known: Sequence[DraftPlan], effort: int) -> list[DraftPlan]:
+        """The best plan for each strategy. One that falls far behind the others is given up."""
+        wins: dict[DraftPlan, float] = {}
+        battles: Counter[DraftPlan] = Counter()
+
+        def share(plan: DraftPlan) -> float:  # less a standard error, so that luck does not lead
+            return wins[plan] / battles[plan] - 0.5 / sqrt(battles[plan])
+
+        strategies = range(len(STRATEGIES))
+        trying = [*known, *(self.any_plan(one) for one in strategies for _ in range(effort // 6))]
+        for generation in range(10):
             for plan in trying:
-                results.setdefault(plan, []).append(self.against(plan, mix, effort))
-            ranked = sorted(
-                results, key=lambda p: -(sum(results[p]) + 0.45) / (len(results[p]) + 1)
-            )
-            trying = ranked[: effort // 4]
-            if generation < 9:
+                wins[plan] = wins.get(plan, 0) + self.wins(plan, mix, effort)
+                battles[plan] += effort
+            ranked = sorted(wins, key=share, reverse=True)
+            leaders = [[plan for plan in ranked if plan[1] == one][:6] for one in strategies]
+            leaders = [some for some in leaders if share(some[0]) > share(ranked[0]) - 0.1]
+            trying = [plan for some in leaders for plan in some]
+            if generation < 8:
                 trying += [self.neighbour(plan) for plan in trying * 2]
-        return ranked[0]
+        return [some[0] for some in leaders]
 
 
-def solve(payoffs: Floats, steps: int) -> tuple[Floats, Floats]:
-    """Both sides' mixes in a zero-sum game, by regret matching+."""
-    regrets = [np.full(size, 1e-9) for size in payoffs.shape]
-    totals = [np.zeros(size) for size in payoffs.shape]
-    mixes = [regret / regret.sum() for regret in regrets]
-    for step in range(1, steps + 1):
-        for side, table in enumerate((payoffs, -payoffs.T)):
-            values = table @ mixes[1 - side]
-            regrets[side] = np.maximum(regrets[side] + values - values @ mixes[side], 1e-12)
-            mixes[side] = regrets[side] / regrets[side].sum()
-            totals[side] += step * mixes[side]
-    return totals[0] / totals[0].sum(), totals[1] / totals[1].sum()
+class Pool:
+    """The plans found so far, and their results against each other."""
+
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.plans: list[DraftPlan] = []
+        self.wins: dict[tuple[DraftPlan, DraftPlan], float] = {}
+        self.battles: Counter[tuple[DraftPlan, DraftPlan]] = Counter()
+
+    def add(self, plan: DraftPlan) -> None:
+        if (plan := (max(rotations(plan[0])), plan[1])) not in self.plans:
+            self.plans.append(plan)
+            for rival in self.plans + RANDOM_DRAFTS * 10:
+                self.measure(plan, rival, 100)
+
+    def measure(self, plan: DraftPlan, rival: DraftPlan, battles: int) -> None:
+        won = self.search.wins(plan, with_rotations({rival: 1}), battles)
+        for pair, wins in (((plan, rival), won), ((rival, plan), battles - won)):
+            self.wins[pair] = self.wins.get(pair, 0) + wins
+            self.battles[pair] += battles
+
+    def margin(self, plan: DraftPlan, rival: DraftPlan) -> float:
+        target = AGAINST_RANDOM if rival in RANDOM_DRAFTS else AGAINST_FIXED
+        return self.wins[plan, rival] / self.battles[plan, rival] - target
+
+    def solve(self) -> tuple[float, Mix, Mix]:
+        """The best worst margin, our mix that has it, and the rival's mix that holds us to it."""
+        rivals, size = RANDOM_DRAFTS + self.plans, len(self.plans)
+        found = linprog(
+            [0] * size + [-1],
+            A_ub=[[-self.margin(plan, rival) for plan in self.plans] + [1] for rival in rivals],
+            b_ub=np.zeros(len(rivals)),
+            A_eq=[[1] * size + [0]],
+            b_eq=[1],
+            bounds=[(0, 1)] * size + [(-1, 1)],
+        )
+        sides = (
+            zip(self.plans, found.x, strict=False),
+            zip(rivals, -found.ineqlin.marginals, strict=True),
+        )
+        ours, theirs = ({plan: p for plan, p in side if p > LEAST_WEIGHT} for side in sides)
+        return -found.fun, ours, theirs
+
+    def refine(self, battles: int) -> None:
+        """Measure again the results that the solution rests on, since it favours lucky ones."""
+        _, ours, theirs = self.solve()
+        for plan, rival in product(ours, theirs):
+            self.measure(plan, rival, int(battles * (ours[plan] + theirs[rival]) / 8) + 1)
 
 
 def find_mix(search: Search) -> None:
-    pool: list[DraftPlan] = []
-    margins: dict[tuple[DraftPlan, DraftPlan], float] = {}
-    replies = [search.any_plan() for _ in range(4)]
-    for _ in range(ROUNDS):
-        for plan in dict.fromkeys(reply for reply in replies if reply not in pool):
-            pool.append(plan)
-            for rival in pool:
-                share = 0.5 if rival == plan else search.share(plan, rival, 150)
-                margins[plan, rival] = share - AGAINST_FIXED
-                margins[rival, plan] = 1 - share - AGAINST_FIXED
-            for rival in RANDOM_DRAFTS:
-                margins[plan, rival] = (search.share(plan, rival, 700) - AGAINST_RANDOM) * PRIORITY
-        rivals = RANDOM_DRAFTS + pool
-        payoffs = np.array([[margins[plan, rival] for rival in rivals] for plan in pool])
-        ours, theirs = solve(payoffs, 2000)
-        theirs[: len(RANDOM_DRAFTS)] *= PRIORITY
-        mixes = [dict(zip(pool, ours, strict=True)), dict(zip(rivals, theirs, strict=True))]
-        replies = [search.best_reply(mix, pool[-20:], 48) for mix in mixes]
-    for (army, strategy), weight in sorted(mixes[0].items(), key=lambda row: -row[1]):
-        if weight >= 0.003:
-            print(f'    ({round(weight * 1000)}, {army}, "{STRATEGIES[strategy]}"),')
+    pool = Pool(search)
+    for strategy in range(len(STRATEGIES)):
+        pool.add(search.any_plan(strategy))
+    for number in range(ROUNDS):
+        margin, ours, theirs = pool.solve()
+        print(f"Round {number}: {len(ours)} plans, margin {margin:.3f}", file=sys.stderr)
+        for mix in (ours, theirs):
+            known = [plan for plan in pool.plans if plan in ours | theirs] + pool.plans[-8:]
+            for reply in search.best_replies(with_rotations(mix), known, 60 + 10 * number):
+                pool.add(reply)
+        for _ in range(4):
+            pool.refine(10_000)
+    for _ in range(20):
+        pool.refine(20_000)
+    mix = pool.solve()[1]
+    for (army, strategy), weight in sorted(mix.items(), key=lambda row: -row[1]):
+        print(f'    ({round(weight * 1000)}, {army}, "{STRATEGIES[strategy]}"),')
 
 
 def find_counter(search: Search) -> None:
+    """This does not rely on the rotations."""
     mix = {(army, STRATEGIES.index(name)): float(weight) for weight, army, name in MIX}
-    for _ in range(3):
-        plan = search.best_reply(mix, list(mix), 130)
-        share = search.against(plan, mix, 20_000)
-        print(f"{plan[0]}, {STRATEGIES[plan[1]]}: {share:.1%} of 20,000 fresh battles")
+    for _ in range(2):
+        for plan in search.best_replies(mix, list(mix), 700):
+            share = search.wins(plan, mix, 40_000) / 40_000
+            print(f"{plan[0]}, {STRATEGIES[plan[1]]}: {share:.1%} of 40,000 fresh battles")
 
 
 if __name__ == "__main__":

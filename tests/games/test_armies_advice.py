@@ -68,6 +68,15 @@ def wins_in_play(match, seat, strategy, games):
     return [winner == seat for winner in winners]
 
 
+@pytest.mark.parametrize("army", [(5, 1, 6, 1, 1, 6), (1, 7, 1, 5, 5, 1)])
+def test_the_strongest_known_armies_gain_little_on_the_expert(army):
+    games = sample_size(1200, 40)
+    match = against("expert", draft=True)
+    bots = [Fixed(army, "aggressive"), match.game.bot("expert")]
+    winners = play_games(match.rules, bots, Seed.of(1), 0, games, 20_000).winners
+    assert list(winners).count(0) / games < 0.53 + 1 / sqrt(games)
+
+
 def cards(match, seat=0):
     return match.odds(seat).figures["strategies"]
 

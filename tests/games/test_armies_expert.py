@@ -8,7 +8,7 @@ from support.games import assert_shares, sample_size, simulate
 
 import wartable
 from wartable.games.armies.ai.forecast import apportion
-from wartable.games.armies.ai.mix import MIX
+from wartable.games.armies.ai.mix import MIX, rotations
 from wartable.games.armies.options import TYPES
 from wartable.games.armies.orders import STRATEGIES
 
@@ -33,7 +33,7 @@ def drafted(match):
 def test_the_expert_beats_a_random_draft(rival):
     games = sample_size(400, 30)
     winners = simulate("armies", ["expert", rival], games, draft=True)["winner"]
-    assert list(winners).count(0) / games > 0.65 - 1 / sqrt(games)
+    assert list(winners).count(0) / games > 0.62 - 1 / sqrt(games)
 
 
 def test_unit_by_unit_it_drafts_each_army_of_the_mix_as_often_as_its_weight():
@@ -46,6 +46,24 @@ def test_unit_by_unit_it_drafts_each_army_of_the_mix_as_often_as_its_weight():
     for army, weight in weights.most_common(3):
         share = weight / weights.total()
         assert_shares([one == army for one in armies], {True: share, False: 1 - share})
+
+
+def test_an_army_that_has_two_strategies_in_the_mix_plays_each_as_often_as_its_weight():
+    army = (4, 3, 4, 3, 3, 3)
+    weights = {name: weight for weight, one, name in MIX if one == army}
+    draft = [f"enlist {kind.name}" for kind, n in zip(TYPES, army, strict=True) for _ in range(n)]
+    seeds = range(sample_size(150, 40))
+    chosen = [played(*draft * 2, seed=seed, draft=True).bot_move("expert") for seed in seeds]
+    assert len(weights) == 2
+    assert_shares(chosen, {name: one / sum(weights.values()) for name, one in weights.items()})
+
+
+def test_a_rotation_keeps_the_table_of_types():
+    table = played().rules.table
+    for order in rotations(tuple(range(len(TYPES)))):
+        for kind, place in enumerate(order):
+            assert list(table.power[kind]) == [table.power[place][enemy] for enemy in order]
+            assert [order[ward] for ward in table.wards[kind]] == list(table.wards[place])
 
 
 @pytest.mark.parametrize("size", [1, 7, 333])

@@ -21,12 +21,13 @@ from wartable.games.armies.ai.chances import (
     with_choice,
 )
 from wartable.games.armies.ai.expert import armies_seen, as_war
-from wartable.games.armies.ai.plans import Army, plans_for
+from wartable.games.armies.ai.mix import Army
+from wartable.games.armies.ai.plans import plans_for
 from wartable.games.armies.ai.rivals import (
     Side,
     Sides,
     assumption,
-    experts_strategy,
+    experts_plans,
     is_predictable,
 )
 from wartable.games.armies.orders import STRATEGIES
@@ -132,7 +133,7 @@ class ArmiesAnalyst(Analyst):
         self, rules: ArmiesRules, sides: Sides, us: int, strategy: int
     ) -> Lesson | None:
         army = sides[us].army
-        if strategy == experts_strategy(rules, sides, us, army):
+        if any(plan.strategy == strategy for plan in experts_plans(rules, sides, us, army)):
             return None
         played = with_choice(sides, us, army, strategy)
         for player in self._stand_ins(us):

@@ -11,7 +11,8 @@ from math import ceil, hypot, sqrt
 from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.playout import is_compiled
 from wartable.games.armies.ai.forecast import QUICK, Forecast, apportion, opening, scaled_down
-from wartable.games.armies.ai.plans import Army, search
+from wartable.games.armies.ai.mix import Army
+from wartable.games.armies.ai.plans import search
 from wartable.games.armies.ai.rivals import Sides, draw_army
 from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, DEFENSIVE
 from wartable.games.armies.rules import CLASH, ArmiesRules, War
@@ -41,9 +42,9 @@ class Chances:
 
     def lead(self, other: "Chances", seat: int) -> tuple[float, float]:
         """How much more often the seat wins here than there, and the standard error of that."""
-        return self.wins[seat] - other.wins[seat], hypot(self._error(seat), other._error(seat))
+        return self.wins[seat] - other.wins[seat], hypot(self.error(seat), other.error(seat))
 
-    def _error(self, seat: int) -> float:
+    def error(self, seat: int) -> float:
         return sqrt(self.cautious(seat) * (1 - self.cautious(seat)) / self.battles)
 
 

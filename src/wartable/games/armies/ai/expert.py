@@ -5,14 +5,16 @@ from functools import lru_cache
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.contract import State
 from wartable.games.armies.ai.forecast import FAIR, KnownArmy, before_battle
+from wartable.games.armies.ai.mix import ROTATIONS, Army
 from wartable.games.armies.ai.plans import (
-    Army,
+    DraftPlan,
     block_of,
     draw_plan,
     fixed_dice,
     last_type,
     mix_applies,
     plans_for,
+    weighted_draw,
 )
 from wartable.games.armies.orders import AGGRESSIVE
 from wartable.games.armies.rules import CLASH, ENLIST, ArmiesRules, War
@@ -30,7 +32,8 @@ class Expert(Bot):
             return ENLIST + _next_type(seat)
         armies = armies_seen(seat)
         rules = as_war(seat.guess()).rules
-        return strategy_for(rules, seat.number, armies[seat.number], armies[1 - seat.number])
+        plans = strategies_for(rules, seat.number, armies[seat.number], armies[1 - seat.number])
+        return weighted_draw(plans, seat.dice).strategy
 
 
 def as_war(state: State) -> War:
@@ -55,13 +58,21 @@ def _next_type(seat: Seat) -> int:
     return next(kind for kind, want in enumerate(plan.army) if enlisted[kind] < want)
 
 
-@lru_cache(maxsize=64)
-def strategy_for(rules: ArmiesRules, seat: int, ours: Army, theirs: Army) -> int:
-    """The strategy that goes with the army in the mix, or else the one that does best in trials."""
-    for plan in plans_for(rules, seat) if mix_applies(rules) else ():
-        if plan.army == ours and plan.strategy != NONE:
-            return plan.strategy
+@lru_cache(maxsize=256)
+def strategies_for(rules: ArmiesRules, seat: int, ours: Army, theirs: Army) -> list[DraftPlan]:
+    """The plans that go with the army in the mix, or else the one that does best in trials."""
+    plans = plans_for(rules, seat) if mix_applies(rules) else []
+    matching = [plan for plan in plans if plan.army == ours]
+    if matching and matching[0].strategy != NONE:
+        return matching
+    tried = ours
+    if matching:  # an army's rotations are alike, so they share their trials
+        tried = plans[plans.index(matching[0]) // ROTATIONS * ROTATIONS].army
+    return [DraftPlan(1, ours, _best_in_trials(rules, seat, tried, theirs))]
 
+
+@lru_cache(maxsize=64)
+def _best_in_trials(rules: ArmiesRules, seat: int, ours: Army, theirs: Army) -> int:
     def share(strategy: int) -> float:
         total = 0.0
         for against, battles in TRIALS.items():

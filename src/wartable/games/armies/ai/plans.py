@@ -7,7 +7,7 @@ from itertools import chain
 
 from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.games.armies.ai.forecast import QUICK, KnownArmy, apportion, before_battle
-from wartable.games.armies.ai.mix import MIX, UNITS
+from wartable.games.armies.ai.mix import FAMILIES, MIX, UNITS, Army
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import AGGRESSIVE, DEFENSIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
@@ -17,7 +17,6 @@ from wartable.games.armies.units import NONE
 MOST_BLOCKS = 50
 FIRST_TRIALS, GENERATIONS, LEADERS, TRIALS = 600, 5, 3, 36  # trials are battles
 
-Army = tuple[int, ...]  # the count of each type
 # Given an army's proportions, its strategy and a number of battles, the share that it wins.
 Trial = Callable[[Army, int, int, Dice], float]
 
@@ -90,7 +89,7 @@ def search(rules: ArmiesRules, strategies: Sequence[int], trial: Trial) -> Army:
     dice, kinds = fixed_dice(), range(rules.table.count)
     shapes = [[UNITS * (kind == only) for kind in kinds] for only in kinds]
     shapes.append(apportion([1] * len(kinds), UNITS))
-    shapes += [list(army) for _, army, _ in MIX[:4] if len(army) == len(kinds)]
+    shapes += [list(army) for _, army, _ in FAMILIES[:4] if len(army) == len(kinds)]
     trying = [(tuple(shape), opening) for shape in shapes for opening in strategies]
     shares: dict[tuple[Army, int], list[float]] = {}
     battles = FIRST_TRIALS // len(trying)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from wartable.engine.dice import Dice, odds
-from wartable.games.armies.ai.expert import strategy_for
+from wartable.games.armies.ai.expert import strategies_for
 from wartable.games.armies.ai.forecast import KnownArmy
-from wartable.games.armies.ai.plans import Army, plans_for, weighted_draw
+from wartable.games.armies.ai.mix import Army
+from wartable.games.armies.ai.plans import DraftPlan, plans_for, weighted_draw
 from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
 from wartable.games.armies.units import NONE
@@ -39,7 +40,7 @@ def draw_army(rules: ArmiesRules, sides: Sides, seat: int, dice: Dice) -> KnownA
         army = weighted_draw(plans_for(rules, seat), dice).army
     if strategy == NONE:
         if side.player == "expert":
-            strategy = experts_strategy(rules, sides, seat, army)
+            strategy = weighted_draw(experts_plans(rules, sides, seat, army), dice).strategy
         elif side.player in LAPSES:
             strategy = COOPERATIVE if dice.happens(odds(LAPSES[side.player])) else AGGRESSIVE
         elif side.player in STRATEGIES:
@@ -47,9 +48,10 @@ def draw_army(rules: ArmiesRules, sides: Sides, seat: int, dice: Dice) -> KnownA
     return KnownArmy(list(army), size, strategy)
 
 
-def experts_strategy(rules: ArmiesRules, sides: Sides, seat: int, army: Army) -> int:
+def experts_plans(rules: ArmiesRules, sides: Sides, seat: int, army: Army) -> list[DraftPlan]:
+    """What the expert would play with this army."""
     seen = (0,) * len(army) if rules.drafts[1 - seat] else sides[1 - seat].army
-    return strategy_for(rules, seat, army, seen)
+    return strategies_for(rules, seat, army, seen)
 
 
 def assumption(player: str, drafts: bool) -> str:
