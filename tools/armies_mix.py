@@ -1,10 +1,11 @@
 """Find the mix of armies that Armies' expert drafts from, or the best counter to that mix.
 
     python tools/armies_mix.py mix SEED        prints the rows of FAMILIES, for ai/mix.py
-    python tools/armies_mix.py counter SEED    searches afresh for its best counter
+    python tools/armies_mix.py counter SEED    tries every plan against it
 
 It is a double oracle: solve the game among a pool of plans, add each side's best replies to the
 other's mix, and repeat. The rival may also draft at random, under any one strategy.
+Each job takes 3 or 4 minutes, and needs SciPy.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import combinations_with_replacement, product
 from math import sqrt
 
 import numpy as np
@@ -36,6 +37,8 @@ ROUNDS = 24
 # Target shares of wins. The mix maximises its worst margin over them.
 AGAINST_FIXED, AGAINST_RANDOM = 0.475, 0.625
 LEAST_WEIGHT = 0.004
+# For each stage of the search for a counter: the battles for each plan, and the plans that go on.
+RACE = ((30, 16_000), (90, 3_000), (300, 500), (1_500, 60), (6_000, 5))
 
 
 def with_rotations(mix: Mix) -> Mix:
@@ -169,12 +172,17 @@ def find_mix(search: Search) -> None:
 
 
 def find_counter(search: Search) -> None:
-    """This does not rely on the rotations."""
+    """Race every plan against the mix, and measure the leaders again on fresh battles."""
     mix = {(army, STRATEGIES.index(name)): float(weight) for weight, army, name in MIX}
-    for _ in range(2):
-        for plan in search.best_replies(mix, list(mix), 700):
-            share = search.wins(plan, mix, 40_000) / 40_000
-            print(f"{plan[0]}, {STRATEGIES[plan[1]]}: {share:.1%} of 40,000 fresh battles")
+    every = combinations_with_replacement(range(len(TYPES)), UNITS)
+    armies = {max(rotations(tuple(map(units.count, range(len(TYPES)))))) for units in every}
+    wins = dict.fromkeys(product(sorted(armies), range(len(STRATEGIES))), 0.0)
+    for battles, kept in RACE:
+        wins = {plan: won + search.wins(plan, mix, battles) for plan, won in wins.items()}
+        wins = dict(sorted(wins.items(), key=lambda row: -row[1])[:kept])
+    for plan in wins:
+        share = search.wins(plan, mix, 40_000) / 40_000
+        print(f"{plan[0]}, {STRATEGIES[plan[1]]}: {share:.1%} of 40,000 fresh battles")
 
 
 if __name__ == "__main__":

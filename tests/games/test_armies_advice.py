@@ -69,7 +69,7 @@ def wins_in_play(match, seat, strategy, games):
 
 
 @pytest.mark.parametrize("army", [(5, 1, 6, 1, 1, 6), (1, 7, 1, 5, 5, 1)])
-def test_the_strongest_known_armies_gain_little_on_the_expert(army):
+def test_a_strong_fixed_army_gains_little_on_the_expert(army):
     games = sample_size(1200, 40)
     match = against("expert", draft=True)
     bots = [Fixed(army, "aggressive"), match.game.bot("expert")]
