@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from wartable.engine.dice import BOTS, Dice, Seed
-from wartable.games.armies.ai.forecast import KnownArmy, apportion, before_battle
-from wartable.games.armies.ai.mix import MIX, UNITS
+from wartable.games.armies.ai.forecast import QUICK, KnownArmy, apportion, before_battle
+from wartable.games.armies.ai.mix import FAMILIES, MIX, UNITS, Army
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import AGGRESSIVE, DEFENSIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
@@ -17,7 +17,6 @@ from wartable.games.armies.units import NONE
 MOST_BLOCKS = 50
 FIRST_TRIALS, GENERATIONS, LEADERS, TRIALS = 600, 5, 3, 36  # trials are battles
 
-Army = tuple[int, ...]  # the count of each type
 # Given an army's proportions, its strategy and a number of battles, the share that it wins.
 Trial = Callable[[Army, int, int, Dice], float]
 
@@ -85,10 +84,12 @@ def _try_shape(
 
 def search(rules: ArmiesRules, strategies: Sequence[int], trial: Trial) -> Army:
     """A short hill climb for the best proportions of an army, in UNITS parts."""
+    if sum(rules.sizes) > QUICK.most_units:  # a scaled battle would flatter it
+        strategies = [one for one in strategies if one != DEFENSIVE]
     dice, kinds = fixed_dice(), range(rules.table.count)
     shapes = [[UNITS * (kind == only) for kind in kinds] for only in kinds]
     shapes.append(apportion([1] * len(kinds), UNITS))
-    shapes += [list(army) for _, army, _ in MIX[:4] if len(army) == len(kinds)]
+    shapes += [list(army) for _, army, _ in FAMILIES[:4] if len(army) == len(kinds)]
     trying = [(tuple(shape), opening) for shape in shapes for opening in strategies]
     shares: dict[tuple[Army, int], list[float]] = {}
     battles = FIRST_TRIALS // len(trying)
@@ -129,8 +130,12 @@ def draw_plan(plans: list[DraftPlan], enlisted: list[int], dice: Dice) -> DraftP
     ]
     least = min(gaps)
     nearest = [plan for plan, gap in zip(plans, gaps, strict=True) if gap == least]
-    pick = dice.below(sum(plan.weight for plan in nearest))
-    for plan in nearest:
+    return weighted_draw(nearest, dice)
+
+
+def weighted_draw(plans: list[DraftPlan], dice: Dice) -> DraftPlan:
+    pick = dice.below(sum(plan.weight for plan in plans))
+    for plan in plans:
         pick -= plan.weight
         if pick < 0:
             break
