@@ -1,74 +1,46 @@
-"""Battleship's heat map, hints and review."""
+"""Battleship's odds, hints and review."""
 
 import secrets
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from math import sqrt
 from typing import cast
 
-from wartable.engine.advice import Hint, Odds, advice_dice
-from wartable.engine.analyst import Analyst, Luck
+from wartable.engine.advice import Hint, Odds
+from wartable.engine.analyst import Analyst, Choice, Lesson, Luck
 from wartable.engine.bots import Seat
 from wartable.engine.contract import NOBODY, Event, Rules, State, View
-from wartable.engine.dice import SET_UP, Dice, Seed
+from wartable.engine.dice import SET_UP, Seed
 from wartable.engine.game import Game
-from wartable.engine.playout import is_compiled
-from wartable.games.battleship.ai import outlook
-from wartable.games.battleship.ai.chances import ExactCounter, Sampler
+from wartable.games.battleship.ai.density import Density
 from wartable.games.battleship.ai.expert import best_cells
+from wartable.games.battleship.ai.heat import QUICK, Heat, heat_of
 from wartable.games.battleship.ai.tracking_grid import TrackingGrid
 from wartable.games.battleship.layout import drawn_placings
-from wartable.games.battleship.rules import Battle
-from wartable.words import counted, percent
+from wartable.games.battleship.rules import BattleshipRules
+from wartable.words import counted
 
-COUNT_BUDGET = 150_000 if is_compiled() else 30_000  # berths tried
-SAMPLE_BUDGET = 50_000 if is_compiled() else 2_500  # ships placed
-NOISE = 1.25  # two standard errors of a gap between usual chances, for a single sample
-FEW_SAMPLES = 100  # fewer effective samples than this can be far out
-ENOUGH_SAMPLES = 4_000  # this many put a cell's chance within a point or two
-MOST_BUDGETS = 8 if is_compiled() else 1  # spent on reaching that
 NOTABLE = 0.03  # a hint says so if the odds favour another cell by this much
-
-
-@dataclass(frozen=True)
-class Heat:
-    chances: list[float]  # by cell
-    layouts: int | None  # how many remain, if all were counted
-    effective_samples: float = 0
-
-    def is_rough(self) -> bool:
-        return not self.layouts and self.effective_samples < FEW_SAMPLES
-
-    def words(self, cell: int) -> str:
-        chance = self.chances[cell]
-        return percent(chance) if self.layouts else f"about {chance:.0%}"
-
-    def likeliest(self, cells: Iterable[int]) -> int:
-        return max(cells, key=self.chances.__getitem__)
-
-
-def heat_of(grid: TrackingGrid) -> Heat | None:
-    """None in a sea so crowded that the layouts can be neither counted nor drawn."""
-    counter = ExactCounter(grid)
-    if counter.run(COUNT_BUDGET):
-        return Heat(counter.chances(), int(counter.total))
-    sampler = Sampler(grid)
-    samples = SAMPLE_BUDGET // max(sum(grid.afloat), 5)
-    worth = sampler.run(samples, advice_dice())
-    more_would_help = worth * MOST_BUDGETS > 2 * FEW_SAMPLES
-    budgets = min(round(ENOUGH_SAMPLES / worth), MOST_BUDGETS) if more_would_help else 1
-    if budgets > 1:  # where ships may not touch, most samples weigh little
-        sampler = Sampler(grid)
-        worth = sampler.run(samples * budgets, advice_dice())
-    return Heat(sampler.chances(), None, worth) if worth else None
+CLEAR_GAP = 0.1  # a shot is faulted only if the hint's chance of a hit was this much higher
+FEW_FOR_LUCK = 25  # effective samples. Their errors mostly cancel over a game
+WASTED = 2.0  # the cost of a shot that cannot hit. Others cost the share of the hint's chance lost
 
 
 class BattleshipAnalyst(Analyst):
     shows_odds = False
+    judges_whole_turns = True
+    least_cost = 0.6
 
     def __init__(self, game: Game, rules: Rules, players: Sequence[str] = ()) -> None:
         super().__init__(game, rules, players)
-        self._last: tuple[object, Heat | None] = (None, None)  # a review asks three times
+        # By shooter. No chance is known for a fleet that a person, a program or a file placed.
+        layouts = [*cast(BattleshipRules, rules).layouts, None, None]
+        self._knows_chances = [layouts[0] is None]
+        if self.seats > 1:
+            self._knows_chances = [
+                layouts[owner] is None and self.players[owner] in game.players for owner in (1, 0)
+            ]
+        self._position: object = None
+        self._heats: dict[float, Heat | None] = {}  # of that position, by effort
         # Advice has fixed dice. With those, anyone could look up the fleet that a hint gave.
         self._fleet_seed = Seed.of(secrets.randbits(60))
 
@@ -76,10 +48,14 @@ class BattleshipAnalyst(Analyst):
         view = seat.view()
         if view["placing"]:
             return self._hint_fleet(seat)
-        grid, heat = TrackingGrid(view, seat.number), self._heat(view, seat.number)
+        grid, heat = self._grid(view, seat.number), self._heat(view, seat.number)
         cells = best_cells(grid)
         cell = heat.likeliest(cells) if heat else cells[0]
-        return Hint(self.actions[cell], _reason(grid, cell, heat))
+        if heat and heat.layouts and heat.chances[cell] == 1:
+            return Hint(self.actions[cell], "There must be a ship there.")
+        if heat and self._may_state(heat, seat.number):
+            return Hint(self.actions[cell], _reason(grid, cell, heat))
+        return Hint(self.actions[cell], f"{_purpose(grid, cell)}.")
 
     def _hint_fleet(self, seat: Seat) -> Hint:
         view = seat.view()
@@ -98,76 +74,114 @@ class BattleshipAnalyst(Analyst):
         if heat is None:
             return Odds("This sea is too crowded to work out the chances.")
         unshot = _unshot(view["seas"][1 - seat.number]["marks"])
-        best = heat.likeliest(unshot)
-        caution = " It is only a rough guide in so crowded a sea." if heat.is_rough() else ""
-        cells = {self.actions[cell]: heat.chances[cell] for cell in unshot}
-        return Odds(
-            f"{self.actions[best]} is likeliest to hit: {heat.words(best)}, "
-            f"if the fleet was placed at random.{caution}",
-            {"sea": 1 - seat.number, "cells": cells, "layouts": heat.layouts},
-        )
+        best, is_calibrated = heat.likeliest(unshot), self._may_state(heat, seat.number)
+        summary = f"{self.actions[best]} is likeliest to hit: {heat.words(best)}."
+        if not is_calibrated:
+            why = "the sea is crowded" if heat.is_rough() else "the fleet may be placed by hand"
+            summary = f"{self.actions[best]} looks best. No chance can be given, because {why}."
+        figures = {
+            "sea": 1 - seat.number,
+            "cells": {self.actions[cell]: heat.chances[cell] for cell in unshot},
+            "calibrated": is_calibrated,
+            "layouts": heat.layouts,
+        }
+        return Odds(summary, figures)
 
-    def cost_unit(self) -> str:
-        return "points of hit chance"
-
-    def cost(self, seat: Seat, played: int, best: int) -> float:
-        view = seat.view()
-        heat = None if view["placing"] else self._heat(view, seat.number)
-        if heat is None or played in best_cells(TrackingGrid(view, seat.number)):
-            return 0.0
-        gap = heat.chances[best] - heat.chances[played]
-        return (
-            100 * gap
-            if gap > (0 if heat.layouts else NOISE / sqrt(heat.effective_samples))
-            else 0.0
-        )
-
-    def standing_name(self) -> str:
-        if self.seats == 1:
-            return "expected score with expert play"
-        return "chance to win with expert play on both sides"
-
-    def standing(self, state: State, dice: Dice) -> float:
-        if state.over:
-            return state.score(0) * self._scale()
-        view, mover = state.view(NOBODY), state.to_move
-        if self.seats == 1:
-            grid = TrackingGrid(view, 0)
-            misses = sum(n * chance for n, chance in enumerate(outlook.misses_to_come(grid)))
-            return grid.marks.count(".") - outlook.hits_to_come(grid) - misses
-        mover = 0 if view["placing"] else mover
-        extra_shot = cast(Battle, state).rules.extra_shot
-        first, second = (
-            outlook.turns_to_come(TrackingGrid(view, one), extra_shot) for one in (mover, 1 - mover)
-        )
-        chance = outlook.chance_to_finish_first(first, second, view["touching"])
-        return 100 * (chance if mover == 0 else 1 - chance)
+    def judge(self, choice: Choice) -> Lesson | None:
+        view, shooter, played = choice.seat.view(), choice.seat.number, choice.actions[0]
+        if view["placing"]:
+            return None
+        grid = self._grid(view, shooter)
+        cells = best_cells(grid)
+        if played in cells:
+            return None
+        if _must_be_water(grid, played):
+            better = (self.actions[cells[0]],)
+            return Lesson(
+                "You fired where no ship could be.", _why_water(grid, played), better, WASTED
+            )
+        if not grid.hits and not self._knows_chances[shooter]:
+            return None  # the player may know the habits of whoever placed the fleet
+        quick = self._heat(view, shooter, QUICK)
+        if quick is None or _gap(quick, cells, played) < CLEAR_GAP * 0.7:
+            return None
+        heat = self._heat(view, shooter)
+        if heat is None or heat.is_rough() or (gap := _gap(heat, cells, played)) < CLEAR_GAP:
+            return None
+        best = heat.likeliest(cells)
+        headline, detail = _fault(grid, played, best)
+        if self._may_state(heat, shooter):
+            detail += (
+                f" The chance of a hit was {heat.words(best)} at {self.actions[best]},"
+                f" and {heat.words(played)} at {self.actions[played]}."
+            )
+        error = 0 if heat.layouts else sqrt(heat.chances[best] * heat.effective_samples) ** -1
+        return Lesson(headline, detail, (self.actions[best],), gap / heat.chances[best], error)
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         view = seat.view()
-        heat = None if view["placing"] else self._heat(view, seat.number)
-        if heat is None:
+        if view["placing"] or not self._knows_chances[seat.number]:
             return []
-        chance, is_hit = heat.chances[action], events[0]["result"] != "miss"
-        return [Luck.chanced(seat.number, "hits", is_hit, chance)]
+        heat = self._heat(view, seat.number, QUICK)
+        if heat is None or not (heat.layouts or heat.effective_samples >= FEW_FOR_LUCK):
+            return []
+        # Not hits: their expected total could be more than the fleet has cells.
+        chance, is_miss = max(1 - heat.chances[action], 0), events[0]["result"] == "miss"
+        return [Luck.chanced(seat.number, "misses", is_miss, chance, welcome=False)]
 
-    def _heat(self, view: View, shooter: int) -> Heat | None:
+    def _may_state(self, heat: Heat, shooter: int) -> bool:
+        return self._knows_chances[shooter] and not heat.is_rough()
+
+    def _grid(self, view: View, shooter: int) -> TrackingGrid:
+        return TrackingGrid(view, shooter)
+
+    def _heat(self, view: View, shooter: int, effort: float = 1) -> Heat | None:
         sea = view["seas"][1 - shooter]
-        known = (sea["marks"], sea["sunk"], view["fleet"], view["touching"])
-        if known != self._last[0]:
-            self._last = (known, heat_of(TrackingGrid(view, shooter)))
-        return self._last[1]
+        position = (shooter, sea["marks"], sea["sunk"])
+        if position != self._position:
+            self._position, self._heats = position, {}
+        if effort not in self._heats:
+            self._heats[effort] = heat_of(self._grid(view, shooter), effort)
+        return self._heats[effort]
 
 
 def _unshot(marks: str) -> list[int]:
     return [cell for cell, mark in enumerate(marks) if mark == "."]
 
 
-def _reason(grid: TrackingGrid, cell: int, heat: Heat | None) -> str:
-    if heat is None or heat.is_rough():
-        return f"{_purpose(grid, cell)}."
-    if heat.layouts and heat.chances[cell] == 1:
-        return "There must be a ship there."
+def _gap(heat: Heat, best: list[int], played: int) -> float:
+    return heat.chances[heat.likeliest(best)] - heat.chances[played]
+
+
+def _must_be_water(grid: TrackingGrid, cell: int) -> bool:
+    density = Density(grid)
+    if grid.blocked[cell] or density.budget < 0:  # then some ways to explain the hits went untried
+        return grid.blocked[cell] > 0
+    return not density.damaged[cell] and not any(density.hidden(one)[cell] for one in grid.lengths)
+
+
+def _why_water(grid: TrackingGrid, cell: int) -> str:
+    name = grid.chart.names[cell]
+    if grid.blocked[cell]:
+        return f"{name} is next to a ship that you had sunk, and ships never touch."
+    if not grid.chart.touching and any(near in grid.hits for near in grid.chart.around[cell]):
+        return f"The ship that you had hit could not reach {name}, and no other could touch it."
+    return f"Your earlier shots left no way for a ship to lie on {name}."
+
+
+def _fault(grid: TrackingGrid, played: int, best: int) -> tuple[str, str]:
+    """A headline, and the reason."""
+    names, hit = grid.chart.names, _hit_followed(grid, best)
+    if hit is None:
+        return "You searched in an unlikely place.", f"Few layouts put a ship on {names[played]}."
+    if _hit_followed(grid, played) is None:
+        reason = "Sink it first: that shows you where the other ships can still be."
+        return "You left a damaged ship.", f"You had hit a ship at {names[hit]}. {reason}"
+    reason = f"The ship that you hit at {names[hit]} could lie on {names[best]} in far more ways."
+    return "You followed up a hit in the wrong place.", reason
+
+
+def _reason(grid: TrackingGrid, cell: int, heat: Heat) -> str:
     reason = f"{_purpose(grid, cell)}, and hits {heat.words(cell)} of the time."
     likeliest = heat.likeliest(_unshot(grid.marks))
     if heat.chances[likeliest] - heat.chances[cell] < NOTABLE:
@@ -178,12 +192,19 @@ def _reason(grid: TrackingGrid, cell: int, heat: Heat | None) -> str:
     return f"{reason} {name} hits {heat.words(likeliest)}, but the expert {plan}."
 
 
-def _purpose(grid: TrackingGrid, cell: int) -> str:
+def _hit_followed(grid: TrackingGrid, cell: int) -> int | None:
+    """A hit whose ship could also lie on this cell."""
     for hit in sorted(grid.hits, key=lambda hit: abs(hit - cell)):
         for length in grid.lengths:
             berths = grid.berths_through(hit, length)
             if any(cell in grid.chart.cells_of(berth, length) for berth in berths):
-                return f"It follows up the hit at {grid.chart.names[hit]}"
+                return hit
+    return None
+
+
+def _purpose(grid: TrackingGrid, cell: int) -> str:
+    if (hit := _hit_followed(grid, cell)) is not None:
+        return f"It follows up the hit at {grid.chart.names[hit]}"
     ways = sum(
         cell in grid.chart.cells_of(berth, length)
         for length in grid.lengths

@@ -86,7 +86,8 @@ class BattleshipDialogue(Dialogue):
         legend = [Text.assemble(SIGNS[sign], f" {what}  ") for sign, what in LEGEND.items()]
         if self.odds and self.odds.figures:
             unit = "% chance" if _gap(view["size"]) == 2 else "chance in tenths"
-            legend.append(Text(f"digits: {unit}"))
+            meaning = unit if self.odds.figures["calibrated"] else "9 looks best, and 0 worst"
+            legend.append(Text(f"digits: {meaning}"))
         lines = beside(seas[0], seas[1] if seas[1:] else [], 5)
         if seas[1:] and max(line.cell_len for line in lines) > self.screen.console.width:
             lines = [*seas[0], Text(), *seas[1]]
@@ -120,14 +121,18 @@ class BattleshipDialogue(Dialogue):
         return [*lines, Text(f"   Afloat: {lengths or 'none'}")]
 
     def _heat(self, owner: int, gap: int) -> dict[str, Text]:
-        """Each unshot cell's chance: in percent where two digits fit, or else in tenths."""
+        """Each unshot cell's chance, in percent where two digits fit or else in tenths.
+
+        Where no chance is known, the digits only put the cells in order.
+        """
         if not self.odds or self.odds.figures.get("sea") != owner:
             return {}
         chances: dict[str, float] = self.odds.figures["cells"]
         most, steps = max(chances.values()), 100 if gap == 2 else 10
+        scale, top = (steps, steps - 1) if self.odds.figures["calibrated"] else (9 / most, 9)
         return {
             name: Text(
-                str(min(round(chance * steps), steps - 1)),
+                str(min(round(chance * scale), top)),
                 HEAT_STYLES[round(chance / most * (len(HEAT_STYLES) - 1))],
             )
             for name, chance in chances.items()

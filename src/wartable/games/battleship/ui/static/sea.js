@@ -93,16 +93,19 @@ export class Sea {
     this.showTally(view.fleet, sea.sunk);
   }
 
-  /** @param {Record<string, number>} chances of a ship, by cell; none clears the map */
-  showHeat(chances) {
+  /**
+   * @param {Record<string, number>} chances of a ship, by cell; none clears the map
+   * @param {boolean} calibrated if not, the cells are shaded but get no percentage
+   */
+  showHeat(chances, calibrated) {
     const most = Math.max(...Object.values(chances));
     this.cells.forEach((cell, index) => {
       const chance = chances[this.names[index]];
       const percent = chance === undefined ? undefined : wholePercent(chance);
       set(cell, {
-        "data-heat": percent,
+        "data-heat": percent && (calibrated ? percent : ""),
         "--heat": percent ? chance / most : 0,
-        title: percent && `${percent}% chance of a ship`,
+        title: percent && calibrated ? `${percent}% chance of a ship` : undefined,
       });
     });
   }
