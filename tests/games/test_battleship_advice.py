@@ -2,38 +2,44 @@
 
 import re
 from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean
 
 import pytest
-from support.games import SIGMAS, sample_size, state_of
+from support.games import SIGMAS, sample_size
 
 import wartable
 from wartable.analysis.review import review
-from wartable.engine.advice import advice_dice
-from wartable.engine.bots import Seat
 from wartable.games.battleship.ai.analysis import NOTABLE
 from wartable.games.battleship.ui.page import PAGE
 
 pytestmark = pytest.mark.slow
 
-OPPONENTS = ["random", "hunter", "expert"]
+OPPONENTS = ["random", "hunter", "level3"]
 PRESETS = ["standard", "spaced", "five-ship"]
 ROUNDING = 0.0051
 
 
+def seated(players, seed, **options):
+    match = wartable.new("battleship", seed=seed, **options)
+    match.assign_seats(match.names, players)
+    return match
+
+
 def after(shots, players, seed, **options):
     """A match after so many shots, or None if it ends sooner."""
-    match = wartable.new("battleship", seed=seed, **options)
-    for _ in range(shots + 2 * (match.seats - 1)):
+    match = seated(players, seed, **options)
+    while match.view(0)["placing"]:
+        match.play(match.bot_move(players[match.to_move]))
+    for _ in range(shots):
         match.play(match.bot_move(players[match.to_move]))
         if match.outcome:
             return None
     return match
 
 
-def played_out(match, *players):
+def played_out(match):
     while not match.outcome:
-        match.play(match.bot_move(players[match.to_move]))
+        match.play(match.bot_move(match.players[match.to_move]))
     return match
 
 
@@ -53,39 +59,28 @@ def assert_come_true(forecasts):
 
 
 @pytest.mark.parametrize("opponent", OPPONENTS)
-def test_odds_hint_and_review_agree_and_their_chances_come_true(opponent):
-    hinted, likeliest, faulted = [], [], []
+def test_odds_and_hint_agree_and_their_chances_come_true(opponent):
+    hinted, likeliest = [], []
     for seed in range(sample_size(90, 3)):
         match = after(seed * 7 % 90, ("hunter", opponent), seed, preset=PRESETS[seed % 3])
         if match is None:
             continue
         odds, hint = match.odds(match.to_move), match.hint()
-        cells, analyst = odds.figures["cells"], match.analyst
+        if "ranking" in odds.figures:
+            assert "crowded" in odds.summary
+            continue
+        cells = odds.figures["cells"]
         best = max(cells, key=cells.get)
         assert odds.summary.startswith(best)
         assert figures(odds.summary) == pytest.approx([cells[best]], abs=ROUNDING)
-        if "must be" not in hint.reason and "rough" not in odds.summary:
+        if "must be" not in hint.reason:
             differs = cells[best] - cells[hint.action] >= NOTABLE
             named = [cells[one] for one in (hint.action, best)[: 1 + differs]]
             assert figures(hint.reason) == pytest.approx(named, abs=ROUNDING)
             assert not differs or f"{best} hits" in hint.reason
-
-        seat, careless = (
-            Seat(state_of(match), match.to_move, advice_dice()),
-            match.bot_move("random"),
-        )
-        costs = [
-            analyst.cost(seat, analyst.actions.index(cell), analyst.actions.index(hint.action))
-            for cell in (best, match.bot_move("expert"), careless)
-        ]
-        assert costs[:2] == [0, 0]
-        if costs[2]:
-            assert costs[2] == pytest.approx(100 * (cells[hint.action] - cells[careless]))
-            faulted.append((cells[careless], would_hit(match, careless)))
         hinted.append((cells[hint.action], would_hit(match, hint.action)))
         likeliest.append((cells[best], would_hit(match, best)))
-    assert len(faulted) >= sample_size(30, 0)
-    for forecasts in hinted, likeliest, faulted:
+    for forecasts in hinted, likeliest:
         assert_come_true(forecasts)
 
 
@@ -98,47 +93,95 @@ def test_cells_that_mirror_each_other_get_nearly_the_same_chance(preset):
     assert fmean(gaps) < sample_size(0.015, 0.15)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_chance_to_win_comes_true_when_experts_take_over(preset):
-    forecasts = {opponent: [] for opponent in OPPONENTS}
-    for seed in range(10_000, 10_000 + sample_size(450, 3)):
-        opponent = OPPONENTS[seed % 3]
-        if match := after(30 + seed % 61, ("hunter", opponent), seed, preset=preset):
-            chance = match.analyst.standing(state_of(match), advice_dice()) / 100
-            won = played_out(match, "expert", "expert").outcome.winner == 0
-            forecasts[opponent].append((chance, won) if chance > 0.5 else (1 - chance, not won))
-    every = [one for own in forecasts.values() for one in own]
-    for some in *forecasts.values(), [one for one in every if one[0] > 0.7]:
-        assert_come_true(some)
+@pytest.mark.parametrize(
+    ("owner", "layouts"),
+    [("human", []), ("expert", []), ("level5", []), ("bot:ann", []), ("hunter", [["A1 down 2"]])],
+)
+def test_a_fleet_that_may_not_lie_at_random_gets_a_ranking_and_no_figure(owner, layouts):
+    match = seated((owner, "hunter"), 1, size=4, fleet=(2,), layouts=layouts)
+    while match.view(0)["placing"]:
+        match.play("auto")
+    assert "%" in match.odds(0).summary
+    while match.to_move == 0:
+        match.play(match.legal()[0])
+    odds = match.odds(1)
+    assert max(odds.figures["ranking"].values()) == 1
+    assert "%" not in odds.summary + match.hint().reason
+    while not match.outcome:
+        match.play(match.legal()[-1])
+    [found] = review(match, [1])
+    assert not found.luck
+    assert not any("%" in one.lesson.detail for one in found.mistakes)
+
+
+def test_the_ranking_expects_more_ships_at_the_edge_than_chance_puts_there():
+    shown = after(0, ("hunter", "expert"), 1, preset="five-ship").odds(0).figures
+    assert shown["cells"]["A5"] < 0.85 * shown["cells"]["E5"]
+    assert shown["ranking"]["A5"] > 0.9 * shown["ranking"]["E5"]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_the_expected_score_is_within_three_shots_when_the_expert_takes_over(preset):
-    errors = []
-    for seed in range(sample_size(150, 4)):
-        if match := after(seed % 45, [OPPONENTS[seed % 3]], seed, preset=preset, solo=True):
-            expected = match.analyst.standing(state_of(match), advice_dice())
-            errors.append(played_out(match, "expert").outcome.scores[0] - expected)
-    assert abs(fmean(errors)) < 3 + 2 * stdev(errors) / sqrt(len(errors))
+@pytest.mark.parametrize("players", [["expert"], ["expert", "expert"], ["expert", "level2"]])
+def test_a_review_never_faults_the_expert(preset, players):
+    for seed in range(sample_size(2, 0)):
+        match = played_out(seated(players, seed, preset=preset, solo=len(players) == 1))
+        assert review(match, [0])[0].mistakes == []
 
 
-def test_the_figures_say_what_they_assume():
-    duel, solo = after(1, OPPONENTS, 1, size=4, fleet=(2,)), wartable.new("battleship", solo=True)
-    assert duel.odds(0).summary.endswith("if the fleet was placed at random.")
-    assert duel.analyst.standing_name().endswith("with expert play on both sides")
-    assert solo.analyst.standing_name().endswith("with expert play")
+@pytest.mark.parametrize("rival", ["expert", "hunter"])
+@pytest.mark.parametrize("size", [10, sample_size(18, 11)])
+def test_one_wasted_shot_in_an_experts_game_is_named_first(size, rival):
+    match = seated(["expert", rival], 1, size=size, touching=False)
+    wasted = None
+    while wasted is None:
+        match.play(match.bot_move(match.players[match.to_move]))
+        sea = match.view(0)["seas"][1]
+        if match.to_move == 0 and len(sea["sunk"]) >= 3:
+            below = [f"{ship[-1][0]}{int(ship[-1][1:]) + 1}" for ship in sea["sunk"]]
+            wasted = next((cell for cell in below if cell in match.legal()), None)
+    match.play(wasted)
+    move = match.move_count
+    [moment] = review(played_out(match), [0])[0].moments()
+    assert (moment.move, moment.played) == (move, (wasted,))
+    assert "next to a ship that you had sunk" in moment.lesson.detail
+
+
+def test_no_shot_is_a_mistake_where_all_are_equal():
+    match = played_out(seated(["random"], 1, solo=True, size=8, fleet=(1,) * 8))
+    assert review(match)[0].mistakes == []
+
+
+@pytest.mark.parametrize(
+    ("shots", "headline", "better"),
+    [
+        (["B1", "E5"], "You left a damaged ship.", "C1"),
+        (["C1", "D1", "C2"], "You fired where no ship could be.", "B1 E1"),
+    ],
+)
+def test_a_hit_that_is_followed_badly_gets_a_lesson(shots, headline, better):
+    match = wartable.new(
+        "battleship",
+        solo=True,
+        size=6,
+        fleet=(3, 2),
+        touching=False,
+        layouts=[["B1 across 3", "A5 down 2"]],
+    )
+    for shot in shots:
+        match.play(shot)
+    [moment] = review(match)[0].moments()
+    assert (moment.move, moment.lesson.headline) == (len(shots), headline)
+    assert moment.lesson.better[0] in better.split()
 
 
 @pytest.mark.parametrize("opponent", OPPONENTS)
-def test_a_review_never_faults_the_expert_and_counts_the_hits_made(opponent):
+def test_luck_counts_the_misses_made_and_averages_to_nothing(opponent):
     small, luck = {"size": 6, "fleet": (3, 2, 1), "touching": False}, []
-    for seed in range(sample_size(6, 1)):
-        match = played_out(wartable.new("battleship", seed=seed, **small), "expert", opponent)
-        found = review(match)
-        assert found.seats[0].cost == 0
-        hits = [int(str(told).split()[0]) for told in PAGE.statistics(match)["Hits"]]
-        assert [sum(one.actual for one in seat.luck) for seat in found.seats] == hits
-        luck += found.seats[1].luck
+    for seed in range(sample_size(12, 1)):
+        match = played_out(seated(["hunter", opponent], seed, **small))
+        [misses] = review(match, [0])[0].luck
+        assert misses.actual == match.view(0)["seas"][1]["marks"].count("o")
+        luck.append(misses)
     surplus = sum(one.actual - one.expected for one in luck)
     assert abs(surplus) <= SIGMAS * sqrt(sum(one.variance for one in luck))
 

@@ -1,5 +1,6 @@
 """Battleship's expert, heat map, hints and review."""
 
+import re
 from itertools import chain
 from math import sqrt
 from statistics import fmean
@@ -85,15 +86,15 @@ def test_the_experts_strength(options, mean, spread):
     assert fmean(shots) < mean + 3 * spread / sqrt(games)
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"size": 2, "fleet": (1, 1, 1, 1)},
-        {"size": 6, "fleet": (2,) * 18},
-        {"size": 7, "fleet": (1,) * 16, "touching": False},
-        {"size": 26, "fleet": (26, 25)},
-    ],
-)
+CROWDED = [
+    {"size": 2, "fleet": (1, 1, 1, 1)},
+    {"size": 6, "fleet": (2,) * 18},
+    {"size": 7, "fleet": (1,) * 16, "touching": False},
+    {"size": 26, "fleet": (26, 25)},
+]
+
+
+@pytest.mark.parametrize("options", CROWDED)
 def test_extreme_seas_get_odds_and_are_finished_after_random_shots(options):
     match = solo(**options)
     for _ in range(options["size"] ** 2 // 3):
@@ -137,21 +138,60 @@ def test_advice_is_the_same_whatever_is_hidden_and_whoever_is_to_move():
 
 
 def test_a_review_tells_play_from_luck():
-    match = solo("A1", "B2", "B1", size=3, fleet=(2,), layouts=[["B1 down 2"]])
-    found = review(match)
-    [instead], [hits] = found.alternatives, found.seats[0].luck
-    assert (instead.played, instead.expert) == ("A1", "B2")
-    assert instead.cost == pytest.approx(100 * (4 - 2) / 12)
-    assert (hits.actual, hits.expected) == (2, pytest.approx(2 / 12 + 4 / 10 + 1 / 4))
-    assert found.standings[-1] == (3, 6)
+    match = solo("A1", seed=1, size=5, fleet=(3,))
+    [found] = review(match)
+    [moment], [misses] = found.moments(), found.luck
+    assert (moment.played, moment.lesson.better) == (("A1",), ("C3",))
+    assert moment.lesson.detail.endswith("was 20% at C3, and 6.7% at A1.")
+    assert misses.expected == pytest.approx(28 / 30)
 
 
-def test_a_duel_starts_about_even_and_ends_decided():
-    match = played_out(wartable.new("battleship", seed=1, size=5, fleet=(3, 2)), "expert")
-    standings = [standing for _, standing in review(match).standings]
-    assert 50 < standings[0] < 60
-    assert standings[-1] == (100 if match.outcome.winner == 0 else 0)
-    assert abs(standings[-2] - standings[-1]) < 50
+def fixed(ships, preset):
+    lengths = wartable.new("battleship", preset=preset).options.fleet
+    words = [f"{ship[:-1]} {'across' if ship[-1] == 'a' else 'down'}" for ship in ships.split()]
+    return [f"{berth} {length}" for berth, length in zip(words, lengths, strict=True)]
+
+
+TRICKS = [
+    ("five-ship", "A1a J1d A10a A4d I10a"),  # round the edge
+    ("five-ship", "A1a A2a A3a A4a D3a"),  # in a corner
+    ("five-ship", "C4a C5a C6a C7a F6a"),  # clustered
+    ("standard", "A1a J2d A10a A4d F1a F10a J10a J7a A8a I1a"),
+    ("standard", "A1a A2a A3a A4a C4a D2d J10a J1a A10a F7a"),
+    ("standard", "D4a D5a D6a D7a F7a G5d C4a C5a C6a C7a"),
+    ("spaced", "A1a J1d A10a A4d F1a F10a J10a J7a A8a J5a"),
+    ("spaced", "A1d C1d A6d C5d C8d E1d J10a J1a G6a F9a"),
+    ("spaced", "C3a C5a C7a G5d H3a C9a I7a I9a F9a A5a"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("preset", "ships"), TRICKS)
+def test_no_edge_corner_or_clustered_fleet_wins_over_60_games_in_100(preset, ships, calibrating):
+    fleet, games, won = fixed(ships, preset), 1_000 if calibrating else sample_size(100, 2), 0
+    for seat, layouts in enumerate([[fleet], [[], fleet]]):
+        results = simulate("battleship", ["expert"] * 2, games, preset=preset, layouts=layouts)
+        won += results["winner"].count(seat)
+    assert won / (2 * games) < 0.6 + (0 if calibrating else 1 / sqrt(2 * games))
+
+
+def test_the_experts_shots_say_nothing_of_its_own_fleet():
+    shots = []
+    for own in ["A1 across 3", "A3 down 2"], ["C2 down 3", "A5 across 2"]:
+        options = {"size": 6, "fleet": (3, 2), "layouts": [own, ["A1 down 3", "C1 down 2"]]}
+        matches = [wartable.new("battleship", seed=seed, **options) for seed in range(20)]
+        shots.append([match.bot_move("expert") for match in matches])
+    assert shots[0] == shots[1]
+    assert len(set(shots[0])) > 8
+
+
+@pytest.mark.parametrize("options", CROWDED)
+def test_the_expert_and_a_hint_can_hide_a_fleet_in_an_extreme_sea(options):
+    match = wartable.new("battleship", seed=1, **options)
+    for action in match.hint().actions:
+        match.play(action)
+    assert match.to_move == 1
+    assert played_out(match, "expert").outcome.winner is not None
 
 
 def test_the_terminal_draws_the_chances_as_digits():
@@ -166,4 +206,14 @@ def test_odds_own_up_when_few_samples_fit():
     match = solo(size=20, fleet=(3,) * 50)
     for _ in range(150):
         match.play(match.bot_move("random"))
-    assert "rough guide" in match.odds(0).summary or "too crowded" in match.odds(0).summary
+    assert "crowded" in match.odds(0).summary
+    assert "%" not in match.odds(0).summary
+
+
+def test_the_terminal_draws_a_ranking_with_no_percentages():
+    match = solo(size=3, fleet=(2,), layouts=[["A1 down 2"]])
+    dialogue = BattleshipDialogue(match.game, screen=None)
+    dialogue.names, dialogue.people, dialogue.odds = ["Ada"], [0], match.odds(0)
+    picture = "\n".join(line.plain for line in dialogue.picture(match.view(0), 0))
+    assert "9 looks best" in picture
+    assert not re.search(r"%|\d\d", picture)

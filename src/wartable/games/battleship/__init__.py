@@ -3,7 +3,7 @@
 from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.engine.ladder import Ladder
 from wartable.games.battleship.ai.bots import Hunter
-from wartable.games.battleship.ai.expert import Expert
+from wartable.games.battleship.ai.expert import Expert, Marksman
 from wartable.games.battleship.ai.novice import Novice
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.reader import read_layout
@@ -30,7 +30,7 @@ GAME = Game(
     },
     bots={
         "hunter": Player("random until a hit, then follows the line", Hunter),
-        "expert": Player("fires where the ships afloat can lie in the most ways", Expert),
+        "expert": Player("hides its fleet well, and fires where ships are likely", Expert),
     },
     files={
         "layout": FileOption(
@@ -42,7 +42,7 @@ GAME = Game(
         )
     },
     distinct_names=True,
-    skills=Ladder(Novice, "wastes shots round hits and wrecks", (1, 0.75, 0.5, 0.25)),
+    skills=Ladder(Novice, "wastes shots round hits and wrecks", (1, 0.75, 0.5, 0.25), Marksman),
     recommended="spaced",
     menu_place=3,
     sealed={"place": "fleet", "auto": "fleet"},

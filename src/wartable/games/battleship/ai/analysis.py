@@ -12,8 +12,9 @@ from wartable.engine.contract import NOBODY, Event, Rules, State, View
 from wartable.engine.dice import SET_UP, Seed
 from wartable.engine.game import Game
 from wartable.games.battleship.ai.density import Density
-from wartable.games.battleship.ai.expert import best_cells
+from wartable.games.battleship.ai.expert import WHIM, best_cells, wary_heat
 from wartable.games.battleship.ai.heat import QUICK, Heat, heat_of
+from wartable.games.battleship.ai.hiding import hide_ship
 from wartable.games.battleship.ai.tracking_grid import TrackingGrid
 from wartable.games.battleship.layout import drawn_placings
 from wartable.games.battleship.rules import BattleshipRules
@@ -32,12 +33,13 @@ class BattleshipAnalyst(Analyst):
 
     def __init__(self, game: Game, rules: Rules, players: Sequence[str] = ()) -> None:
         super().__init__(game, rules, players)
-        # By shooter. No chance is known for a fleet that a person, a program or a file placed.
+        # By shooter. Chances are known only for a fleet that was placed at random.
+        at_random = game.players.keys() - {"expert"}
         layouts = [*cast(BattleshipRules, rules).layouts, None, None]
         self._knows_chances = [layouts[0] is None]
         if self.seats > 1:
             self._knows_chances = [
-                layouts[owner] is None and self.players[owner] in game.players for owner in (1, 0)
+                layouts[owner] is None and self.players[owner] in at_random for owner in (1, 0)
             ]
         self._position: object = None
         self._heats: dict[float, Heat | None] = {}  # of that position, by effort
@@ -48,8 +50,8 @@ class BattleshipAnalyst(Analyst):
         view = seat.view()
         if view["placing"]:
             return self._hint_fleet(seat)
-        grid, heat = self._grid(view, seat.number), self._heat(view, seat.number)
-        cells = best_cells(grid)
+        grid, heat = TrackingGrid(view, seat.number), self._heat(view, seat.number)
+        cells = best_cells(grid, not self._knows_chances[seat.number])
         cell = heat.likeliest(cells) if heat else cells[0]
         if heat and heat.layouts and heat.chances[cell] == 1:
             return Hint(self.actions[cell], "There must be a ship there.")
@@ -62,9 +64,19 @@ class BattleshipAnalyst(Analyst):
         dice = self._fleet_seed.dice(SET_UP, seat.number)
         for _ in view["seas"][seat.number]["ships"]:  # a new draw for each ship already placed
             dice = dice.fork()
-        actions = tuple(drawn_placings(view, seat.number, dice))
-        reason = "A fleet drawn at random shows no habit for the enemy to learn."
-        return Hint(actions[0], reason, actions)
+        state, actions = seat.guess(), []
+        trial = Seat(state, seat.number, dice)
+        for _ in view["fleet"][len(view["seas"][seat.number]["ships"]) :]:
+            action = hide_ship(trial)
+            if self.actions[action] == "auto":
+                actions += drawn_placings(trial.view(), seat.number, dice)
+                break
+            actions.append(self.actions[action])
+            state.apply(action)
+        reason = "This fleet is drawn at random, and is as likely to lie at the edge as elsewhere."
+        if not view["touching"] and view["fleet"][0] > 1:
+            reason = "A sunk ship gives away the water round it. Packed ships give away least."
+        return Hint(actions[0], reason, tuple(actions))
 
     def odds(self, seat: Seat) -> Odds | None:
         view = seat.view()
@@ -74,34 +86,33 @@ class BattleshipAnalyst(Analyst):
         if heat is None:
             return Odds("This sea is too crowded to work out the chances.")
         unshot = _unshot(view["seas"][1 - seat.number]["marks"])
-        best, is_calibrated = heat.likeliest(unshot), self._may_state(heat, seat.number)
-        summary = f"{self.actions[best]} is likeliest to hit: {heat.words(best)}."
-        if not is_calibrated:
-            why = "the sea is crowded" if heat.is_rough() else "the fleet may be placed by hand"
-            summary = f"{self.actions[best]} looks best. No chance can be given, because {why}."
-        figures = {
-            "sea": 1 - seat.number,
-            "cells": {self.actions[cell]: heat.chances[cell] for cell in unshot},
-            "calibrated": is_calibrated,
-            "layouts": heat.layouts,
-        }
-        return Odds(summary, figures)
+        cells = {self.actions[cell]: heat.chances[cell] for cell in unshot}
+        figures = {"sea": 1 - seat.number, "cells": cells, "layouts": heat.layouts}
+        if self._may_state(heat, seat.number):
+            best = heat.likeliest(unshot)
+            return Odds(f"{self.actions[best]} is likeliest to hit: {heat.words(best)}.", figures)
+        weights, why = heat.chances, "the sea is so crowded"
+        if not self._knows_chances[seat.number]:
+            weights = wary_heat(TrackingGrid(view, seat.number))
+            why = "the fleet may not lie at random"
+        best = max(unshot, key=weights.__getitem__)
+        ranking = {self.actions[cell]: weights[cell] / weights[best] for cell in unshot}
+        summary = f"{self.actions[best]} looks best. There are no percentages, because {why}."
+        return Odds(summary, figures | {"ranking": ranking})
 
     def judge(self, choice: Choice) -> Lesson | None:
         view, shooter, played = choice.seat.view(), choice.seat.number, choice.actions[0]
         if view["placing"]:
             return None
-        grid = self._grid(view, shooter)
-        cells = best_cells(grid)
-        if played in cells:
-            return None
+        grid = TrackingGrid(view, shooter)
+        cells = best_cells(grid, not self._knows_chances[shooter])
         if _must_be_water(grid, played):
             better = (self.actions[cells[0]],)
             return Lesson(
                 "You fired where no ship could be.", _why_water(grid, played), better, WASTED
             )
-        if not grid.hits and not self._knows_chances[shooter]:
-            return None  # the player may know the habits of whoever placed the fleet
+        if played in cells or self._is_defensible(grid, shooter, played):
+            return None
         quick = self._heat(view, shooter, QUICK)
         if quick is None or _gap(quick, cells, played) < CLEAR_GAP * 0.7:
             return None
@@ -129,11 +140,16 @@ class BattleshipAnalyst(Analyst):
         chance, is_miss = max(1 - heat.chances[action], 0), events[0]["result"] == "miss"
         return [Luck.chanced(seat.number, "misses", is_miss, chance, welcome=False)]
 
+    def _is_defensible(self, grid: TrackingGrid, shooter: int, cell: int) -> bool:
+        """Whoever hides a fleet can foresee a fixed search, so it is right to vary the shots."""
+        if self.seats == 1 and self._knows_chances[shooter]:
+            return False
+        if not grid.hits:
+            return True
+        return cell in best_cells(grid, True, WHIM) or cell in best_cells(grid, False)
+
     def _may_state(self, heat: Heat, shooter: int) -> bool:
         return self._knows_chances[shooter] and not heat.is_rough()
-
-    def _grid(self, view: View, shooter: int) -> TrackingGrid:
-        return TrackingGrid(view, shooter)
 
     def _heat(self, view: View, shooter: int, effort: float = 1) -> Heat | None:
         sea = view["seas"][1 - shooter]
@@ -141,7 +157,7 @@ class BattleshipAnalyst(Analyst):
         if position != self._position:
             self._position, self._heats = position, {}
         if effort not in self._heats:
-            self._heats[effort] = heat_of(self._grid(view, shooter), effort)
+            self._heats[effort] = heat_of(TrackingGrid(view, shooter), effort)
         return self._heats[effort]
 
 
@@ -154,7 +170,7 @@ def _gap(heat: Heat, best: list[int], played: int) -> float:
 
 
 def _must_be_water(grid: TrackingGrid, cell: int) -> bool:
-    density = Density(grid)
+    density = Density(grid, False)
     if grid.blocked[cell] or density.budget < 0:  # then some ways to explain the hits went untried
         return grid.blocked[cell] > 0
     return not density.damaged[cell] and not any(density.hidden(one)[cell] for one in grid.lengths)

@@ -2,7 +2,7 @@
 """A quick estimate of where the ships lie.
 
 It weighs every way to explain the hits. It assumes that each ship not yet hit lies anywhere that it
-fits, independently of the others.
+fits, independently of the others. A wary estimate expects a fleet that was hidden with care.
 """
 
 from typing import Final, final
@@ -10,6 +10,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from wartable.games.battleship.ai.hiding import edge_weight
 from wartable.games.battleship.ai.tracking_grid import TrackingGrid, clear_berths
 from wartable.games.battleship.sea import WATER
 
@@ -19,12 +20,16 @@ NO_ROOM: Final = 0.001  # replaces a count of 0 clear berths: such a ship must h
 
 @final
 class Density:
-    def __init__(self, grid: TrackingGrid) -> None:
+    def __init__(self, grid: TrackingGrid, is_wary: bool) -> None:
         self.grid = grid
+        self.is_wary = is_wary
         room = grid.room()
         self.clear = vec[vec[i64]]([vec[i64]() for _ in range(len(grid.afloat))])  # by length
+        self.clear_weight = vec[float]([0.0] * len(grid.afloat))
         for length in grid.lengths:
             self.clear[length] = clear_berths(room, length)
+            for berth in self.clear[length]:
+                self.clear_weight[length] += self._weight(berth, length)
         self.damaged = vec[float]([0.0] * grid.chart.area)  # the chance of a ship already hit
         self.unfound = vec[float]([0.0] * len(grid.afloat))  # by length, how many are not yet hit
         self.budget: i64 = MAX_WAYS
@@ -37,6 +42,9 @@ class Density:
         else:
             self._explain_each_alone()
 
+    def _weight(self, berth: i64, length: i64) -> float:
+        return edge_weight(self.grid.chart.size, berth, length) if self.is_wary else 1.0
+
     def _explain(self, weight: float) -> float:
         """The total weight of the ways to explain the hits that remain."""
         grid = self.grid
@@ -48,12 +56,12 @@ class Density:
             return weight
         total = 0.0
         for length in grid.lengths:
-            share = float(grid.afloat[length]) / (float(len(self.clear[length])) + NO_ROOM)
+            share = float(grid.afloat[length]) / (self.clear_weight[length] + NO_ROOM)
             for berth in grid.berths_through(hit, length):
                 if self.budget < 0:
                     return total
                 grid.add(berth, length)
-                found = self._explain(weight * share)
+                found = self._explain(weight * share * self._weight(berth, length))
                 grid.remove(berth, length)
                 grid.spread(self.damaged, berth, length, found)
                 total += found
@@ -74,7 +82,7 @@ class Density:
         heat = vec[float]([0.0] * self.grid.chart.area)
         berths = self.clear[length]
         if len(berths) > 0:
-            weight = self.unfound[length] / float(len(berths))
+            weight = self.unfound[length] / self.clear_weight[length]
             for berth in berths:
-                self.grid.spread(heat, berth, length, weight)
+                self.grid.spread(heat, berth, length, weight * self._weight(berth, length))
         return heat

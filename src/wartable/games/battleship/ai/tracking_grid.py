@@ -24,12 +24,16 @@ def _chart(size: int, fleet: tuple[int, ...], touching: bool) -> Chart:
     return Chart(size, list(fleet), touching)
 
 
+def chart_of(view: View) -> Chart:
+    return _chart(view["size"], tuple(view["fleet"]), view["touching"])
+
+
 @final
 class TrackingGrid:
     """Ships can be added and removed again, to try layouts."""
 
     def __init__(self, view: View, shooter: i64) -> None:
-        chart: Chart = _chart(view["size"], tuple(view["fleet"]), view["touching"])
+        chart = chart_of(view)
         sea = view["seas"][1 - shooter]
         marks: str = sea["marks"]
         wrecks: list[list[str]] = sea["sunk"]

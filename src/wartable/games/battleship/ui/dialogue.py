@@ -86,7 +86,7 @@ class BattleshipDialogue(Dialogue):
         legend = [Text.assemble(SIGNS[sign], f" {what}  ") for sign, what in LEGEND.items()]
         if self.odds and self.odds.figures:
             unit = "% chance" if _gap(view["size"]) == 2 else "chance in tenths"
-            meaning = unit if self.odds.figures["calibrated"] else "9 looks best, and 0 worst"
+            meaning = "9 looks best" if "ranking" in self.odds.figures else unit
             legend.append(Text(f"digits: {meaning}"))
         lines = beside(seas[0], seas[1] if seas[1:] else [], 5)
         if seas[1:] and max(line.cell_len for line in lines) > self.screen.console.width:
@@ -127,9 +127,10 @@ class BattleshipDialogue(Dialogue):
         """
         if not self.odds or self.odds.figures.get("sea") != owner:
             return {}
-        chances: dict[str, float] = self.odds.figures["cells"]
+        ranking = self.odds.figures.get("ranking")
+        chances: dict[str, float] = ranking or self.odds.figures["cells"]
         most, steps = max(chances.values()), 100 if gap == 2 else 10
-        scale, top = (steps, steps - 1) if self.odds.figures["calibrated"] else (9 / most, 9)
+        scale, top = (9, 9) if ranking else (steps, steps - 1)
         return {
             name: Text(
                 str(min(round(chance * scale), top)),

@@ -51,7 +51,10 @@ function build(root, match, first) {
   /** @type {string | null} the cell whose shot is not yet answered */
   let aimed = null;
   let timer = 0;
-  match.onOdds((odds) => theirs.showHeat(odds?.figures.cells ?? {}, odds?.figures.calibrated));
+  match.onOdds((odds) => {
+    const ranking = odds?.figures.ranking;
+    theirs.showHeat(ranking ?? odds?.figures.cells ?? {}, !ranking);
+  });
   match.onHint((hint) => theirs.showHint(hint?.action));
 
   /** A closed cell is sent too, so that the rules say why not. @param {string} cell */
