@@ -87,9 +87,16 @@ def _scene(moment: Moment) -> Scene:
 
 
 def _in_words(actions: Sequence[str]) -> str:
+    """A draft of like actions reads as "enlist 5 heavy cavalry and 3 archers"."""
     counts = Counter(actions).most_common()
-    named = [action if n == 1 else f"{action} × {n:,}" for action, n in counts[:_MOST_NAMED]]
-    return listed(named + ["others"] * (len(counts) > _MOST_NAMED))
+    verbs = {action.partition(" ")[0] for action in actions}
+    verb = f"{verbs.pop()} " if len(verbs) == 1 < len(actions) else ""
+    named = [action.removeprefix(verb) for action, _ in counts]
+    if len(counts) < len(actions):
+        named = [
+            f"{n:,} {name.replace('_', ' ')}" for name, (_, n) in zip(named, counts, strict=True)
+        ]
+    return verb + listed(named[:_MOST_NAMED] + ["others"] * (len(named) > _MOST_NAMED))
 
 
 def _luck(total: LuckTotal) -> str:
