@@ -172,7 +172,7 @@ class ArmiesAnalyst(Analyst):
     def _gap(
         self, rules: ArmiesRules, played: Sides, best: Sides, us: int
     ) -> tuple[float, float] | None:
-        """The least chance to win that a choice gave up, and its standard error."""
+        """The chance to win that a choice gave up, and its standard error."""
         if played == best:
             return None
         gaps = []
@@ -183,7 +183,7 @@ class ArmiesAnalyst(Analyst):
             gaps.append(better.lead(ours, us))
             if not (ours.is_finished and better.is_finished) or gaps[-1][0] < self.least_cost:
                 return None
-        return min(gaps)
+        return gaps[0]  # the one whose figures are told
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         if action != CLASH:
