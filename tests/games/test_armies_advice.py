@@ -237,7 +237,7 @@ def by_experts(seed, planted=None, **options):
     ("planted", "move", "options"),
     [
         ("enlist archers", 1, {"draft": True}),
-        ("enlist archers", 1, {"draft": True, "units": sample_size(110, 8)}),
+        ("enlist archers", 1, {"draft": True, "units": sample_size(110, 12)}),
         ("cooperative", 1, even(3)),
     ],
 )

@@ -6,13 +6,13 @@ The dice are fixed, so odds, hints and reviews get the same figures.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import ceil, hypot, sqrt
+from math import hypot, sqrt
 
 from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.engine.playout import is_compiled
 from wartable.games.armies.ai.forecast import QUICK, Forecast, apportion, opening, scaled_down
-from wartable.games.armies.ai.mix import Army
-from wartable.games.armies.ai.plans import search
+from wartable.games.armies.ai.mix import ROTATIONS, Army
+from wartable.games.armies.ai.plans import fixed_dice, plans_for, search
 from wartable.games.armies.ai.rivals import Sides, draw_army
 from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, DEFENSIVE
 from wartable.games.armies.rules import CLASH, ArmiesRules, War
@@ -20,7 +20,7 @@ from wartable.games.armies.units import NONE
 
 BATTLES = 400 if is_compiled() else 100
 START_BATTLES = 1_000 if is_compiled() else 120  # more, since a hint's choice rests on them
-SEARCH_SHARE = 1 if is_compiled() else 0.125  # of its usual battles, for a hint's search
+PLAN_BATTLES = 30  # for each of the expert's plans, where there is no time for a search
 WORK_PER_BATTLE = 4_000 if is_compiled() else 800  # longer battles are fought fewer times
 # What did best in trials was probably lucky in them, so a figure is measured on other dice.
 MEASURING, CHOOSING = Seed(0, 3), Seed(0, 4)
@@ -110,14 +110,18 @@ def best_army(rules: ArmiesRules, sides: Sides, seat: int) -> Army:
     def trial(shape: Army, strategy: int, battles: int, dice: Dice) -> float:
         army = _completed(enlisted, shape, size)
         chosen = with_choice(sides, seat, army, strategy)
-        wanted = ceil(battles * SEARCH_SHARE)
-        forecast = Forecast(wanted, wanted * QUICK.work_per_battle)
+        forecast = Forecast(battles, battles * QUICK.work_per_battle)
         while forecast.wants_more():
             armies = [draw_army(rules, chosen, side, dice) for side in (0, 1)]
             forecast.fight(opening(rules, scaled_down(armies, QUICK.most_units), dice))
         return forecast.share(seat)
 
-    return _completed(enlisted, search(rules, (AGGRESSIVE, COOPERATIVE, DEFENSIVE), trial), size)
+    if is_compiled():
+        shape = search(rules, (AGGRESSIVE, COOPERATIVE, DEFENSIVE), trial)
+    else:
+        plans, dice = plans_for(rules, seat)[::ROTATIONS], fixed_dice()
+        shape = max(plans, key=lambda one: trial(one.army, one.strategy, PLAN_BATTLES, dice)).army
+    return _completed(enlisted, shape, size)
 
 
 def with_choice(sides: Sides, seat: int, army: Army, strategy: int = NONE) -> Sides:
