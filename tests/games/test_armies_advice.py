@@ -9,13 +9,14 @@ import wartable
 from wartable.analysis.review import review
 from wartable.engine.bots import Bot
 from wartable.engine.dice import PLAY, Seed
-from wartable.engine.playout import play_games
+from wartable.engine.playout import is_compiled, play_games
 from wartable.games.armies.options import TYPES
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import ENLIST
 
 pytestmark = pytest.mark.slow
 
+TOO_SLOW = pytest.mark.skipif(not is_compiled(), reason="too slow for the interpreted build")
 RIVALS = [*STRATEGIES, "random", "expert", "human", "level1", "level2", "level3"]
 ARMIES = {"army0": "archers:3,infantry:3", "army1": "spearmen:2,light_cavalry:2,heavy_cavalry:2"}
 
@@ -237,7 +238,7 @@ def by_experts(seed, planted=None, **options):
     ("planted", "move", "options"),
     [
         ("enlist archers", 1, {"draft": True}),
-        ("enlist archers", 1, {"draft": True, "units": sample_size(110, 12)}),
+        pytest.param("enlist archers", 1, {"draft": True, "units": 110}, marks=TOO_SLOW),
         ("cooperative", 1, even(3)),
     ],
 )
