@@ -486,3 +486,12 @@ def test_the_heat_map_is_drawn_on_the_enemys_sea_when_asked_for(visit):
     admiral.check_accessible()
     admiral.button("Odds").click()
     assert heated.count() == 0
+
+
+def test_the_experts_fleet_gets_a_heat_map_with_no_percentages(visit):
+    admiral = visit().set_up("battleship", seed=1, touching=False)
+    admiral.page.get_by_label("Difficulty").select_option("level5")
+    click(admiral.start(), "Ready").my_move_or_the_end()
+    admiral.button("Odds").click()
+    admiral.page.locator(".odds").get_by_text("There are no percentages").wait_for()
+    assert admiral.page.locator('[data-heat=""]:not([title])').count() == 100

@@ -98,12 +98,11 @@ def test_cells_that_mirror_each_other_get_nearly_the_same_chance(preset):
     [("human", []), ("expert", []), ("level5", []), ("bot:ann", []), ("hunter", [["A1 down 2"]])],
 )
 def test_a_fleet_that_may_not_lie_at_random_gets_a_ranking_and_no_figure(owner, layouts):
-    match = seated((owner, "hunter"), 1, size=4, fleet=(2,), layouts=layouts)
+    match = seated((owner, "hunter"), 1, size=4, fleet=(2,), extra_shot=False, layouts=layouts)
     while match.view(0)["placing"]:
         match.play("auto")
     assert "%" in match.odds(0).summary
-    while match.to_move == 0:
-        match.play(match.legal()[0])
+    match.play("D1")
     odds = match.odds(1)
     assert max(odds.figures["ranking"].values()) == 1
     assert "%" not in odds.summary + match.hint().reason

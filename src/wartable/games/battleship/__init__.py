@@ -3,8 +3,8 @@
 from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.engine.ladder import Ladder
 from wartable.games.battleship.ai.bots import Hunter
-from wartable.games.battleship.ai.expert import Expert, Marksman
-from wartable.games.battleship.ai.novice import Novice
+from wartable.games.battleship.ai.expert import Expert
+from wartable.games.battleship.ai.novice import Careful, Novice
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.reader import read_layout
 from wartable.games.battleship.rules import BattleshipRules
@@ -42,7 +42,7 @@ GAME = Game(
         )
     },
     distinct_names=True,
-    skills=Ladder(Novice, "wastes shots round hits and wrecks", (1, 0.75, 0.5, 0.25), Marksman),
+    skills=Ladder(Novice, "wastes shots round hits and wrecks", (1, 0.72, 0.45, 0.18), Careful),
     recommended="spaced",
     menu_place=3,
     sealed={"place": "fleet", "auto": "fleet"},

@@ -5,6 +5,7 @@ Against an opponent it is wary. A fleet can be fitted to the gaps in any fixed s
 its shots at random. The dice are fresh for each shot, and so give nothing away of its own fleet.
 """
 
+from math import sqrt
 from typing import Final, final
 
 from librt.vecs import vec
@@ -26,18 +27,6 @@ WHIM: Final = 0.6  # the most by which chance raises a cell's worth, when a wary
 
 
 @final
-class Marksman(Bot):
-    """It takes every fleet to be placed at random, and places its own so."""
-
-    def choose(self, seat: Seat) -> i64:
-        view = seat.view()
-        if view["placing"]:
-            return seat.random_action()
-        grid = TrackingGrid(view, seat.number)
-        return _best(_worth(grid, False), grid, seat.dice)
-
-
-@final
 class Expert(Bot):
     def choose(self, seat: Seat) -> i64:
         view = seat.view()
@@ -46,6 +35,8 @@ class Expert(Bot):
         grid, is_wary = TrackingGrid(view, seat.number), view["seas"][0] is not None
         worth = _worth(grid, is_wary)
         if is_wary and len(grid.hits) == 0:
+            if grid.chart.touching:  # or a short ship tucked in among the others is found last
+                worth = vec[float]([sqrt(one) for one in worth])
             return draw(worth, seat.dice)
         if is_wary:
             for cell in range(len(worth)):

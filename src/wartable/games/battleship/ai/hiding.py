@@ -15,6 +15,7 @@ from wartable.games.battleship.sea import DOWN, Chart
 ALONG_EDGE: Final = 1.8
 END_AT_EDGE: Final = 1.4
 PACKING: Final = 0.1  # a berth's weight is multiplied by this for each cell that it closes
+SINGLE_PACKING: Final = 0.8  # mild, because a ship of one cell must be hard to guess
 TRIES: Final = 5  # in a crowded sea, a berth may leave no room for the other ships
 
 
@@ -55,13 +56,13 @@ def _weight(chart: Chart, closed: vec[bool], berth: i64, length: i64) -> float:
     for cell in chart.cells_of(berth, length):
         if closed[cell]:
             return 0.0
-    if chart.touching or length == 1:
+    if chart.touching:
         return edge_weight(chart.size, berth, length)
-    # A sunk ship gives away the water round it. Packed together, the long ships give away least.
+    # A sunk ship gives away the water round it. Packed together, the ships give away least.
     weight = 1.0
     for cell in chart.zones[length][berth]:
         if not closed[cell]:
-            weight *= PACKING
+            weight *= PACKING if length > 1 else SINGLE_PACKING
     return weight
 
 

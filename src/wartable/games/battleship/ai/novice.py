@@ -1,7 +1,15 @@
-"""How Battleship's lower levels play in a lapse."""
+"""How Battleship's lower levels play. They place at random, so the odds against them are known."""
 
 from wartable.engine.bots import Bot, Seat
 from wartable.games.battleship.ai.bots import SIDES
+from wartable.games.battleship.ai.expert import Expert
+
+
+class Careful(Bot):
+    """It shoots as the expert does."""
+
+    def choose(self, seat: Seat) -> int:
+        return seat.random_action() if seat.view()["placing"] else Expert().choose(seat)
 
 
 class Novice(Bot):
