@@ -10,6 +10,7 @@ import argparse
 import random
 from collections import defaultdict
 from statistics import fmean
+from typing import Any
 
 from wartable.engine.bots import Bot, RandomBot, Seat
 from wartable.engine.dice import BOTS, Seed
@@ -29,7 +30,7 @@ FINAL_GAMES = 1_000  # from each seat
 
 class Search:
     def __init__(self, preset: str, seed: int) -> None:
-        self.options = dict(GAME.presets[preset].changes)
+        self.options: dict[str, Any] = dict(GAME.presets[preset].changes)
         self.chart = BattleshipRules(BattleshipOptions(**self.options)).chart
         self.random = random.Random(seed)
         self.shots: dict[Fleet, list[int]] = defaultdict(list)

@@ -50,7 +50,7 @@ def _likely_layouts(grid: TrackingGrid) -> float:
     choices: list[float] = []
     for length in grid.lengths:
         berths = len(grid.clear_berths(length))
-        choices += [max(berths - n, 1) / (n + 1) for n in range(grid.afloat[length])]
+        choices += [max(berths - n, 1) / (n + 1) for n in range(int(grid.afloat[length]))]
     return prod(sorted(choices, reverse=True)[len(grid.hits) :])
 
 
@@ -61,7 +61,7 @@ def _counted(grid: TrackingGrid, budget: int) -> Heat | None:
 
 def _sampled(grid: TrackingGrid, effort: float) -> Heat | None:
     sampler = Sampler(grid)
-    samples = round(SAMPLE_BUDGET * effort / max(sum(grid.afloat), 5))
+    samples = round(SAMPLE_BUDGET * effort / max(int(sum(grid.afloat)), 5))
     worth = sampler.run(samples, advice_dice())
     more_would_help = worth * MOST_BUDGETS > 2 * FEW_SAMPLES * effort
     budgets = min(round(ENOUGH_SAMPLES * effort / worth), MOST_BUDGETS) if more_would_help else 1
