@@ -42,11 +42,11 @@ def test_a_page_tells_a_student_about_their_own_bot_and_no_other(bot):
         games = SavedTournament(place).games_of("ann")
         won = sum(game.players[game.winner] == "ann" for game in games)
         assert f"{level} {won} 0 {4 - won}" in page
-    lost = wartable.load(own / "loss-1.json")
-    seat = lost.names.index("ann")
-    told = story(lost, review(lost, [seat])[0])
+    losses = [wartable.load(file) for file in own.glob("loss-*.json")]
+    stories = [story(lost, review(lost, [lost.names.index("ann")])[0]) for lost in losses]
+    assert all(told.verdict.startswith("You lost.") and told.verdict in page for told in stories)
+    told = max(stories, key=lambda one: len(one.moments))
     worst = told.moments[0]
-    assert told.verdict.startswith("You lost.")
     assert f"{told.verdict} Move {worst.move}: {worst.headline} {worst.detail}" in page
     assert f"Your move: {worst.played_text} Better: {worst.better_text}" in page
     assert ("ann thinks <b>" in page, "against zebedee" in page) == (True, True)
@@ -120,7 +120,7 @@ def test_feedback_is_refused_before_any_game_if_it_cannot_be_written():
 
 
 def test_both_seas_fit_a_phone():
-    match = wartable.new("battleship", seed=1, size=7, fleet=[3, 2])
+    match = wartable.new("battleship", seed=0, size=7, fleet=[3, 2])
     match.play("auto")
     while not match.outcome:
         match.play(match.bot_move("hunter") if match.to_move else match.legal()[0])

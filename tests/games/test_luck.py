@@ -27,6 +27,7 @@ def test_luck_averages_to_nothing(game):
     by_kind = defaultdict(list)
     for seed in range(matches):
         match = wartable.new(game, seed=seed, **options)
+        match.assign_seats(match.names, [player] * match.seats)
         while not match.outcome:
             match.play(match.bot_move(player))
         for seat in review(match):
