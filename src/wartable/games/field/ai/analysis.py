@@ -17,6 +17,8 @@ LEAST_COST_OF_A_CHOICE = 0.1  # the network is less sure of a move that overlook
 
 
 class FieldAnalyst(Analyst):
+    least_cost = 0.05  # of the chance to win
+
     shares_luck = True
 
     def hint(self, seat: Seat) -> Hint:
