@@ -108,6 +108,8 @@ def moment(move, better, is_fatal=False):
 def test_a_move_that_was_overlooked_for_many_turns_is_shown_once():
     found = SeatReview(0, mistakes=[moment(move, one) for move, one in enumerate("xxxyzw")])
     assert [one.move for one in found.moments()] == [0, 3, 4]
+    details = [one.detail for one in story(wartable.new("field"), found).moments]
+    assert details == [" You made a mistake like this on 2 other moves.", "", ""]
 
 
 def test_a_death_is_shown_however_little_it_cost():

@@ -30,6 +30,11 @@ class Moment:
     played: tuple[str, ...]
     lesson: Lesson
 
+    @property
+    def kind(self) -> object:
+        """To overlook one move for many turns is one lesson."""
+        return self.lesson.is_fatal or (self.lesson.headline, self.lesson.better)
+
 
 @dataclass
 class SeatReview:
@@ -46,10 +51,10 @@ class SeatReview:
         total.add(luck)
 
     def moments(self) -> list[Moment]:
-        """The mistakes to show. To overlook one move for many turns is one lesson."""
+        """The mistakes to show: the costliest of each kind."""
         lessons: dict[object, Moment] = {}
         for one in self.mistakes:
-            lessons.setdefault(one.lesson.is_fatal or (one.lesson.headline, one.lesson.better), one)
+            lessons.setdefault(one.kind, one)
         fatal = [one for one in lessons.values() if one.lesson.is_fatal]
         others = [one for one in lessons.values() if not one.lesson.is_fatal]
         return sorted(fatal + others[: MOST_MOMENTS - len(fatal)], key=_costliest_first)

@@ -39,7 +39,7 @@ class Story:
 
 
 def story(match: Match, found: SeatReview) -> Story:
-    scenes = list(map(_scene, found.moments()))
+    scenes = [_scene(moment, found) for moment in found.moments()]
     luck = [_luck(total) for total in found.luck if total.variance > 0]
     verdict = " ".join(filter(None, [_result(match, found.seat), _play(found), _fortune(found)]))
     return Story(found.seat, match.names[found.seat], verdict, scenes, luck)
@@ -80,10 +80,12 @@ def _fortune(found: SeatReview) -> str:
     return "Luck was on your side." if notable.pop() else "Luck was against you."
 
 
-def _scene(moment: Moment) -> Scene:
+def _scene(moment: Moment, found: SeatReview) -> Scene:
     lesson, played = moment.lesson, moment.played
+    repeats = sum(one.kind == moment.kind for one in found.mistakes) - 1
+    again = f" You made a mistake like this on {counted(repeats, 'other move')}." * (repeats > 0)
     words = _in_words(played), _in_words(lesson.better)
-    return Scene(moment.move, lesson.headline, lesson.detail, played, lesson.better, *words)
+    return Scene(moment.move, lesson.headline, lesson.detail + again, played, lesson.better, *words)
 
 
 def _in_words(actions: Sequence[str]) -> str:
@@ -101,7 +103,9 @@ def _in_words(actions: Sequence[str]) -> str:
 
 def _luck(total: LuckTotal) -> str:
     if total.is_final:  # it happens once at most, so what matters is when
-        return f"How long you lasted, for the risks that you took. {_how_lucky(total)}"
+        length = "a long" if total.sigmas() > 0 else "a short"
+        length = length if total.rarity() <= max(_DEGREES) else "about the usual"
+        return f"For the risks that you took, you lasted {length} time. {_how_lucky(total)}"
     usual = f"against {_number(total.expected)} expected"
     if total.chances and len(total.chances) == 1:
         usual = f"with a chance of {percent(total.expected)}"

@@ -28,6 +28,8 @@ def print_review(match: Match) -> None:
                 console.print(line, no_wrap=True, crop=True)
             console.print(Text.assemble("\nYour move: ", (scene.played_text, "bold red")))
             console.print(Text.assemble("Better:    ", (scene.better_text, "bold green")))
+            again = f"To try again: in wartable replay, type {scene.move - 1} and then try."
+            console.print(Text(again, "dim"))
         if told.luck:
             console.print(Text("\n".join(["\nYour luck", *told.luck]), "dim"))
 

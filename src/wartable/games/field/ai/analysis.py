@@ -126,7 +126,7 @@ def _deed(field: Field, action: int) -> str:
         return "You struck, but they had a path too, and more hearts."
     if _is_capture(field, action):
         chance = percent(_chance(field, field.to_move))
-        return f"With a chance of {chance}, you tried a capture that {_gains(field, action)}."
+        return f"Your capture had a chance of {chance}. If it works, it {_gains(field, action)}."
     paid = f"You paid {field.price(action):,} of your {field.mover.coins:,} coins"
     if action >= CAPTURE:
         return f"{paid} for a sabotage that {_gains(field, action)}."
