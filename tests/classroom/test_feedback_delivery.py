@@ -107,7 +107,7 @@ def test_a_faults_advice_is_kept_apart_from_its_folded_details(advice, asked, st
     forfeit.advice, forfeit.asked, forfeit.stderr = advice, asked, stderr
     add_report(shown, "crashed", "\n".join(explained("Ann", forfeit, whole=True)) + "\n")
     assert (shown.advice, shown.output) == (advice, stderr)
-    assert shown.report == 'It was last sent:\n{"type": "move"}' * bool(asked)
+    assert shown.report == 'It was last sent:\n{"type":"move"}' * bool(asked)
 
 
 def test_a_refused_access_is_explained_in_plain_view(bot):

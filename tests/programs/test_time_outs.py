@@ -1,6 +1,7 @@
 """A bot that hangs in a tournament harms nobody else."""
 
 import json
+import sys
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -58,3 +59,14 @@ def test_on_a_busy_machine_sleep_and_work_count_but_a_queue_does_not(
     while not wait.is_spent(look * cpu_a_look, is_asleep):
         look += 1
     assert look == looks
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal to ask with")
+@pytest.mark.parametrize("top", ["", "import time; time.sleep(0.05)"], ids=["in place", "forked"])
+@pytest.mark.parametrize("loop", ["while True: pass", "sum(iter(int, 1))"])
+def test_an_endless_loop_gets_its_line(top, loop):
+    code = f"{top}\ndef think():\n    {loop}\ndef choose(legal):\n    print('hm')\n    think()\n"
+    Path("loop.py").write_text(code)
+    ran = piped("bot", "check", "field", "loop.py", "--games", 1, "--move-timeout", 0.2)
+    assert "took more than 0.2 s to move.\nIt was stopped at line 3 of loop.py." in ran.out
+    assert ran.out.endswith("Its output ends:\nhm\n")

@@ -1,25 +1,20 @@
 """Explains a forfeit to the bot's author: what its stack trace says, and what to do about it."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from wartable.engine.errors import printable
 from wartable.play.controllers import Forfeit
+from wartable.play.objections import FOR_FUNCTIONS
 from wartable.programs.program import Program
 
 STDERR_LINES = 20
 
 # Each key is the start of a forfeit's reason.
-_FOR_ANY = {"answered": "Answer with one of the strings in `legal`, just as it is written there."}
-_FOR_FUNCTIONS = {
-    "answered None": "choose must always return one of the strings in `legal`.",
-    "exited": "A bot must return its move, and never call exit().",
-    "raised EOFError": 'A bot cannot ask for input. Put that under: if __name__ == "__main__":',
-    "raised ModuleNotFoundError": "A bot can import its own files, and what is installed here.",
-}
 _FOR_PROGRAMS = {
     "answered with no action": "Check that the function which chooses always returns a move.",
     "answered {},": "In JavaScript, that is how a promise is sent. Use await to get its move.",
@@ -71,8 +66,9 @@ def advice_for(program: Program, forfeit: Forfeit) -> str:
         trace = fatal_trace(forfeit.reason, forfeit.stderr) or forfeit.stderr[-LINE_LENGTH:]
         if found := next((one for one in _FOR_CONFINED if re.search(one, trace)), None):
             return _FOR_CONFINED[found]
-    known = (_FOR_FUNCTIONS if program.is_function else _FOR_PROGRAMS) | _FOR_ANY
-    return next((advice for start, advice in known.items() if forfeit.reason.startswith(start)), "")
+    known = FOR_FUNCTIONS if program.is_function else _FOR_PROGRAMS
+    apt = (advice for start, advice in known.items() if forfeit.reason.startswith(start))
+    return next(apt, forfeit.advice)
 
 
 def explained(name: str, forfeit: Forfeit, whole: bool = False) -> Iterator[str]:
@@ -83,7 +79,8 @@ def explained(name: str, forfeit: Forfeit, whole: bool = False) -> Iterator[str]
     if forfeit.asked:
         if forfeit.reason.startswith("answered"):
             yield f"\nThe legal moves were:\n{_cut(', '.join(forfeit.asked['legal']), whole)}"
-        yield f"\nIt was last sent:\n{_cut(json.dumps(forfeit.asked), whole)}"
+        sent = msgspec.json.encode(forfeit.asked).decode()  # as the protocol wrote it
+        yield f"\nIt was last sent:\n{_cut(printable(sent), whole)}"
     if lines := forfeit.stderr.expandtabs().splitlines():
         yield "\nIts output ends:"
         yield from map(
@@ -105,7 +102,7 @@ def without_folder(output: str, folder: str) -> str:
 
 def fatal_trace(reason: str, output: str) -> str:
     """The output from its last trace on. After any other forfeit, a trace is of a caught error."""
-    if not re.match("raised |exited with status [1-9]", reason):
+    if not re.match("raised |called |exited with status [1-9]", reason):
         return ""
     starts = [found.start() for found in _START.finditer(output)]
     return output[starts[-1] :] if starts else ""
@@ -122,6 +119,13 @@ def error_and_place(trace: str) -> str:
         return error[1] if error else ""
     file, line = places[0]
     return f"{error[1] if error else 'an error'} at line {line} of {file}"  # JavaScript throws text
+
+
+def split_stack(output: str, folder: str) -> tuple[str, str]:
+    """A stopped Python bot's output without the stack that ends it, and its innermost own line."""
+    printed, _, stack = output.partition("Stack (most recent call first):")
+    place = _PYTHON_PLACE.search(without_folder(stack, folder))
+    return printed, f"line {place[2]} of {place[1]}" if place else ""
 
 
 def error_message(trace: str) -> str:

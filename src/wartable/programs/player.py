@@ -46,7 +46,7 @@ class ProgramController(Controller):
         events, move = self._unsent_events(match, seat), match.move_count + 1
         try:
             more = _for_a_policy(match) if self._client.is_policy else {}
-            action = self._client.choose(match.view(seat), events, legal, **more)
+            action = self._client.choose(match, events, legal, **more)
         except Forfeit as forfeit:
             self._stop(move, forfeit)
             raise

@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE
@@ -25,6 +26,7 @@ from wartable.programs.watchdog import Wait, Watch
 
 STDERR_KEPT = 64 * 1024  # of what is taken at one time
 
+LAST_WORDS_SECONDS = 2  # for a slow Python bot to say where it is
 LINE_BYTES = 64 * 1024
 STDERR_BYTES = 4 * MEGABYTE  # in one game
 
@@ -34,7 +36,8 @@ _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
-_NOT_ITS_OWN = (sys.executable, str(Path(__file__).with_name("host.py")))
+_HOST = str(Path(__file__).with_name("host.py"))
+_NOT_ITS_OWN = (sys.executable, _HOST)
 _MACHINE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
 
 
@@ -86,6 +89,8 @@ class Process:
             self._clear_up()
             raise
         self._violation = ""
+        self._tells_place = program.is_function and _HOST in program.command
+        self._kill_time = 0.0
         self._watch = Watch(
             self._child.pid, self.limits.megabytes, self._forfeit, self._check_stderr
         )
@@ -190,8 +195,14 @@ class Process:
         janitor.sweep(self._mark)
 
     def _forfeit(self, violation: str) -> None:
-        if not self._violation:
-            self._violation = violation
+        """The watchdog calls this at each look, for as long as a slow bot lives."""
+        is_slow = violation.startswith("took more")
+        if sys.platform != "win32" and self._tells_place and is_slow and not self._violation:
+            self._violation, self._kill_time = violation, time.monotonic() + LAST_WORDS_SECONDS
+            with suppress(OSError):
+                os.killpg(self._child.pid, signal.SIGUSR1)  # its host prints its stack, and exits
+        elif not is_slow or time.monotonic() > self._kill_time:
+            self._violation = self._violation or violation
             self._kill()
 
     def _check_stderr(self) -> None:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from wartable.engine.contract import Event, View
+from wartable.engine.contract import Event
 from wartable.engine.errors import printable, quoted
 from wartable.engine.match import Match
 from wartable.play.controllers import Forfeit
-from wartable.programs.explanations import fatal_trace
+from wartable.play.objections import advice_on_hang, illegal_answer
+from wartable.programs.explanations import fatal_trace, split_stack
 from wartable.programs.process import STDERR_KEPT, Process
 from wartable.programs.program import Program
 
@@ -75,12 +76,12 @@ class BotClient:
             raise
         failed_starts[self.program] = 0
 
-    def choose(self, view: View, events: list[Event], legal: Sequence[str], **more: object) -> str:
+    def choose(self, match: Match, events: list[Event], legal: list[str], **more: object) -> str:
+        view = match.view(match.to_move)
         line = self._send("move", type="move", view=view, events=events, legal=legal, **more)
         action = read_answer(line, "action", msgspec.json.encode({"action": legal[0]}).decode())
         if not isinstance(action, str) or action not in legal:
-            some = ", ".join(legal[:4]) + ", ..." * (len(legal) > 4)
-            raise Forfeit(f"answered {quoted(action)}, which is not among the legal moves ({some})")
+            raise illegal_answer(match, action)
         self._printed_between_games = ""
         return action
 
@@ -148,7 +149,12 @@ class BotClient:
         seconds = limits.start_seconds if purpose == "start" else limits.move_seconds
         answered = is_function or message["type"] in ("hello", "move")
         self.last_asked = message
-        line = self._process.exchange(msgspec.json.encode(message), seconds, purpose, answered)
+        try:
+            line = self._process.exchange(msgspec.json.encode(message), seconds, purpose, answered)
+        except Forfeit as forfeit:
+            self._pending_stderr, place = split_stack(self.take_stderr(), self.program.folder)
+            forfeit.advice = advice_on_hang(place) if place else forfeit.advice
+            raise
         if is_function and line.startswith(b'{"fault"'):
             raise Forfeit(printable(str(read_answer(line, "fault", "a move"))[:300]))
         return line

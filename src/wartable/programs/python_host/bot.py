@@ -15,6 +15,7 @@ from wartable.engine.calling import Call, Known
 
 from .finding import Unusable, find_choose
 from .loading import BotFiles
+from .script import is_from_input
 from .seeding import Seeder
 
 
@@ -65,7 +66,8 @@ class PythonBot:
             places.append((error.filename or "", error.lineno))
         own = [(file, line) for file, line in places if line and self.files.holds(file)]
         where = f" at line {own[-1][1]} of {os.path.basename(own[-1][0])}" if own else ""
-        return f"raised {type(error).__name__}{where}".encode("utf-8", "replace").decode()
+        deed = "called input()" if is_from_input(error) else f"raised {type(error).__name__}"
+        return f"{deed}{where}".encode("utf-8", "replace").decode()
 
     def _load_ahead(self) -> None:
         """Run the file to load its libraries. A game can reuse this run, unless it was random."""

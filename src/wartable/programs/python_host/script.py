@@ -87,11 +87,14 @@ def _is_finished(error: BaseException, unrun: list[ast.stmt]) -> bool:
     return not is_early and (not error.code or is_from_tests)
 
 
+def is_from_input(error: BaseException) -> bool:
+    return isinstance(error, EOFError) and str(error) == "EOF when reading a line"
+
+
 def _is_skipped(error: BaseException, statement: ast.stmt, unset: set[str]) -> bool:
     """Whether it needs typing, or a name in `unset`. If so, the names that it sets join `unset`."""
-    asks = isinstance(error, EOFError) and str(error) == "EOF when reading a line"
     follows = isinstance(error, NameError) and error.name in unset
-    if not (asks or follows) or isinstance(statement, ast.Import | ast.ImportFrom):
+    if not (is_from_input(error) or follows) or isinstance(statement, ast.Import | ast.ImportFrom):
         return False
     used = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
     unset.update(node.id for node in used if isinstance(node.ctx, ast.Store))

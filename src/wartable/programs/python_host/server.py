@@ -4,9 +4,11 @@ For fresh globals, the bot's own files are run again for each game. A bot that i
 that may leave state in a library, plays each game in a fork instead, where that is safe.
 """
 
+import faulthandler
 import gc
 import json
 import os
+import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -44,6 +46,8 @@ class _Server:
             os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)
         sys.stdout = self._output = sys.stderr
+        if sys.platform != "win32":  # the referee asks where a slow bot is, and that ends it
+            faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
         self._from_game, self._to_parent = os.pipe()
         self._held_at_start = _threads_and_files()
         gc.freeze()  # so that collecting after a game looks only at what the bot made
@@ -83,12 +87,14 @@ class _Server:
         gc.freeze()  # a collection would make the fork copy every page
         if (game := os.fork()) == 0:
             self._play_and_exit(start)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])  # or two stacks would mix
         status = os.waitstatus_to_exitcode(os.waitpid(game, 0)[1])
         os.set_blocking(self._from_game, False)
         try:
             libraries = os.read(self._from_game, PIPE_BYTES).decode().split()
         except BlockingIOError:
             _exit_with(status)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGUSR1])
         for library in libraries:  # so that an import inside `choose` is slow only once
             with suppress(Exception):
                 import_module(library)
@@ -120,8 +126,6 @@ def _threads_and_files() -> tuple[int, int] | None:
 
 def _exit_with(status: int) -> NoReturn:
     if status < 0:
-        import signal
-
         with suppress(OSError):  # SIGKILL has no handler to reset
             signal.signal(-status, signal.SIG_DFL)
         os.kill(os.getpid(), -status)
