@@ -13,6 +13,7 @@ import wartable
 from wartable.analysis.review import review
 from wartable.analysis.review_text import story
 from wartable.classroom.feedback.pages import GameSection, add_review
+from wartable.terminal.still import OffScreen
 from wartable.tournaments.results import SavedTournament
 
 CAREFUL = "print('ann thinks <b>'); return 'auto' if 'auto' in legal else legal[0]"
@@ -127,3 +128,12 @@ def test_both_seas_fit_a_phone():
     add_review(shown := GameSection("", ""), match, 0, {})
     narrow = shown.moves[0].pictures["narrow"]
     assert (narrow.columns <= 40, narrow.html.count("Afloat")) == (True, 2)
+
+
+@pytest.mark.parametrize("game", ["armies", "battleship", "dungeon", "field", "skywars"])
+def test_every_board_fits_a_phone(game):
+    match = wartable.new(game, seed=1)
+    for _ in range(4):
+        lines = OffScreen(match.game, match.names, 40).lines(match.view(0), 0)
+        assert max(len(line.plain.rstrip()) for line in lines) <= 42
+        match.play(match.bot_move("expert"))

@@ -13,7 +13,9 @@ SEAT_COLOURS = (
 )
 
 
-def beside(left: Picture, right: Picture, gap: int = 3) -> Picture:
+def beside(left: Picture, right: Picture, gap: int = 3, stacked: bool = False) -> Picture:
+    if stacked:
+        return [*left, Text(), *right]
     width = max((line.cell_len for line in left), default=0) + gap
     pairs = zip_longest(left, right, fillvalue=Text())
     return [Text.assemble(one, " " * (width - one.cell_len), other) for one, other in pairs]

@@ -73,6 +73,11 @@ class Screen:
     def settle(self, seconds: float) -> None:
         """Let the picture be seen until no key has come for this long, and drop those that do."""
 
+    @property
+    def is_narrow(self) -> bool:
+        """As on a phone, where a picture's parts go one above another."""
+        return self.console.width < 60
+
     def picture_height(self) -> int:
         """Rows that a picture can take and still leave room for the log and a prompt."""
         return 15

@@ -56,9 +56,9 @@ class OffScreen(Screen):
     def lines(self, view: View, seat: int | None) -> Picture:
         return self._dialogue.picture(view, seat)
 
-    def html(
-        self, lines: Picture, theme: TerminalTheme, frame: str = "{code}", style: str = ""
-    ) -> str:
+    def html(self, lines: Picture, theme: TerminalTheme, frame: str = "{code}") -> str:
+        # A sign in reversed colours takes its ink from a background that is spelt out.
+        style = f"on {theme.background_color.hex}"
         self.console.print(Text("\n").join(lines), style=style, soft_wrap=True, end="")
         return self.console.export_html(theme=theme, code_format=frame, inline_styles=True)
 
@@ -80,5 +80,4 @@ class Still:
         return as_text(self._lines)
 
     def _repr_html_(self) -> str:
-        # A sign in reversed colours takes its ink from a background that is spelt out.
-        return self._screen.html(self._lines, _THEME, _HTML, f"on {_THEME.background_color.hex}")
+        return self._screen.html(self._lines, _THEME, _HTML)

@@ -148,11 +148,12 @@ class ArmiesDialogue(Dialogue):
     def picture(self, view: View, seat: int | None) -> Picture:
         names = side_names(self.names)
         if view["phase"] != "battle":
-            return beside(army_picture(view, 0, names[0]), army_picture(view, 1, names[1]))
+            left, right = (army_picture(view, side, names[side]) for side in (0, 1))
+            return beside(left, right, stacked=self.screen.is_narrow)
         is_big = max(army["size"] for army in view["armies"]) > READABLE_UNITS
         detail = self._detail or (Detail.TOTALS if is_big else Detail.STRENGTHS)
         left, right = (side_picture(view, side, names[side], detail) for side in (0, 1))
-        return beside(left, right, 2)
+        return beside(left, right, 2, self.screen.is_narrow)
 
 
 DIALOGUE = ArmiesDialogue

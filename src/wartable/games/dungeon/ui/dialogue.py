@@ -75,7 +75,7 @@ class DungeonDialogue(Dialogue):
     def picture(self, view: View, seat: int | None) -> Picture:
         rows = self.screen.picture_height() - 1 - (ODDS_LINES if self.odds else 0)
         goal = [] if view["enemy"] else [Text("Goal: bring gold to the finish.", "bold")]
-        return beside(_map(view, rows), _panel(view, SIGNS) + goal)
+        return beside(_map(view, rows), _panel(view, SIGNS) + goal, stacked=self.screen.is_narrow)
 
     def final_picture(self, match: Match, seat: int | None) -> Picture:
         view, width = match.view(seat), self.screen.console.width

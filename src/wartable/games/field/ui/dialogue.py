@@ -108,22 +108,25 @@ class FieldDialogue(Dialogue):
         on_path = {square for side in view["sides"] for path in side["paths"] for square in path}
         cells = [_cell(view, square, square in on_path) for square in range(size * size)]
         rows = [cells[row * size : (row + 1) * size] for row in range(size)]
-        board = grid(rows, 7 if size <= 5 else 4, ruled=size <= 5)
-        return [self._side(view, 1), *beside(board, _boosts(view)), self._side(view, 0)]
+        is_narrow = self.screen.is_narrow
+        board = grid(rows, 4 if size > 5 else 5 if is_narrow else 7, ruled=size <= 5)
+        top, bottom = self._side(view, 1), self._side(view, 0)
+        if is_narrow:
+            return [*top, *board, *bottom, Text(), *_boosts(view)]
+        return [Text.assemble(*top), *beside(board, _boosts(view)), Text.assemble(*bottom)]
 
-    def _side(self, view: View, seat: int) -> Text:
+    def _side(self, view: View, seat: int) -> Picture:
         side = view["sides"][seat]
         name = Text(f"{SIGNS[seat]} {self.names[seat]}", f"bold {SEAT_COLOURS[seat]}")
         name.pad_right(15 - name.cell_len)
         hearts = "♥" * side["hearts"] if side["hearts"] <= 5 else f"♥ {side['hearts']}"
-        return Text.assemble(
-            (f"{ENDS[seat]:11}", SEAT_COLOURS[seat]),
-            name,
-            (f"{hearts:6}", "red"),
+        who = Text.assemble((f"{ENDS[seat]:11}", SEAT_COLOURS[seat]), name, (f"{hearts:6}", "red"))
+        strength = Text.assemble(
             *(f"{what} {_stat(side, what):3} " for what in STATS),
             f"coins {side['coins']:<6,}",
             (" path" if side["paths"] else "", "bold yellow"),
         )
+        return [who, strength]
 
     def conclude(self, outcome: Outcome, view: View) -> list[str]:
         first, notes = self.outcome_file or OUTCOME_FILE, []

@@ -114,7 +114,8 @@ class SkyWarsDialogue(Dialogue):
 
     def picture(self, view: View, seat: int | None) -> Picture:
         size, mode = view["size"], self._ship_mode(view)
-        width = min(11, 50 // size - (size <= 6))
+        is_narrow = self.screen.is_narrow
+        width = min(11, (36 if is_narrow else 50) // size - (size <= 6))
         ships = _ships_by_square(view)
         cells = {place: Text.assemble(*signs) for place, signs in ships.items()}
         crowded = [place for place, cell in cells.items() if cell.cell_len > width]
@@ -131,7 +132,7 @@ class SkyWarsDialogue(Dialogue):
         if self.odds and view["steer"]:
             coming = "passive" if view["aggressive_left"] == 0 else mode
             notes += _risks(self.odds.figures["headings"], coming)
-        return beside(grid(rows, width, ruled=size <= 6), _panel(view, mode), 2) + notes
+        return beside(grid(rows, width, ruled=size <= 6), _panel(view, mode), 2, is_narrow) + notes
 
 
 def _in_mode(action: str, mode: str) -> str:
