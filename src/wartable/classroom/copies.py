@@ -11,7 +11,7 @@ from wartable.engine.game import Game
 from wartable.programs import sources
 from wartable.programs.program import Program
 from wartable.submissions.project import Project
-from wartable.submissions.submission import HOST
+from wartable.submissions.submission import HOST, NODE_HOST
 from wartable.tournaments.tournament import some_of
 
 
@@ -38,7 +38,8 @@ def copy_flags(programs: Sequence[Program], game: Game) -> dict[str, str]:
 
 def _code_of(program: Program) -> tuple[str, ...]:
     """The file that it starts from, and the helpers that this uses."""
-    named = [Path(word) for word in program.java_files or program.command if word != HOST]
+    words = program.java_files or program.command
+    named = [Path(word) for word in words if word not in (HOST, NODE_HOST)]
     files = [file for file in named if sources.language(file) and file.is_file()]
     if not files:
         return (program.digest,) if program.command else ()

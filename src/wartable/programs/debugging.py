@@ -20,7 +20,7 @@ from wartable.programs.python_host.loading import BotFiles
 
 def debugged(program: Program) -> Program:
     """Marks a program for debugging. It may instead rerun the whole command, and then exit."""
-    if program.command and not program.is_function:
+    if program.command and not (program.is_function and program.command[0] == sys.executable):
         raise BadInput("--debug needs a Python file that defines `choose` and does not read stdin.")
     if sys.flags.hash_randomization and os.environ.get("PYTHONHASHSEED") != "0":
         # Sets must iterate as in a normal run, and the hash seed is fixed when Python starts.

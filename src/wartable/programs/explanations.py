@@ -54,6 +54,8 @@ _OTHER_PLACE = re.compile(
     r"(?:^(?: +at )?|\bat [\w.$<> ]+\()(?:[\w-]+[/\\])*([\w .-]+\.(?:java|[cm]?js)):(\d+)",
     re.MULTILINE,
 )
+# How Python's and Java's hosts, or else Node, begin to say where a slow bot is.
+_STACK = re.compile(r"Stack \(most recent call first\):|KEYBOARD_INTERRUPT: Script execution")
 # Where the stack or the memory runs out is a matter of chance.
 _RUNNING_OUT = re.compile("StackOverflowError|OutOfMemoryError|Maximum call stack")
 LINE_LENGTH = 300  # that is read of each line
@@ -122,9 +124,10 @@ def error_and_place(trace: str) -> str:
 
 
 def split_stack(output: str, folder: str) -> tuple[str, str]:
-    """A stopped Python bot's output without the stack that ends it, and its innermost own line."""
-    printed, _, stack = output.partition("Stack (most recent call first):")
-    place = _PYTHON_PLACE.search(without_folder(stack, folder))
+    """A stopped bot's output without the stack that ends it, and its innermost own line."""
+    printed, *stacks = _STACK.split(output, maxsplit=1)
+    stack = without_folder("".join(stacks), folder)
+    place = _PYTHON_PLACE.search(stack) or _OTHER_PLACE.search(stack)
     return printed, f"line {place[2]} of {place[1]}" if place else ""
 
 

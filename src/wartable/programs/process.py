@@ -26,7 +26,7 @@ from wartable.programs.watchdog import Wait, Watch
 
 STDERR_KEPT = 64 * 1024  # of what is taken at one time
 
-LAST_WORDS_SECONDS = 2  # for a slow Python bot to say where it is
+LAST_WORDS_SECONDS = 2  # for a slow bot to say where it is
 LINE_BYTES = 64 * 1024
 STDERR_BYTES = 4 * MEGABYTE  # in one game
 
@@ -36,8 +36,9 @@ _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
-_HOST = str(Path(__file__).with_name("host.py"))
-_NOT_ITS_OWN = (sys.executable, _HOST)
+_NOT_ITS_OWN = (sys.executable, str(Path(__file__).with_name("host.py")))
+# The signal on which each host prints its stack, and exits.
+_ASKS_PLACE = {sys.executable: "SIGUSR1", "java": "SIGTERM", "node": "SIGINT"}
 _MACHINE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
 
 
@@ -89,7 +90,7 @@ class Process:
             self._clear_up()
             raise
         self._violation = ""
-        self._tells_place = program.is_function and _HOST in program.command
+        self._asking_signal = _ASKS_PLACE.get(program.command[0]) if program.is_function else None
         self._kill_time = 0.0
         self._watch = Watch(
             self._child.pid, self.limits.megabytes, self._forfeit, self._check_stderr
@@ -197,10 +198,10 @@ class Process:
     def _forfeit(self, violation: str) -> None:
         """The watchdog calls this at each look, for as long as a slow bot lives."""
         is_slow = violation.startswith("took more")
-        if sys.platform != "win32" and self._tells_place and is_slow and not self._violation:
+        if sys.platform != "win32" and self._asking_signal and is_slow and not self._violation:
             self._violation, self._kill_time = violation, time.monotonic() + LAST_WORDS_SECONDS
             with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGUSR1)  # its host prints its stack, and exits
+                os.killpg(self._child.pid, signal.Signals[self._asking_signal])
         elif not is_slow or time.monotonic() > self._kill_time:
             self._violation = self._violation or violation
             self._kill()

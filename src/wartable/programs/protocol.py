@@ -46,7 +46,7 @@ def own_seed(match: Match, seat: int) -> int:
 class BotClient:
     """One outside bot, game after game. After a forfeit it must be stopped.
 
-    The host of a Python function answers every message, and may answer any with a `fault`.
+    The host of a function answers every message, and may answer any with a `fault`.
     """
 
     def __init__(self, program: Program) -> None:
