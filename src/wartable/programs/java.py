@@ -19,6 +19,7 @@ from wartable.programs.program import MachineFault, Program
 from wartable.programs.runtimes import Runtime
 from wartable.programs.scratch import check_room, disk_faults, new_folder
 
+HOST_SOURCES = Path(__file__).with_name("java_host")
 COMPILE_SECONDS = 120
 OUTPUT_KEPT = 4000  # characters
 
@@ -26,9 +27,15 @@ OUTPUT_KEPT = 4000  # characters
 _COMPILER = (
     *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-Duser.language=en"),
     *("-m", "jdk.compiler/com.sun.tools.javac.Main", "-encoding", "UTF-8", "-proc:none", "-nowarn"),
+    "-g",  # so that a NullPointerException names its variable
 )
 # The JVM can print warnings about its performance file on stdout, so that file is turned off.
 _RUNTIME = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8")
+_FOR_HOST = (
+    *(f"--add-opens=java.base/java.{one}=ALL-UNNAMED" for one in ("lang", "util")),  # to seed
+    "-XX:-OmitStackTraceInFastThrow",
+    *("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"),  # to find a slow loop
+)
 
 
 class NotCompiled(Exception):
@@ -50,7 +57,11 @@ def command(program: Program) -> tuple[str, ...]:
         return program.command
     paths, main = _built(program)
     heap = f"-Xmx{program.limits.heap_megabytes}m"
-    return ("java", heap, *_RUNTIME, "-cp", os.pathsep.join(map(str, paths)), main)
+    classes, *libraries = map(str, paths)
+    if program.is_function:
+        host = ("-cp", os.pathsep.join(libraries), "wartable.Host")
+        return ("java", heap, *_RUNTIME, *_FOR_HOST, *host, classes, main)
+    return ("java", heap, *_RUNTIME, "-cp", os.pathsep.join([classes, *libraries]), main)
 
 
 def class_path(program: Program) -> list[Path]:
@@ -59,12 +70,13 @@ def class_path(program: Program) -> list[Path]:
 
 def _built(program: Program) -> tuple[list[Path], str]:
     jdk = runtimes.jdk(program.name)
-    return _build(program.java_files, program.digest, jdk, sandbox.confines(program))
+    is_confined = sandbox.confines(program)
+    return _build(program.java_files, program.digest, jdk, is_confined, program.is_function)
 
 
 @cache
 def _build(
-    files: tuple[str, ...], digest: str, jdk: Runtime, is_confined: bool
+    files: tuple[str, ...], digest: str, jdk: Runtime, is_confined: bool, is_function: bool
 ) -> tuple[list[Path], str]:
     """The class path and the main class. `digest` makes the cache notice edited files."""
     paths = [Path(file) for file in files]
@@ -76,14 +88,41 @@ def _build(
         contents = [hashlib.sha256(jar.read_bytes()).digest() for jar in jars if jar.is_file()]
     except OSError as error:
         raise NotCompiled(f"could not be compiled: {error.strerror}") from None
-    key = ascii([texts, contents, jdk.executable, jdk.files[0].stat().st_mtime])
-    classes = _cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:32]
-    if not classes.is_dir():
-        with disk_faults():
+    host = [_host(jdk)] if is_function else []
+    seeded = {name: sources.with_seeds(text) for name, text in texts.items()} if host else texts
+    classes, jars = _place_for(jdk, seeded, contents, host), [*host, *jars]
+    with disk_faults():
+        if seeded != texts and not classes.is_dir():
+            with suppress(NotCompiled):  # an error must quote the code as its author wrote it
+                _compile(jdk, seeded, jars, classes, is_confined)
+        if not classes.is_dir():
             _compile(jdk, texts, jars, classes, is_confined)
     entry = sources.read_source(paths[0])
-    main = [entry.package, entry.main_type or Path(next(iter(texts))).stem]
+    named = entry.choose_type if is_function else entry.main_type
+    main = [entry.package, named or Path(next(iter(texts))).stem]
     return [classes, *jars], ".".join(filter(None, main))
+
+
+@cache
+def _host(jdk: Runtime) -> Path:
+    """The classes of the host and the views, which all bots share."""
+    from wartable.programs.java_views import java_sources
+
+    texts = {file.name: file.read_text("utf-8") for file in sorted(HOST_SOURCES.glob("*.java"))}
+    texts |= java_sources()
+    classes = _place_for(jdk, texts)
+    if not classes.is_dir():
+        try:
+            with disk_faults():
+                _compile(jdk, texts, [], classes, is_confined=False)
+        except NotCompiled as failure:
+            raise MachineFault(f"Wartable's own Java code {failure}.") from None
+    return classes
+
+
+def _place_for(jdk: Runtime, *inputs: object) -> Path:
+    key = ascii([*inputs, jdk.executable, jdk.files[0].stat().st_mtime])
+    return _cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
 def _staged(file: Path) -> tuple[str, str]:

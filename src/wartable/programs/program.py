@@ -36,7 +36,7 @@ class Program:
     entry: str = ""  # the file that it starts from, as its author would name it
     other_entries: tuple[str, ...] = ()  # its other files that could have been the bot
     correction: str = ""  # the flags by which a teacher chose or replaced its file
-    is_function: bool = False  # a Python `choose`, which `python_host` runs
+    is_function: bool = False  # only a `choose`, which its language's host runs
     is_debugged: bool = False  # run in this process, with the terminal and no limits
     java_files: tuple[str, ...] = ()  # sources and jars, compiled wherever it first runs
     own_files: tuple[str, ...] = ()  # the files and folders that it may read; a command has none

@@ -35,6 +35,9 @@ _PYTHON_COMMENT_OR_STRING = re.compile(
     r"""#[^\n]*|("{3}|'{3})(?:\\.|(?!\1)[^\\])*+\1?|(["'])(?:\\.|(?!\2)[^\\\n])*+\2?""", re.DOTALL
 )
 _RELATIVE_PATH = re.compile(r"""["'`]([\w.][\w./ -]{,200}+)(?=["'`{$%])""")
+_JAVA_CHOOSE = r"(?<=[\w>\]]\s)\s*+(choose)\s*\([^()]*\)\s*(?=\{|throws\b)"
+_GREETING = re.compile(r"""\bprotocol\b|(==|case|equals\(|contains\(|includes\()\s*["'\\]+hello""")
+_NEW_RANDOM = re.compile(r"\bnew\s+(?:java\.util\.)?(?:Splittable)?Random\s*\((?=\s*\))")
 _PYTHON_IMPORT = re.compile(
     r"(?:\bfrom[ .]++([\w.]{,200}+) *+)?\bimport\b *+(\([\w\s,]*+|[\w.,* ]*+)"
 )
@@ -42,17 +45,22 @@ _PYTHON_IMPORT = re.compile(
 
 @dataclass
 class SourceInfo:
-    defines_entry: bool = False  # `choose`, or in Java `main`
+    defines_entry: bool = False  # `choose`, or in Java and JavaScript also `main`
     only_in_class: bool = False  # its `choose` is a method
     reads_stdin: bool = False  # for the protocol, or perhaps only to prompt a person
     speaks_protocol: bool = False  # it clearly reads stdin for the protocol
     has_main_guard: bool = False
+    has_choose: bool = False  # a Java method, or a JavaScript export
+    greets: bool = False  # Java or JavaScript that seems to answer `hello`
+    is_for_host: bool = False  # it was written as a `choose`, if perhaps with a mistake
     mentions: set[str] = field(default_factory=set)  # modules, paths, or in Java types
     paths: set[str] = field(default_factory=set)  # strings that could be relative paths
     package: str = ""  # the rest are Java's
     types: list[str] = field(default_factory=list)
     public_type: str = ""
     main_type: str = ""
+    choose_type: str = ""
+    has_main: bool = False
 
 
 def language(file: Path) -> str | None:
@@ -223,8 +231,16 @@ def _read_javascript(source: str) -> SourceInfo:
     strings = [one.strip("\"'`") for one in _COMMENT_OR_STRING.findall(source)]
     reads = re.search(r"\bstdin\b|\breadFileSync\(\s*0|\breadSync\(\s*0", code)
     reads_stdin = bool(reads) or "/dev/stdin" in strings
+    defined = re.findall(r"\b(?:function|const|let|var)\s+(choose|main)\b", code)
+    exports = bool(re.search(r"\bexports?\b", code))
+    has_choose = exports and (
+        "choose" in defined or bool(re.search(r"(?<!\.)\bchoose\b|\bexports\.choose\b", code))
+    )
     return SourceInfo(
-        defines_entry=bool(re.search(r"\b(function|const|let|var)\s+(choose|main)\b", code)),
+        defines_entry=has_choose or bool(defined),
+        has_choose=has_choose,
+        greets=_greets(source),
+        is_for_host=exports or "choose" in defined,
         reads_stdin=reads_stdin,
         speaks_protocol=reads_stdin,
         mentions={one for one in strings if re.fullmatch(r"\.\.?/[^\0]{1,200}", one)},
@@ -234,22 +250,41 @@ def _read_javascript(source: str) -> SourceInfo:
 def _read_java(source: str) -> SourceInfo:
     code = _COMMENT_OR_STRING.sub(" ", source)
     package = re.search(r"\bpackage\s+(\w+(?:\.\w+)*)\s*;", code)
+    imports_view = bool(re.search(r"\bwartable\s*\.\s*(\*|\w*View\b)", code))
     found = SourceInfo(
+        greets=not imports_view and _greets(source),
         reads_stdin=bool(re.search(r"\bSystem\s*\.\s*in\b", code)),
         mentions=set(re.findall(r"\w+", code)),
         package=package[1] if package else "",
     )
     depth, is_public = 0, False
     signs = r"[{}]|\bpublic\b|\b(?:class|interface|enum|record)\s+(\w+)|\bvoid\s+(main)\s*\("
-    for sign in re.finditer(signs, code):
+    for sign in re.finditer(f"{signs}|{_JAVA_CHOOSE}", code):
         depth += (sign[0] == "{") - (sign[0] == "}")
         if sign[1] and depth == 0:
             found.types.append(sign[1])
             found.public_type = sign[1] if is_public else found.public_type
-        elif sign[2] and depth <= 1 and not found.defines_entry:
-            found.defines_entry = True
+        elif sign[2] and depth <= 1 and not found.has_main:
+            found.has_main = True
             found.main_type = found.types[-1] if depth and found.types else ""
+        elif sign[3] and depth == 1 and found.types:
+            is_first = not found.choose_type or found.types[-1] == found.public_type
+            found.choose_type = found.types[-1] if is_first else found.choose_type
         is_public = sign[0] == "public"
     found.speaks_protocol = found.reads_stdin
-    found.reads_stdin &= found.defines_entry
+    found.reads_stdin &= found.has_main
+    found.has_choose = bool(found.choose_type)
+    found.defines_entry = found.has_main or found.has_choose
+    found.is_for_host = imports_view or not found.has_main
     return found
+
+
+def _greets(source: str) -> bool:
+    return bool(_GREETING.search(_COMMENT_OR_STRING.sub(r" \1", source)))
+
+
+def with_seeds(java: str) -> str:
+    """Each `new Random()` takes its seed from `Math.random`, which the host seeds."""
+    seed = "(long) (java.lang.Math.random() * 1e15)"
+    either = re.compile(f"{_COMMENT_OR_STRING.pattern}|(?P<new>{_NEW_RANDOM.pattern})", re.DOTALL)
+    return either.sub(lambda found: found[0] + seed * bool(found["new"]), java)

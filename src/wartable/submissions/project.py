@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from wartable.engine.errors import BadInput, printable, quoted
@@ -59,7 +59,9 @@ class Project:
             lambda file: file.stem.lower() in ("bot", "main"),
             lambda file: not any(file in self.uses(one) for one in found),
             lambda file: len(file.parts) == min(len(one.parts) for one in found),
-            lambda file: self.reads_stdin(file) or language(file) == PYTHON,
+            lambda file: (
+                self.reads_stdin(file) or language(file) == PYTHON or self.read(file).has_choose
+            ),
             lambda file: not self.read(file).only_in_class,
             lambda file: file.stem.lower() == "bot",
             lambda file: file.stem.lower() in ("bot", "main") and language(file) == PYTHON,
@@ -132,17 +134,54 @@ class Project:
         """Not an editor's "Hello world", which reads no messages."""
         if language(file) not in (JAVA, JAVASCRIPT):
             return True
-        return any(self.read(one).speaks_protocol for one in self.with_helpers(file))
+        if file in self._functions or file in self._programs:
+            return True
+        # Beside a `choose`, a `main` that reads its input is its author's way to try it by hand.
+        reads = any(self.read(one).speaks_protocol for one in self.with_helpers(file))
+        return reads and not self._functions
+
+    def is_function(self, entry: Path) -> bool:
+        """Whether a host is to run it. The host also explains a `choose` that is misspelt."""
+        if language(entry) == PYTHON:
+            return not self.reads_stdin(entry)
+        if entry in self._functions:
+            return True
+        used = [self.read(one) for one in self.with_helpers(entry)]
+        return used[0].is_for_host and not any(one.speaks_protocol or one.greets for one in used)
+
+    def is_support(self, file: Path) -> bool:
+        """Whether it is a copy of a Java class of Wartable's, which `bot new` left for an editor."""
+        source = self.read(file)
+        is_named_so = source.public_type == "Data" or source.public_type.endswith("View")
+        return source.package == "wartable" and is_named_so and not source.defines_entry
+
+    @cached_property
+    def _programs(self) -> set[Path]:
+        """The Java and JavaScript files that clearly run the protocol."""
+        found: set[Path] = set()
+        for file in self.sources:
+            if self.read(file).has_main or language(file) == JAVASCRIPT:
+                used = [self.read(one) for one in self.with_helpers(file)]
+                if any(one.speaks_protocol for one in used) and any(one.greets for one in used):
+                    found.add(file)
+        return found
+
+    @cached_property
+    def _functions(self) -> set[Path]:
+        """The Java and JavaScript files whose `choose` no such program calls."""
+        called = {one for file in self._programs for one in self.with_helpers(file)}
+        return {one for one in self.sources if self.read(one).has_choose} - called
 
     def candidates(self) -> list[Path]:
         """The files that could be the bot. The tests go from the surest to the weakest."""
+        own = [one for one in self.sources if not self.is_support(one)]
         kinds: list[Callable[[Path], bool]] = [
             lambda file: file.name.lower() == "run" and file.parent == self.sources[0].parent,
             lambda file: self.is_bot(file) and not self.is_test(file),
             self.is_bot,
             lambda file: file.stem.lower() in ("run", "bot", "main"),
             self.reads_stdin,
-            lambda _: len(self.sources) == 1,
+            lambda file: [file] == own,
         ]
         return next((found for kind in kinds if (found := list(filter(kind, self.sources)))), [])
 
@@ -173,6 +212,8 @@ class Project:
     def is_bot(self, file: Path) -> bool:
         source = self.read(file)
         is_program = self.reads_stdin(file) and (source.speaks_protocol or not source.reads_stdin)
+        if language(file) == JAVA:
+            return source.has_main or file in self._functions
         return source.defines_entry or is_program
 
     def is_test(self, file: Path) -> bool:
@@ -212,7 +253,9 @@ class Project:
         wanted = source.mentions - {*source.types}
         others = [one for one in self.sources if language(one) == JAVA]
         others.sort(key=lambda one: -len(os.path.commonpath([one.parent, file.parent])))
-        for other in sorted(others, key=lambda one: one.parent != file.parent):
+        for other in sorted(
+            others, key=lambda one: (self.is_support(one), one.parent != file.parent)
+        ):
             if declared := wanted & {*self.read(other).types}:
                 wanted -= declared
                 yield other

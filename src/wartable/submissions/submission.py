@@ -20,7 +20,10 @@ from wartable.submissions.archives import BadSubmission, Member, Usage, is_zip, 
 from wartable.submissions.project import Project, files_in
 
 HOST = str(Path(java.__file__).with_name("host.py"))
+NODE_HOST = str(Path(java.__file__).with_name("node_host.cjs"))
 RESULTS = ("tournament.json", "marks.csv")  # either one shows that a folder holds results
+# The host loads modules itself. The signal is how the referee asks where a slow bot is.
+_NODE_FLAGS = ("--experimental-vm-modules", "--no-warnings", "--trace-sigint")
 
 
 def of_command(name: str, words: Sequence[str], limits: Limits) -> Program:
@@ -221,26 +224,31 @@ def _starting_at(
     entry: Path, name: str, project: Project, limits: Limits, classroom: Path | None
 ) -> Program:
     shown = project.shown(entry)
-    program = Program(name, (str(entry),), str(entry.parent), limits, entry=shown)
+    is_function = project.is_function(entry)
+    program = Program(
+        name, (str(entry),), str(entry.parent), limits, entry=shown, is_function=is_function
+    )
     if language(entry) == PYTHON:
-        is_function = not project.reads_stdin(entry)
         places = [str(one or "") for one in (entry, project.root, classroom)]
         command = (sys.executable, "-P", HOST, "function" if is_function else "program", *places)
-        return replace(program, command=command, is_function=is_function)
+        return replace(program, command=command)
     if language(entry) == JAVASCRIPT:
         heap = f"--max-old-space-size={limits.heap_megabytes}"
-        return replace(program, command=("node", heap, str(entry)))
+        host = (*_NODE_FLAGS, NODE_HOST) if is_function else ()
+        return replace(program, command=("node", heap, *host, str(entry)))
     if language(entry) == JAVA:
         source = project.read(entry)
-        if not source.defines_entry:
+        if not (source.has_main or is_function):
             raise BadSubmission(f"has nothing to run: {shown} has no main method")
+        used = project.with_helpers(entry)
+        own = [one for one in used[1:] if not (is_function and project.is_support(one))]
         jars = [one for one in project.files if one.suffix == ".jar"]
         jars += project.resource_folders(entry)
         return replace(
             program,
             command=("java",),
             folder=str(java.source_root(entry, source.package)),
-            java_files=tuple(map(str, [*project.with_helpers(entry), *jars])),
+            java_files=tuple(map(str, [entry, *own, *jars])),
         )
     return program
 

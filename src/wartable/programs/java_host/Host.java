@@ -86,13 +86,17 @@ final class Host {
     }
 
     /** Java has no way to ask for this, so it sets private fields. java.py seeds `new Random()`. */
-    private static void seed(long seed) throws ReflectiveOperationException {
-        Class<?> holder = Class.forName("java.lang.Math$RandomNumberGeneratorHolder");
-        Random shared = (Random) opened(holder, "randomNumberGenerator").get(null);
-        shared.setSeed(seed);
-        opened(Collections.class, "r").set(null, new Random(shared.nextLong()));
-        ThreadLocalRandom.current(); // or its first use would replace the seed
-        opened(Thread.class, "threadLocalRandomSeed").set(Thread.currentThread(), shared.nextLong());
+    private static void seed(long seed) {
+        try {
+            Class<?> holder = Class.forName("java.lang.Math$RandomNumberGeneratorHolder");
+            Random shared = (Random) opened(holder, "randomNumberGenerator").get(null);
+            shared.setSeed(seed);
+            opened(Collections.class, "r").set(null, new Random(shared.nextLong()));
+            ThreadLocalRandom.current(); // or its first use would replace the seed
+            opened(Thread.class, "threadLocalRandomSeed").set(Thread.currentThread(), shared.nextLong());
+        } catch (ReflectiveOperationException renamed) {
+            PRINTED.println("Wartable cannot seed this Java, so games may not repeat: " + renamed);
+        }
     }
 
     private static Field opened(Class<?> type, String name) throws NoSuchFieldException {
