@@ -19,6 +19,7 @@ PLACES = {
     "view": "ui/static/view.js",
     "static": "ui/static",
     "starters": "starters",
+    "view_fields": "view_fields.py",
 }
 # What each module sets, and where it imports the base of that from.
 _DEFINES = {
@@ -26,6 +27,7 @@ _DEFINES = {
     "dialogue": ("DIALOGUE", "wartable.terminal.dialogue"),
     "encoding": ("ENCODING", "wartable.encoding.base"),
     "page": ("PAGE", "wartable.service.page"),
+    "view_fields": ("VIEW", "wartable.engine.view_fields"),
 }
 _NEAR = 0.85  # how alike two names are when one is a misspelling of the other
 
