@@ -59,8 +59,9 @@ def forfeit(program):
 COUNTING = {
     "java": {
         "bot/Mine.java": java(
-            'System.out.print("é " + ++own + ++shared + ++Tally.count + " " + (int) view.get("size")'
-            ' + " " + view.seat + " " + Math.random() + " " + new Random().nextLong());'
+            'System.out.print("é " + ++own + ++shared + ++Tally.count + " "'
+            ' + (int) view.get("size") + " " + view.seat'
+            ' + " " + Math.random() + " " + new Random().nextLong());'
             'var cards = Arrays.asList("abcdefghijk".split("")); Collections.shuffle(cards);'
             'System.out.print(" " + String.join("", cards) + " "'
             " + java.util.concurrent.ThreadLocalRandom.current().nextInt()); System.out.close();",
@@ -80,7 +81,8 @@ COUNTING = {
         "bot/mine.js": "const next = require('./tally'); let own = 0;"
         "module.exports = { choose(view, legal, { seat }) {"
         "shared = typeof shared === 'undefined' ? 1 : 2;"
-        "process.stdout.write(`é ${++own}${shared}${next()} ${view.size} ${seat} ${Math.random()}`);"
+        "process.stdout.write(`é ${++own}${shared}${next()} ${view.size} ${seat} `"
+        "+ Math.random());"
         "return legal[0]; } };",
         "bot/tally.js": "let count = 0; module.exports = () => ++count;",
     },

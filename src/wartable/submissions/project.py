@@ -150,7 +150,7 @@ class Project:
         return used[0].is_for_host and not any(one.speaks_protocol or one.greets for one in used)
 
     def is_support(self, file: Path) -> bool:
-        """Whether it is a copy of a Java class of Wartable's, which `bot new` left for an editor."""
+        """Whether it is one of the Java classes that `bot new` leaves for an editor."""
         source = self.read(file)
         is_named_so = source.public_type == "Data" or source.public_type.endswith("View")
         return source.package == "wartable" and is_named_so and not source.defines_entry
