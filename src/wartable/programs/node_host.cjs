@@ -12,7 +12,8 @@ const { fileURLToPath, pathToFileURL } = require("url");
 const [entry] = process.argv.splice(2);
 const { readFileSync, readSync, writeSync } = fs;
 const MOST_FRAMES = 12;
-const MOST_GAMES = 500; // in one process, since Node never frees some of a module's memory
+// Between games. Some versions of Node never free a module's variables.
+const MOST_BYTES = require("v8").getHeapStatistics().heap_size_limit / 3;
 
 /** Why a bot forfeits. The message completes "The bot ...". */
 class Fault extends Error {}
@@ -188,7 +189,6 @@ function* messages() {
 
 let choose;
 let start;
-let games = 0;
 
 async function answer(message) {
   if (message.type === "hello") return { protocol: 1 };
@@ -211,7 +211,9 @@ async function answer(message) {
   choose = null;
   forget();
   // A fault after a finished game costs the bot nothing, and gets it a new process.
-  if (++games >= MOST_GAMES && message.scores.length) throw new Fault("needs a new process");
+  if (process.memoryUsage().heapUsed > MOST_BYTES && message.scores.length) {
+    throw new Fault("needs a new process");
+  }
   return { ended: true };
 }
 
