@@ -1,6 +1,7 @@
 """Finds the bots that have the same code as a classmate's, or as a starter."""
 
 import ast
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
@@ -56,5 +57,6 @@ def _bare(code: str, file: Path) -> str:
             return "".join(map(ast.dump, tree.body[ast.get_docstring(tree) is not None :]))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return code
+    code = re.sub(r"public class \w+", "public class", code)  # it is named after its file
     lines = ["".join(line.split()) for line in code.splitlines()]
     return "".join(line for line in lines if not line.startswith("//"))

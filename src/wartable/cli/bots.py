@@ -110,7 +110,10 @@ def new(
 
     by_file = (one for one in all_games() if file and one.name == file.stem.lower())
     chosen = find_game(game) if game else next(by_file, None)
-    written = printable(str(write_starter(file, language, chosen)))
+    path = write_starter(file, language, chosen)
+    written = printable(str(path))
+    if path.suffix == ".java":
+        _say("The folder wartable, beside your bot, is for your editor. You need not hand it in.")
     command = f"try {chosen.name}" if chosen else "check GAME"
     _say(f"Wrote {written}. Next: wartable bot {command} {written}")
 

@@ -124,7 +124,9 @@ def _in_words(shape: Shape, many: bool = False) -> str:
     if shape.kind is tuple:
         words = f"[{', '.join(name for name, _ in shape.fields)}]"
     else:
-        words = " or ".join(map(json.dumps, shape.choices)) or _WORDS[shape.kind][many]
+        words = _WORDS[shape.kind][many]
+    if shape.choices:
+        words = f"one of {', '.join(map(json.dumps, shape.choices))}"
     if shape.item:
         words += f" of {_in_words(shape.item, many=True)}"
     return words + (" or None" if many else ", or None") * shape.may_be_null

@@ -3,9 +3,12 @@
 import re
 import textwrap
 from functools import cache
+from pathlib import Path
 
 from wartable.engine.registry import all_games
 from wartable.engine.view_fields import Shape, described
+
+PACKAGE = "wartable"
 
 _PRIMITIVES = {int: "int", float: "double", bool: "boolean"}
 _CLASSES = {int: "Integer", float: "Double", bool: "Boolean", str: "String"}
@@ -43,16 +46,22 @@ private static <T> Map<String, T> readMap(Data data, Function<Object, T> read) {
 def java_sources() -> dict[str, str]:
     """Each file's text by its name, for every installed game that describes its view."""
     views = filter(None, map(described, all_games()))
-    return {f"{class_name(view)}.java": _HEADER + _view_class(view) + "\n" for view in views}
+    return {f"{_class_name(view)}.java": _HEADER + _view_class(view) + "\n" for view in views}
 
 
-def class_name(shape: Shape) -> str:
+def editor_sources() -> dict[str, str]:
+    """Every class that a bot's code can name."""
+    bases = [Path(__file__).with_name("java_host") / name for name in ("Data.java", "View.java")]
+    return {file.name: file.read_text("utf-8") for file in bases} | java_sources()
+
+
+def _class_name(shape: Shape) -> str:
     assert shape.source
     return shape.source.__name__
 
 
 def _view_class(view: Shape) -> str:
-    name = class_name(view)
+    name = _class_name(view)
     inner = [_tuple_class(one) if one.kind is tuple else _dict_class(one) for one in _parts(view)]
     members = [*_fields(view), _constructor(view, f"public {name}(View source)"), *inner, _READERS]
     return _class(view, f"public final class {name} extends View", members)
@@ -66,14 +75,14 @@ def _parts(shape: Shape) -> list[Shape]:
 
 
 def _dict_class(shape: Shape) -> str:
-    name = class_name(shape)
+    name = _class_name(shape)
     members = [*_fields(shape), _constructor(shape, f"{name}(Data source)")]
     return _class(shape, f"public static final class {name} extends Data", members)
 
 
 def _tuple_class(shape: Shape) -> str:
     """It is a value, so a bot can make one, compare two, and keep them in a set."""
-    name, names = class_name(shape), [_camel(name) for name, _ in shape.fields]
+    name, names = _class_name(shape), [_camel(name) for name, _ in shape.fields]
     fields = [field for _, field in shape.fields]
     parameters = ", ".join(f"{_type(one)} {to}" for to, one in zip(names, fields, strict=True))
     read = ", ".join(_read(one, f"source.get({index})") for index, one in enumerate(fields))
@@ -120,7 +129,7 @@ def _type(shape: Shape, is_boxed: bool = False) -> str:
         return f"List<{item}>" if shape.kind is list else f"Map<String, {item}>"
     if shape.kind in _PRIMITIVES and not (is_boxed or shape.may_be_null):
         return _PRIMITIVES[shape.kind]
-    return _CLASSES.get(shape.kind) or class_name(shape)
+    return _CLASSES.get(shape.kind) or _class_name(shape)
 
 
 def _read(shape: Shape, value: str, depth: int = 1) -> str:
@@ -130,7 +139,7 @@ def _read(shape: Shape, value: str, depth: int = 1) -> str:
         read = f"readList({value}, {each})"
         read = read if shape.kind is list else f"readMap((Data) {value}, {each})"
     elif shape.source:
-        read = f"new {class_name(shape)}(({'List<?>' if shape.kind is tuple else 'Data'}) {value})"
+        read = f"new {_class_name(shape)}(({'List<?>' if shape.kind is tuple else 'Data'}) {value})"
     elif shape.kind is int:
         read = f"readInt({value})"
     elif shape.kind is float:

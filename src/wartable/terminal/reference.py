@@ -1,10 +1,11 @@
-"""A game's rules, options, presets and players, as one Markdown page."""
+"""A game's rules, options, presets, players and view, as one Markdown page."""
 
 from collections.abc import Sequence
 
 from wartable.config.option_text import as_typed, description, expectation
 from wartable.config.options import fields
 from wartable.config.rulebook import filled, markdown_table
+from wartable.engine import view_fields
 from wartable.engine.game import Game
 from wartable.terminal.output import open_console
 
@@ -30,6 +31,7 @@ def reference(game: Game) -> str:
         _section("Players", ("Name", "How it plays"), [("`human`", "a person"), *players]),
         _section("Presets", ("Name", "Summary", "Options"), presets),
         _section("Options", ("Name", "Default", "Meaning"), _options(game)),
+        _view_section(game),
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
 
@@ -45,6 +47,13 @@ def _options(game: Game) -> list[tuple[str, ...]]:
         )
         for name, field in own_first
     ]
+
+
+def _view_section(game: Game) -> str:
+    fields = view_fields.reference(game)
+    columns = 3 if any(field.about for field in fields) else 2
+    rows = [(f"`{field.path}`", field.type, field.about)[:columns] for field in fields]
+    return _section("What a bot sees", ("Field of `view`", "Type", "Meaning")[:columns], rows)
 
 
 def _changes(changes: dict[str, object]) -> str:
