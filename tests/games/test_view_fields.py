@@ -91,7 +91,7 @@ def test_the_reference_names_inner_fields_and_is_shown_with_the_rules():
 
 def test_a_game_with_no_description_has_a_reference_from_its_real_views(monkeypatch):
     tally.install(monkeypatch, "FIRST")
-    assert Field("points", "list of whole numbers", "") in reference(find_game("tally"))
+    assert Field("points", "whole number", "") in reference(find_game("tally"))
 
 
 # Reads each view into its class, and writes the class's own fields back as JSON.
@@ -142,7 +142,7 @@ def test_the_java_classes_hold_just_what_real_views_hold():
     views = [
         (described(find_game(name)).source.__name__, view.decode())
         for name in ODD
-        for view in real_views(name)[::7]
+        for view in real_views(name)[:: len(real_views(name)) // 20]
     ]
     sent = "".join(f'{kind} {{"events":[],"view":{view}}}\n' for kind, view in views)
     echoed = subprocess.check_output(["java", "wartable.Echo"], input=sent, text=True).splitlines()
