@@ -16,6 +16,7 @@ from wartable.play.controllers import Controller
 from wartable.play.loop import FinishedGame
 from wartable.play.series import YOUR_BOT, play_in_turn
 from wartable.runs.intervals import Interval, deviation, mean_of
+from wartable.words import counted
 
 LOOKS = (20, 40, 100, 250, 600)  # games played, rounded up so that every seat has as many
 GAMES_APART = 1_000  # between the first games of two goals, so that no seed is met twice
@@ -86,7 +87,7 @@ class Attempt:
         return self.games in looks and (self.games == looks[-1] or not self.is_borderline)
 
     def result(self) -> str:
-        games = f"{self.games} games"
+        games = counted(self.games, "game")
         if self.goal.target is None:
             return f"A forfeit in game {self.games}" if self.forfeits else f"No forfeit in {games}"
         if self.goal.score is not None:

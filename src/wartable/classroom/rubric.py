@@ -62,7 +62,9 @@ def total(points: list[float]) -> float:
 def load_rubric(game: Game, path: Path | None = None) -> Rubric:
     """The teacher's file, or else the game's own rubric, or else a general one."""
     path = path or own_file(game, "rubric.toml")
-    return read_rubric(game, text.read(path), Folder()) if path else _general(game)
+    if path is None:
+        return general_rubric(game, game.options())
+    return read_rubric(game, text.read(path), Folder())
 
 
 def own_file(game: Game, name: str) -> Path | None:
@@ -125,9 +127,8 @@ def _checked(goal: Goal, game: Game, seats: int, earlier: list[Goal]) -> Goal:
     return goal
 
 
-def _general(game: Game) -> Rubric:
+def general_rubric(game: Game, options: Options) -> Rubric:
     """For a game that brings no rubric. Only a person can say what a good score is."""
-    options = game.options()
     seats = game.rules_for(options).seats
     hint = "Always return one of the strings in `legal`, and do so in time."
     if seats == 1:
