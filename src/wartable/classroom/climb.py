@@ -126,15 +126,18 @@ class Climb:
         is_cut_short = self.stopped and not attempt.is_over
         self._done += not is_cut_short and (attempt.is_over or one.number == self._games)
 
+    def goals(self) -> list[dict[str, Any]]:
+        return [_goal(one, place < self._done) for place, one in enumerate(self.attempts)]
+
     def report(self) -> dict[str, Any]:
-        """As JSON data, at any point of the run. docs/grading.md describes it."""
+        """As JSON data, at any point of the run. docs/bots.md describes it."""
         is_whole = self._done == len(self.attempts)
         has_mark = is_whole and not self.has_own_rules
         missed = [one.goal.name for one in self.finished if not one.is_met]
         return {
             "game": self.game.name,
             "rubric_rules": not self.has_own_rules,
-            "goals": [_goal(one, place < self._done) for place, one in enumerate(self.attempts)],
+            "goals": self.goals(),
             "mark": total([one.points for one in self.attempts]) if has_mark else None,
             "out_of": self.rubric.points,
             "next_goal": missed[0] if missed else None,

@@ -1,15 +1,18 @@
-"""Tries a bot out for its author: checks it for faults, and plays it against each level."""
+"""Tries a bot out for its author: checks it for faults, and tells how it did at the goals."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rich.cells import cell_len
 
+from wartable.classroom.climb import GoalGame
+from wartable.classroom.goals import LOOKS
+from wartable.classroom.rubric import Rubric
 from wartable.engine.errors import printable
 from wartable.engine.game import Game
 from wartable.engine.options import Options
-from wartable.play.controllers import Forfeit, SimulatedController
-from wartable.play.loop import FinishedGame
+from wartable.play.controllers import Forfeit
 from wartable.play.series import YOUR_BOT, play_in_turn
 from wartable.programs.explanations import error_message, explained, fatal_trace
 from wartable.programs.player import ProgramController
@@ -18,6 +21,17 @@ from wartable.words import counted, listed
 
 NAME_COLUMN = 40  # at most, in a class's check
 OTHERS_SHOWN = 5
+ZEROS = {
+    "forfeited": "it forfeited",
+    "capped": "it had not finished when the turns ran out",
+    "died": "it died",
+    "lost": "it lost",
+    "finished": "it finished with nothing",
+}
+STOPS = {
+    "forfeited": "The run stopped at a forfeit. Fix that first.",
+    "capped": "The run stopped, because most games never ended. Does your bot repeat its moves?",
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,18 @@ class CheckResult:
     result: str  # if it has no fault
     forfeit: Forfeit | None = None
     where: str = ""
+    games: int = 0  # with the one that it forfeited
+
+    def data(self) -> dict[str, Any]:
+        program = self.program
+        return {
+            "name": program.name,
+            "id": program.student.id if program.student else "",
+            "file": program.entry,
+            "other_files": list(program.other_entries),
+            "games": self.games,
+            "forfeit": forfeit_data(program.name, self.forfeit),
+        }
 
     def report(self) -> str:
         lines = [f"{self.program.name} {self.result}."]
@@ -43,6 +69,12 @@ class CheckResult:
         error = error[:120].removesuffix(".")
         told = f"{self.forfeit.reason}: {error}" if error else self.forfeit.reason
         return f"FAULT  {entry}{printable(told)}.{others}"
+
+
+def forfeit_data(name: str, forfeit: Forfeit | None) -> dict[str, str] | None:
+    if forfeit is None:
+        return None
+    return {"reason": forfeit.reason, "explanation": "\n".join(explained(name, forfeit))}
 
 
 def which_file(program: Program) -> list[str]:
@@ -68,12 +100,14 @@ def check(program: Program, game: Game, options: Options, seed: int, games: int)
         seat, played = play_in_turn(player, YOUR_BOT, "random", game, options, seed, number)
         if played.forfeit:
             where = f"In game {number + 1}, in seat {seat}, after {counted(played.moves, 'move')}:"
-            return CheckResult(program, "", played.forfeit, where if program.command else "")
+            where = where if program.command else ""
+            return CheckResult(program, "", played.forfeit, where, number + 1)
         wins, score = wins + (played.outcome.winner == seat), score + played.scores[seat]
     is_alone = game.rules_for(options).seats == 1
     result = f"scored {score / games:,.1f} on average" if is_alone else f"won {wins} against random"
     many = counted(games, "game")
-    return CheckResult(program, f"played {many} of {game.title} without a fault, and {result}")
+    told = f"played {many} of {game.title} without a fault, and {result}"
+    return CheckResult(program, told, games=games)
 
 
 def labels(programs: Sequence[Program]) -> list[str]:
@@ -89,79 +123,50 @@ def label(program: Program) -> str:
     return program.name.removesuffix(number) + number
 
 
-@dataclass(frozen=True)
-class PracticeGame:
-    title: str
-    seat: int
-    played: FinishedGame
-    level: int = 0  # from the easiest
-
-    @property
-    def has_won(self) -> bool:
-        return self.played.outcome.winner == self.seat
-
-    @property
-    def has_lost(self) -> bool:
-        return self.played.outcome.winner not in (None, self.seat)
-
-    def merit(self) -> tuple[int, ...]:
-        """Lower is worse: a forfeit, then a loss to an easier level, by more, or sooner."""
-        scores = self.played.scores
-        lead = scores.pop(self.seat) - max(scores, default=0)
-        if self.played.forfeit:
-            return (-2,)
-        if not scores:
-            return 0, lead
-        level = -self.level if self.has_won else self.level
-        return self.has_won - self.has_lost, level, lead, self.played.moves
+def merit(one: GoalGame, rubric: Rubric) -> tuple[int, ...]:
+    """Lower is worse: a forfeit, then a loss at an earlier goal, by more, or sooner."""
+    if one.played.forfeit:
+        return (-2,)
+    scores = one.played.scores
+    lead = scores.pop(one.seat) - max(scores, default=0)
+    if not scores:
+        return 0, lead
+    place = rubric.goals.index(one.attempt.goal)
+    result = 1 if one.has_won else 0 if one.played.outcome.winner is None else -1
+    return result, -place if one.has_won else place, lead, one.played.moves
 
 
-class Practice:
-    """Every level gets the same seeds. The first forfeit ends it."""
+def goal_lines(goal: dict[str, Any]) -> str:
+    """One of the `goals` of a climb's report."""
+    verdict = ("met" if goal["met"] else "missed") + "?" * goal["borderline"]
+    points = f"{goal['points']} of {counted(goal['out_of'], 'point')}"
+    return f"{verdict:8}{goal['name']} ({points})\n{'':8}{goal['requirement']}. {goal['result']}."
 
-    def __init__(self, program: Program, game: Game, options: Options, seed: int) -> None:
-        self._program = program
-        self._game = game
-        self._terms = (game, options, seed)
-        self._is_alone = game.rules_for(options).seats == 1
-        self.worst: PracticeGame | None = None
 
-    def play(self, games: int) -> Iterator[str]:
-        """A line of results as each level is finished."""
-        lines = self._alone(games) if self._is_alone else self._against_levels(games)
-        for line in lines:
-            if self.worst and self.worst.played.forfeit:
-                return
-            yield line
-
-    def _against_levels(self, games: int) -> Iterator[str]:
-        for place, (level, rival) in enumerate(self._game.levels.items()):
-            results = [(one.has_won, one.has_lost) for one in self._series(games, rival, place)]
-            won, lost = map(sum, zip(*results, strict=True))
-            drew = f", drew {games - won - lost}" if won + lost < games else ""
-            yield f"Against {f'{level} ({rival}):':22}won {won}{drew} and lost {lost}"
-
-    def _alone(self, games: int) -> Iterator[str]:
-        total = sum(one.played.scores[0] for one in self._series(games, "", 0))
-        yield f"Mean scores over the same {counted(games, 'game')}:"
-        yield _row("your bot", total / games)
-        for level, name in self._game.levels.items():
-            total = sum(
-                play_in_turn(SimulatedController(name), name, "", *self._terms, number)[1].scores[0]
-                for number in range(games)
-            )
-            yield _row(f"{level} ({name})", total / games)
-
-    def _series(self, games: int, rival: str, level: int) -> Iterator[PracticeGame]:
-        for number in range(games):
-            player = ProgramController(self._program, number)
-            seat, played = play_in_turn(player, YOUR_BOT, rival, *self._terms, number)
-            title = f"game {number + 1}" + (f" against {rival}" if rival else "")
-            one = PracticeGame(title, seat, played, level)
-            self.worst = min(self.worst or one, one, key=PracticeGame.merit)
-            yield one
-            if played.forfeit:
-                return
+def closing_lines(report: dict[str, Any]) -> Iterator[str]:
+    """What follows the goals: the scores, the mark and the next thing to do."""
+    if scores := report["scores"]:
+        yield f"\nMean scores over the same {counted(scores['games'], 'game')}:"
+        yield _row("your bot", scores["mean"])
+        for one in scores["levels"]:
+            yield _row(f"{one['level']} ({one['player']})", one["mean"])
+    for reason, games in report["zeros"].items():
+        yield f"It scored 0 in {games} of {counted(report['games'], 'game')}: {ZEROS[reason]}."
+    yield ""
+    unsure = [goal for goal in report["goals"] if goal["borderline"]]
+    if unsure:
+        more = any(goal["games"] < LOOKS[-1] for goal in unsure)
+        advice = f" To play as many games as grading does, add --games {LOOKS[-1]}." * more
+        yield f"? means that other games might give the other verdict.{advice}"
+    if report["mark"] is not None:
+        yield f"Your bot is heading for a mark of {report['mark']} out of {report['out_of']}."
+    elif not report["rubric_rules"]:
+        yield "These are not the rubric's rules, so there is no mark."
+    if report["stopped"]:
+        yield STOPS[report["stopped"]]
+    for goal in report["goals"]:
+        if goal["name"] == report["next_goal"]:
+            yield f"Next goal: {goal['name']}. {goal['hint']}".strip()
 
 
 def _row(who: str, score: float) -> str:

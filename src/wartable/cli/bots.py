@@ -1,6 +1,8 @@
 """The commands for outside bots and their tournaments."""
 
+import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +16,7 @@ from wartable.engine.registry import all_games, find_game
 from wartable.engine.seeds import checked_seed
 
 if TYPE_CHECKING:
+    from wartable.classroom.climb import Climb, GoalGame
     from wartable.play.loop import FinishedGame
     from wartable.programs.program import Limits, Program
     from wartable.runs.pool import WorkerPool
@@ -132,6 +135,7 @@ def check(
     games: flags.Games = 10,
     seed: flags.SeedText = "1",
     debug: Debug = False,
+    as_json: flags.AsJson = False,
 ) -> None:
     """Check that a bot plays without errors.
 
@@ -149,18 +153,23 @@ def check(
     if command is not None and not roster.is_class(Path(command)):
         if corrections.entries or corrections.replacements or corrections.withdrawn:
             raise BadInput("--entry, --replace and --withdraw are for a class. Give it to --bots.")
-        checked = practice.check(_one_bot("The bot", command, limits, debug), *terms)
-        _say(checked.report())
+        checked = practice.check(_one_bot("The bot", command, limits, debug, as_json), *terms)
+        data = {"game": settings.game.name, "bots": [checked.data()]}
+        _say(json.dumps(data, indent=2) if as_json else checked.report())
         raise typer.Exit(1 if checked.forfeit else 0)
     if debug:
         raise BadInput("--debug works with one bot at a time. Give that bot's file or folder.")
     classes = folders or [Path(command or "")]
     programs = list(discovery.entrants((), classes, limits, corrections).checked().values())
-    faults = 0
+    results = []
     for program, label in zip(programs, practice.labels(programs), strict=True):
-        checked = practice.check(program, *terms)
-        faults += checked.forfeit is not None
-        _say(f"{label}  {checked.line()}")
+        results.append(practice.check(program, *terms))
+        if not as_json:
+            _say(f"{label}  {results[-1].line()}")
+    if as_json:
+        data = {"game": settings.game.name, "bots": [one.data() for one in results]}
+        _say(json.dumps(data, indent=2))
+    faults = sum(one.forfeit is not None for one in results)
     print(f"{len(programs) - faults} of {len(programs)} played without a fault.", file=sys.stderr)
     if any(program.other_entries for program in programs):
         print('To run another of a student\'s files, add --entry "NAME=FILE".', file=sys.stderr)
@@ -182,49 +191,84 @@ def try_out(
             metavar="N",
             min=1,
             max=1 << 32,
-            help="How many games to play against each level.",
+            help="The most games to play for each goal. Fewer are played once the result is clear.",
         ),
-    ] = 10,
+    ] = 100,
+    rubric_file: Annotated[
+        Path | None,
+        typer.Option("--rubric", metavar="FILE", help="Use your teacher's rules and goals."),
+    ] = None,
     seed: flags.SeedText = "1",
     debug: Debug = False,
     record: Annotated[
         Path | None,
         typer.Option("--record", metavar="FILE", help="Save the worst game to this file."),
     ] = None,
+    as_json: flags.AsJson = False,
 ) -> None:
-    """See how strong a bot is, and watch its worst game.
+    """See the mark that a bot is heading for, and watch its worst game.
 
-    The bot plays against the easy, medium and hard built-in bots.
+    The bot plays for the same goals as in `wartable grade`, and by the same rules. You may choose
+    other rules for practice, but then there is no mark.
     """
-    from wartable.classroom.practice import Practice, which_file
+    from wartable.classroom import practice
+    from wartable.classroom.climb import Climb
+    from wartable.classroom.rubric import load_rubric
     from wartable.engine.outputs import RECORD
     from wartable.engine.saves import dumps
     from wartable.programs.explanations import explained
+    from wartable.programs.player import ProgramController
     from wartable.runs.report import check_writable, write
 
     check_writable(record, RECORD)
     record = record and record.absolute()  # a debugged bot changes the working folder
-    options, number = settings.options(), checked_seed(seed)
-    program = _one_bot("Your bot", command, limits, debug)
-    for line in which_file(program):
+    game, number = settings.game, checked_seed(seed)
+    rubric = load_rubric(game, rubric_file)
+    has_rules = settings.preset or settings.rules or settings.changes or settings.files
+    options = settings.options() if has_rules else None
+    program = _one_bot("Your bot", command, limits, debug, as_json)
+    for line in () if as_json else practice.which_file(program):
         _say(line)
-    practice = Practice(program, settings.game, options, number)
-    for line in practice.play(games):
-        _say(line)
-    assert practice.worst
-    played, title = practice.worst.played, practice.worst.title
-    told = list(explained("Your bot", played.forfeit)) if played.forfeit else []
-    _say("\n".join([f"\nIts worst result was {title}.", *told]))
+    climb = Climb(partial(ProgramController, program), game, rubric, number, games, options)
+    worst = _worst_game(climb, is_told=not as_json, is_counted=not debug and sys.stderr.isatty())
+    played, report = worst.played, climb.report()
     if record:
         write(record, dumps(played.match), RECORD)
-    if played.moves:
-        _watch(played, f"Your bot's worst result: {title}.", "".join(told[:1]))
+    if as_json:
+        forfeit = practice.forfeit_data("Your bot", played.forfeit)
+        _say(json.dumps(report | {"file": program.entry, "forfeit": forfeit}, indent=2))
+    else:
+        told = list(explained("Your bot", played.forfeit)) if played.forfeit else []
+        closing = [*practice.closing_lines(report), f"\nIts worst result was {worst.title}.", *told]
+        _say("\n".join(closing).removeprefix("" if climb.finished else "\n"))
+        if played.moves:
+            _watch(played, f"Your bot's worst result: {worst.title}.", "".join(told[:1]))
     raise typer.Exit(1 if played.forfeit else 0)
 
 
-def _one_bot(name: str, command: str, limits: "Limits", debug: bool) -> "Program":
+def _worst_game(climb: "Climb", is_told: bool, is_counted: bool) -> "GoalGame":
+    """Plays the climb, and tells each goal's verdict as soon as it has one."""
+    from wartable.classroom.practice import goal_lines, merit
+
+    worst, told = None, 0
+    for one in climb.play():
+        worst = min(worst or one, one, key=lambda played: merit(played, climb.rubric))
+        is_between_goals = len(climb.finished) > told or climb.stopped
+        if is_counted:
+            count = "" if is_between_goals else f"Goal {told + 1}, game {one.number}"
+            print(f"\r{count:20}\r", end="", file=sys.stderr, flush=True)
+        if is_told and len(climb.finished) > told:
+            _say(goal_lines(climb.goals()[told]))
+        told = len(climb.finished)
+    assert worst
+    return worst
+
+
+def _one_bot(name: str, command: str, limits: "Limits", debug: bool, as_json: bool) -> "Program":
     from wartable.submissions.discovery import named
 
+    if debug and as_json:
+        raise BadInput("The debugger writes to the screen, so give --debug or --json, not both.")
     program = named(name, command, limits)
     if not debug:
         return program
