@@ -1,6 +1,7 @@
 """Reads a whole class: a folder or a zip of bots, or a platform's export."""
 
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -27,6 +28,8 @@ from wartable.submissions.scripts import script_name
 
 MOST_BOTS = 500
 NAME_LENGTH = 100
+
+_EDITOR_FILE = re.compile(r"(Data|\w*View)(\$\w+)?\.(java|class)")
 
 T = TypeVar("T")
 
@@ -210,6 +213,8 @@ def _in_place(folder: Path, opened: ExitStack) -> list[_Entrant]:
     paths = sorted(one for one in folder.iterdir() if not one.name.startswith((".", "__")))
     names = [readable(path.name) for path in paths]
     for path, name in zip(paths, names, strict=True):
+        if _is_for_editor(name, (one.name for one in path.glob("*"))):
+            continue
         make = partial(_of_path, path, folder)
         if _is_export_zip(path):
             entrants += _packed(_unwrapped(opened.enter_context(archives.members_of(path))), path)
@@ -220,6 +225,13 @@ def _in_place(folder: Path, opened: ExitStack) -> list[_Entrant]:
         else:
             _leave_out(name)
     return entrants
+
+
+def _is_for_editor(folder: str, files: Iterable[str]) -> bool:
+    """The folder that `bot new` leaves beside a Java bot is not another student."""
+    return folder == "wartable" and all(
+        _EDITOR_FILE.fullmatch(one) or is_clutter(one) for one in files
+    )
 
 
 def _stem_of_script(name: str, names: Iterable[str]) -> str | None:
@@ -258,6 +270,8 @@ def _packed(members: list[Member], path: Path) -> list[_Entrant]:
     for name, files in sorted(others.items()):
         if name == "..":
             raise BadInput(f"{printable(str(path))} has a file that would be unpacked outside it.")
+        if _is_for_editor(name, (one.parts[-1] for one in files if one.read)):
+            continue
         if any(len(one.parts) > 1 or not one.read for one in files):
             inside = [replace(one, parts=one.parts[1:]) for one in files if one.parts[1:]]
             entrants.append(_Entrant(name, name, partial(make, inside)))
