@@ -1,4 +1,4 @@
-"""A student's own loop: a starter for a game, and trying a bot against the goals."""
+"""A student's own loop: trying a bot against the goals."""
 
 import json
 import shutil
@@ -13,26 +13,6 @@ from wartable.classroom.rubric import load_rubric
 from wartable.engine.registry import all_games, find_game
 
 SMALL = ("battleship", "--set", "size=5", "--set", "fleet=3,2")
-
-
-@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
-@pytest.mark.parametrize(("file", "needs"), [("a.py", None), ("A.java", "java"), ("a.js", "node")])
-def test_a_games_starter_reads_its_view_and_plays(game, file, needs):
-    if needs and not shutil.which(needs):
-        pytest.skip(f"{needs} is not installed")
-    assert f"bot try {game.name} {file}" in piped("bot", "new", file, "--game", game.name).out
-    assert all(f'"{key}":' in Path(file).read_text() for key in wartable.new(game.name).view(0))
-    for preset in ["standard"] if needs else game.all_presets:
-        flags = ("--preset", preset, "--games", 2, "--set", "max_turns=150", "--move-timeout", 20)
-        ran = piped("bot", "check", game.name, file, *flags)
-        assert ran.status == 0, ran.out + ran.err
-
-
-def test_a_game_with_no_starter_gets_the_general_one_with_its_own_view(monkeypatch):
-    tally.install(monkeypatch, "FIRST")
-    piped("bot", "new", "tally")
-    assert '#   "points":' in Path("tally.py").read_text()
-    assert piped("bot", "check", "tally", "tally.py").status == 0
 
 
 def tried(*arguments):

@@ -1,4 +1,4 @@
-"""Outside bots: the protocol, the starters, and every way of being a bad one."""
+"""Outside bots: the protocol, and every way of being a bad one."""
 
 import json
 import os
@@ -23,17 +23,13 @@ HELLO = "import sys, time\ninput()\nprint('{\"protocol\": 1}', flush=True)\n"
 SAMPLE = Path(__file__).parents[1] / "samples" / "bot-protocol-1.jsonl"
 
 
-@pytest.mark.parametrize(
-    ("language", "needs"), [("python", None), ("java", "java"), ("javascript", "node")]
-)
-def test_each_starter_really_plays(language, needs):
-    if needs and not shutil.which(needs):
+@pytest.mark.parametrize(("file", "needs"), [("Bot.java", "java"), ("bot.js", "node")])
+def test_a_program_that_speaks_the_protocol_plays(file, needs):
+    if not shutil.which(needs):
         pytest.skip(f"{needs} is not installed")
-    file = piped("bot", "new", "mine", "--language", language).out.split()[-1]
-    for game in ("battleship", "dungeon"):
-        ran = piped("bot", "check", game, file, "--games", 2)
-        assert (ran.status, "without a fault" in ran.out) == (0, True), ran.out
-    assert "File exists" in piped("bot", "new", file).err
+    shutil.copy(SAMPLE.with_name("protocol-bots") / file, file)
+    ran = piped("bot", "check", "battleship", file, "--games", 2)
+    assert (ran.status, "without a fault" in ran.out) == (0, True), ran.out
 
 
 def test_the_protocol_is_as_in_its_stored_sample_and_holds_no_secret():
@@ -134,13 +130,6 @@ def test_a_crash_between_games_is_shown_with_the_game_that_it_loses():
     assert forfeit_in_game(0) is None
     wait_until(Path("gone").exists)
     assert forfeit_in_game(1).reason.endswith("after ZeroDivisionError at line 7 of late.py")
-
-
-def test_a_starter_is_not_written_in_python_for_a_javascript_name():
-    assert "ends in .js" in piped("bot", "new", "mine.mjs").err
-    assert not list(Path().glob("mine*"))
-    piped("bot", "new", "mine.mjs", "--language", "javascript")
-    assert Path("mine.mjs.js").exists()
 
 
 def test_a_bot_that_never_reads_cannot_block_the_referee():

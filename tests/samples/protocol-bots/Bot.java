@@ -1,4 +1,4 @@
-// A Wartable bot, for Java 11 or newer. Try it with: wartable bot try GAME THIS_FILE
+// A bot that speaks the protocol itself.
 // Only answers may go to System.out. For notes, use System.err.
 
 import java.io.*;

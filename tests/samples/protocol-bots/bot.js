@@ -1,4 +1,4 @@
-// A Wartable bot. Try it with: wartable bot try GAME THIS_FILE
+// A bot that speaks the protocol itself.
 // Only answers may go to stdout. For notes, use console.error.
 
 // Return one of the strings in `legal`. `view` is all that your seat can see, `events` is what
