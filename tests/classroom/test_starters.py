@@ -12,6 +12,8 @@ from support.commands import piped
 from wartable.classroom.copies import copy_flags
 from wartable.classroom.starter import starter_text
 from wartable.engine.registry import all_games, find_game
+from wartable.play.series import YOUR_BOT, play_in_turn
+from wartable.programs.player import ProgramController
 from wartable.submissions.discovery import Limits, named
 
 each_game = pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
@@ -46,6 +48,16 @@ def assert_plays(game, bot, *flags):
     assert ran.status == 0, ran.out + ran.err
 
 
+def moves_of(program, game):
+    for preset in game.all_presets.values():
+        for number in range(2):
+            options = game.options(**preset.changes, max_turns=150)
+            player = ProgramController(program, number)
+            _, played = play_in_turn(player, YOUR_BOT, "random", game, options, 1, number)
+            assert played.forfeit is None, played.forfeit.stderr
+            yield played.match.to_record().actions
+
+
 @each_game
 def test_the_python_starter_plays_every_preset(game):
     assert f"bot try {game.name} a.py" in piped("bot", "new", "a.py", "--game", game.name).out
@@ -57,9 +69,6 @@ def test_the_python_starter_plays_every_preset(game):
 @needs_node
 @each_game
 def test_the_three_starters_are_short_and_make_the_same_moves(game):
-    from wartable.classroom.practice import YOUR_BOT, play_in_turn
-    from wartable.programs.player import ProgramController
-
     played = []
     for file, changes in COUNTING.items():
         text = starter_text(Path(file), game)
@@ -68,7 +77,7 @@ def test_the_three_starters_are_short_and_make_the_same_moves(game):
             assert old in text
             text = text.replace(old, new)
         Path(file).write_text(text)
-        played.append(moves_of(named("a", file, Limits(20, 20)), game))
+        played.append(list(moves_of(named("a", file, Limits(20, 20)), game)))
     assert played[0] == played[1] == played[2]
 
 

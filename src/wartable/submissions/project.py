@@ -152,8 +152,11 @@ class Project:
     def is_support(self, file: Path) -> bool:
         """Whether it is a copy of a Java class of Wartable's, which `bot new` left for an editor."""
         source = self.read(file)
-        is_named_so = source.public_type == "Data" or source.public_type.endswith("View")
-        return source.package == "wartable" and is_named_so and not source.defines_entry
+        if not re.fullmatch(r"Data|\w*View", source.public_type or file.stem):
+            return False
+        is_in_place = file.parent.name == "wartable" and file.with_name("View.java") in self.files
+        can_play = source.has_choose or source.speaks_protocol
+        return (source.package == "wartable" or is_in_place) and not can_play
 
     @cached_property
     def _programs(self) -> set[Path]:
@@ -213,7 +216,7 @@ class Project:
         source = self.read(file)
         is_program = self.reads_stdin(file) and (source.speaks_protocol or not source.reads_stdin)
         if language(file) == JAVA:
-            return source.has_main or file in self._functions
+            return (source.has_main and not self.is_support(file)) or file in self._functions
         return source.defines_entry or is_program
 
     def is_test(self, file: Path) -> bool:
