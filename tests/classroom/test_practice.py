@@ -5,12 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import tally
 from support.commands import piped
 
 import wartable
 from wartable.classroom.rubric import load_rubric
-from wartable.engine.registry import all_games, find_game
+from wartable.engine.registry import find_game
 
 SMALL = ("battleship", "--set", "size=5", "--set", "fleet=3,2")
 

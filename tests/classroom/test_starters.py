@@ -13,6 +13,7 @@ from wartable.classroom.copies import copy_flags
 from wartable.classroom.starter import starter_text
 from wartable.engine.registry import all_games, find_game
 from wartable.play.series import YOUR_BOT, play_in_turn
+from wartable.programs import java
 from wartable.programs.player import ProgramController
 from wartable.submissions.discovery import Limits, named
 
@@ -82,9 +83,11 @@ def test_the_three_starters_are_short_and_make_the_same_moves(game):
 
 
 @pytest.mark.parametrize(
-    "file", ["a.py", pytest.param("A.java", marks=needs_java), pytest.param("a.mjs", marks=needs_node)]
+    "file",
+    ["a.py", pytest.param("A.java", marks=needs_java), pytest.param("a.mjs", marks=needs_node)],
 )
-def test_a_game_with_no_starter_gets_the_general_one(monkeypatch, file):
+def test_a_game_with_no_starter_gets_the_general_one(monkeypatch, request, file):
+    request.addfinalizer(java._host.cache_clear)  # it may be built without the five games
     tally.install(monkeypatch, "FIRST")
     piped("bot", "new", file, "--game", "tally")
     assert_plays("tally", file)

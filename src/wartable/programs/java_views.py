@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from functools import cache
 from pathlib import Path
 
 from wartable.engine.registry import all_games
@@ -42,7 +41,6 @@ private static <T> Map<String, T> readMap(Data data, Function<Object, T> read) {
 }"""
 
 
-@cache
 def java_sources() -> dict[str, str]:
     """Each file's text by its name, for every installed game that describes its view."""
     views = filter(None, map(described, all_games()))
