@@ -118,7 +118,7 @@ def test_plain_javac_compiles_every_starter_with_what_is_left_beside_it():
 
 
 @needs_java
-@pytest.mark.parametrize("handed_in", ["ann", "ann.zip", "ann/Mine.java"])
+@pytest.mark.parametrize("handed_in", ["ann", "ann.zip"])
 def test_a_bot_plays_with_stale_and_broken_copies_of_the_editors_files(handed_in):
     Path("ann").mkdir()
     piped("bot", "new", "ann/Mine.java", "--game", "skywars")

@@ -86,7 +86,7 @@ def test_the_reference_names_inner_fields_and_is_shown_with_the_rules():
     types = {field.path: field.type for field in reference(find_game("battleship"))}
     assert types["seas[i].marks"] == "string"
     assert types["seas[i].ships"] == "list of lists of strings, or None"
-    assert "seas[i].marks" in piped("rules", "battleship").out
+    assert "armies[i].units.soldiers_by_type" in piped("rules", "armies").out
 
 
 def test_a_game_with_no_description_has_a_reference_from_its_real_views(monkeypatch):

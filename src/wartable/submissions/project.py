@@ -150,7 +150,7 @@ class Project:
         return used[0].is_for_host and not any(one.speaks_protocol or one.greets for one in used)
 
     def is_support(self, file: Path) -> bool:
-        """Whether it is a copy of a Java class of Wartable's, which `bot new` left for an editor."""
+        """Whether it is a Java class of Wartable's, which `bot new` left for an editor."""
         source = self.read(file)
         if not re.fullmatch(r"Data|\w*View", source.public_type or file.stem):
             return False

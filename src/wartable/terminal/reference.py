@@ -50,10 +50,12 @@ def _options(game: Game) -> list[tuple[str, ...]]:
 
 
 def _view_section(game: Game) -> str:
-    fields = view_fields.reference(game)
-    columns = 3 if any(field.about for field in fields) else 2
-    rows = [(f"`{field.path}`", field.type, field.about)[:columns] for field in fields]
-    return _section("What a bot sees", ("Field of `view`", "Type", "Meaning")[:columns], rows)
+    """A list, because a table in a narrow terminal would cut the longer names short."""
+    lines = [
+        f"- `{field.path}` ({field.type}). {field.about}".rstrip()
+        for field in view_fields.reference(game)
+    ]
+    return "\n".join(["## What a bot sees", "", *(lines or ["Its `view` is empty."])])
 
 
 def _changes(changes: dict[str, object]) -> str:
