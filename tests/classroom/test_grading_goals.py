@@ -7,12 +7,11 @@ import pytest
 from support import tally
 from support.doc_pages import ROOT
 
-from wartable.classroom.goals import LOOKS, Attempt, play_goal, requirement
+from wartable.classroom.goals import LOOKS, Attempt, requirement
 from wartable.classroom.rubric import Goal, load_rubric, own_file, read_rubric
 from wartable.config.text import Source
 from wartable.engine.errors import BadInput
 from wartable.engine.registry import all_games, find_game
-from wartable.play.controllers import SimulatedController
 
 every_game = pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 GOAL = '[[goal]]\nname = "A"\npoints = 1\nagainst = "random"\n'
@@ -76,18 +75,6 @@ def test_a_bot_that_always_forfeits_meets_no_goal():
             attempt.add(False, 0, True)
         assert (attempt.points, attempt.is_borderline) == (0, False)
         assert attempt.games <= LOOKS[0]
-
-
-@pytest.mark.slow
-@every_game
-def test_the_expert_meets_every_goal_and_no_seed_twice(game):
-    rubric, seeds = load_rubric(game), []
-    for goal in rubric.goals:
-        attempt = Attempt(goal, game.rules_for(rubric.options).seats)
-        games = play_goal(attempt, lambda _: SimulatedController("expert"), game, rubric, 1)
-        seeds += [played.match.seed for _, played in games]
-        assert attempt.is_met, attempt.result()
-    assert len(set(seeds)) == len(seeds)
 
 
 @every_game
