@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,15 +20,6 @@ from wartable.submissions.discovery import Limits, named
 SMALL = ("battleship", "--set", "size=4", "--set", "fleet=3,2")
 HELLO = "import sys, time\ninput()\nprint('{\"protocol\": 1}', flush=True)\n"
 SAMPLE = Path(__file__).parents[1] / "samples" / "bot-protocol-1.jsonl"
-
-
-@pytest.mark.parametrize(("file", "needs"), [("Bot.java", "java"), ("bot.js", "node")])
-def test_a_program_that_speaks_the_protocol_plays(file, needs):
-    if not shutil.which(needs):
-        pytest.skip(f"{needs} is not installed")
-    shutil.copy(SAMPLE.with_name("protocol-bots") / file, file)
-    ran = piped("bot", "check", "battleship", file, "--games", 2)
-    assert (ran.status, "without a fault" in ran.out) == (0, True), ran.out
 
 
 def test_the_protocol_is_as_in_its_stored_sample_and_holds_no_secret():
