@@ -16,7 +16,14 @@ from wartable.engine.registry import all_games
 from wartable.play.controllers import LocalController
 
 every_game = pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
-later_goals = pytest.mark.parametrize("number", [2, 3, 4])
+later_goals = pytest.mark.parametrize(
+    ("game", "number"),
+    [
+        pytest.param(game, number, id=f"{game.name}-{number}")
+        for game in all_games()
+        for number in range(2, len(load_rubric(game).goals) + 1)
+    ],
+)
 
 
 def solution(game, number):
@@ -41,11 +48,11 @@ def attempted(game, player, number, games=None):
 def test_the_starter_meets_only_the_first_goal(game):
     climb = Climb(solution(game, 1), game, load_rubric(game))
     seeds = [one.played.match.seed for one in climb.play()]
-    assert [goal["met"] for goal in climb.goals()] == [True, False, False, False]
+    first, *later = [goal["met"] for goal in climb.goals()]
+    assert (first, set(later)) == (True, {False})
     assert len(set(seeds)) == len(seeds)
 
 
-@every_game
 @later_goals
 def test_a_hint_reaches_its_goal(game, number, calibrating):
     """In full, the whole 99% interval is above the goal. A few games show only a clear miss."""
@@ -54,7 +61,6 @@ def test_a_hint_reaches_its_goal(game, number, calibrating):
     assert attempt.ci95[0 if calibrating else 1] >= attempt.goal.target
 
 
-@every_game
 @later_goals
 def test_a_goal_needs_more_than_the_hint_before(game, number, calibrating):
     if not calibrating:
@@ -62,3 +68,12 @@ def test_a_goal_needs_more_than_the_hint_before(game, number, calibrating):
     attempt = attempted(game, solution(game, number - 1), number)
     print(game.name, number, "without its hint:", attempt.result())
     assert not attempt.is_met
+
+
+@every_game
+def test_the_last_solution_gets_full_marks(game, calibrating):
+    if not calibrating:
+        pytest.skip("takes hundreds of games")
+    rubric = load_rubric(game)
+    player = solution(game, len(rubric.goals))
+    assert all(attempted(game, player, number).is_met for number in range(1, len(rubric.goals)))

@@ -1,4 +1,4 @@
-"""A student's answers to Dungeon's goals. Each adds one hint to the one before."""
+"""A student's answers to Dungeon's goals. Each follows that goal's hint."""
 
 import heapq
 
@@ -8,6 +8,8 @@ STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 def route(view, wanted):
     """The fights on the way to the nearest wanted sign, and the first step. Fewer fights win."""
     rows, (x, y) = view["rows"], view["position"]
+    if not any(sign in "".join(rows) for sign in wanted):
+        return None
     queue, seen = [(0, 0, x - 1, y - 1, "")], {(x - 1, y - 1)}
     while queue:
         fights, steps, x, y, first = heapq.heappop(queue)
@@ -24,17 +26,13 @@ def route(view, wanted):
     return None
 
 
-def play(view, legal, is_fit, opens_exit=False):
+def play(view, legal, is_fit):
     if view["phase"] == "fighting":
         is_in_danger = view["player"]["health"] <= 2 * view["enemy"]["damage"]
         return "drink" if is_in_danger and "drink" in legal else "attack"
     found = route(view, "G#")
     if not found or found[0]:  # nothing more is free
-        way_out = route(view, "F")
-        if is_fit and not (opens_exit and way_out and way_out[0]):
-            found = found or route(view, "E") or way_out
-        else:
-            found = way_out or found
+        found = (is_fit and (found or route(view, "E"))) or route(view, "F") or found
     way = found[1]
     if view["phase"] == "walking":
         return way
@@ -44,15 +42,8 @@ def play(view, legal, is_fit, opens_exit=False):
 
 
 def goal2(view, legal):
-    return play(view, legal, is_fit=True)
+    return play(view, legal, is_fit=view["player"]["potions"] > 3)
 
 
 def goal3(view, legal):
     return play(view, legal, is_fit=view["player"]["potions"] > 0)
-
-
-def goal4(view, legal):
-    me = view["player"]
-    blows = 1500 / (me["damage"] - 20)  # to kill the strongest enemy, who drinks a potion
-    cost = blows * (50 - me["armour"])
-    return play(view, legal, me["health"] + 500 * me["potions"] > cost, opens_exit=True)
