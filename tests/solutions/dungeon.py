@@ -42,7 +42,7 @@ def play(view, legal, is_fit):
 
 
 def goal2(view, legal):
-    return play(view, legal, is_fit=view["player"]["potions"] > 3)
+    return play(view, legal, is_fit=view["player"]["potions"] > 2)
 
 
 def goal3(view, legal):
