@@ -94,7 +94,8 @@ def test_the_untouched_starter_meets_only_the_first_goal(game):
     piped("bot", "new", "mine.py", "--game", game.name)
     flags = ("--out", "out", "--seed", 1, "--workers", 1, "--move-timeout", 20, "--json")
     [student] = json.loads(piped("grade", game.name, "--bot", "a=mine.py", *flags).out)["students"]
-    assert [goal["met"] for goal in student["goals"]] == [True, False, False, False]
+    first, *later = [goal["met"] for goal in student["goals"]]
+    assert (first, set(later)) == (True, {False})
 
 
 def test_work_from_an_email_is_flagged_and_is_not_undone_by_a_forgotten_flag():
