@@ -259,7 +259,7 @@ def rules(
         bool, typer.Option("--markdown", help="Print the page as Markdown.")
     ] = False,
 ) -> None:
-    """Show a game's rules, options, presets and players, and what a bot sees."""
+    """Show a game's rules, options and players, and what a bot sees."""
     from wartable.terminal.reference import print_reference
 
     print_reference(find_game(game), markdown)
