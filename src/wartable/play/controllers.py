@@ -1,5 +1,6 @@
 """The interface of every player that is not a person."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -65,6 +66,11 @@ class SimulatedController(Controller):
 
     def choose(self, match: Match) -> str:
         return match.ask_bot(self._bot, self._dice)
+
+
+def own_seed(match: Match, seat: int) -> int:
+    """A seed for a bot's own random numbers. It is too short to reveal the match's seed."""
+    return int.from_bytes(hashlib.sha256(f"bot {match.seed} {seat}".encode()).digest()[:4])
 
 
 def controllers_of(

@@ -4,12 +4,11 @@ from wartable.engine.contract import Event
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.match import Match
 from wartable.engine.steps import Step
-from wartable.play.controllers import Controller, Forfeit
+from wartable.play.controllers import Controller, Forfeit, own_seed
 from wartable.programs.explanations import advice_for, error_and_place, fatal_trace, without_folder
 from wartable.programs.pool import CLIENTS
 from wartable.programs.process import STDERR_KEPT
 from wartable.programs.program import Program
-from wartable.programs.protocol import own_seed
 from wartable.programs.scratch import check_room
 
 

@@ -1,6 +1,5 @@
 """Wartable's side of the bot protocol, which docs/bots.md describes."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ import msgspec
 from wartable.engine.contract import Event
 from wartable.engine.errors import printable, quoted
 from wartable.engine.match import Match
-from wartable.play.controllers import Forfeit
+from wartable.play.controllers import Forfeit, own_seed
 from wartable.play.objections import advice_on_hang, illegal_answer
 from wartable.programs.explanations import fatal_trace, split_stack
 from wartable.programs.process import STDERR_KEPT, Process
@@ -36,11 +35,6 @@ def read_answer(line: bytes, field: str, example: str) -> Any:
             f"printed {printed} where a line such as {example} was due (notes belong on stderr)"
         )
     return answer[field]
-
-
-def own_seed(match: Match, seat: int) -> int:
-    """A seed for a bot's own random numbers. It is too short to reveal the match's seed."""
-    return int.from_bytes(hashlib.sha256(f"bot {match.seed} {seat}".encode()).digest()[:4])
 
 
 class BotClient:
