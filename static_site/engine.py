@@ -11,6 +11,7 @@ from typing import Any
 from starlette.types import Message
 
 from static_site import own_bot
+from static_site.bot_matches import SiteJobs
 from static_site.routes import routes
 from static_site.storage import BrowserRunner, Shelf
 from wartable.service.service import MatchService
@@ -28,9 +29,9 @@ class Engine:
         self._post = post
         self._inboxes: dict[int, asyncio.Queue[Message]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        runner, host = BrowserRunner(shelf), own_bot.BotHost(Path("/bot"), stopwatch)
-        bots = {own_bot.NAME: partial(own_bot.OwnBot, host)}
-        self.service = MatchService(MatchStore(Path("/saves")), time.time, runner, runner, bots)
+        host = own_bot.BotHost(Path("/bot"), stopwatch)
+        runner = BrowserRunner(shelf, partial(SiteJobs, host=host))
+        self.service = MatchService(MatchStore(Path("/saves")), time.time, runner, runner)
         self._application = Api(self.service, routes(runner, host)).application()
 
     def deliver(self, text: str) -> None:

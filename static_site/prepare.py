@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from static_site.bot_runs import task_of
 from wartable.classroom.starter import starter_text
 from wartable.config import text
 from wartable.engine.game import HUMAN, Game
@@ -24,9 +25,9 @@ from wartable.service.page import page_of
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compared with its source
 # Not anyio, which reads its own source.
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
-UNUSED = {"static", "idna", "bin"}  # folders
+UNUSED = {"static", "idna", "bin", "feedback"}  # folders
 UNUSED_PACKAGES = (  # of Wartable's own
-    *("classroom", "cli", "lab", "openspiel", "rl"),
+    *("cli", "lab", "openspiel", "rl"),
     *("submissions", "terminal", "testing", "tournaments"),
 )
 UNUSED_KINDS = (".pyi", ".c", ".h")
@@ -45,8 +46,10 @@ def prepare(packages: str, out: str) -> None:
     known = {
         "games": [describe(game) for game in games],
         "previews": {game.name: _previews(game) for game in games},
-        "starters": {game.name: starter_text(Path("bot.py"), game) for game in games},
     }
+    for game in games:
+        task = task_of(game) | {"starter": starter_text(Path("bot.py"), game)}
+        (folder / "site" / f"task-{game.name}.json").write_bytes(msgspec.json.encode(task))
     (folder / "site" / "known.json").write_bytes(msgspec.json.encode(known))
     _pack(Path(packages), folder / "site" / "packages.zip")
     _compile_standard_library(folder / "pyodide" / "python_stdlib.zip")

@@ -5,9 +5,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from static_site import watched_games
-from static_site.own_bot import BotHost, summary_of, try_out
+from static_site import bot_runs, watched_games
+from static_site.own_bot import BotHost
 from wartable.engine.advice import Odds
+from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps
 from wartable.service.jobs import JobRunner, MatchJobs
 
@@ -23,16 +24,26 @@ def routes(runner: JobRunner, host: BotHost) -> list[BaseRoute]:
         return Response(msgspec.json.encode(await runner.run(None, _odds, *job)))
 
     async def set_code(request: Request) -> Response:
-        host.codes = await request.json()
+        given = await request.json()
+        host.codes, host.hung = given["codes"], given["hung"]
         return JSONResponse({})
 
-    async def trial(request: Request) -> Response:
+    async def fault(request: Request) -> Response:
+        return JSONResponse(await runner.run(None, _fault, request.path_params["key"]))
+
+    run: bot_runs.Run | None = None
+
+    async def step(request: Request) -> Response:
+        """A request that has code begins a run."""
+        nonlocal run
         asked = await request.json()
-        host.codes[asked["game"]] = asked["code"]
-        so_far, rival = asked["so_far"], asked["rival"]
-        game = try_out(host, asked["game"], rival, len(so_far))
-        results = [*so_far, game["score"] if rival is None else int(bool(game["won"]))]
-        return JSONResponse(game | {"results": results, "summary": summary_of(results, not rival)})
+        if "code" in asked:
+            run = bot_runs.Run(host, find_game(asked["game"]), asked["preset"], asked["code"])
+        assert run is not None
+        return JSONResponse(run.step())
+
+    async def position(request: Request) -> Response:
+        return Response(bot_runs.position(**await request.json()))
 
     async def exhibit(request: Request) -> Response:
         game = await request.json()
@@ -49,7 +60,9 @@ def routes(runner: JobRunner, host: BotHost) -> list[BaseRoute]:
         Route("/api/matches/{key}/save", save),
         Route("/api/matches/{key}/odds", odds, methods=["POST"]),
         Route("/api/bot/code", set_code, methods=["POST"]),
-        Route("/api/bot/trial", trial, methods=["POST"]),
+        Route("/api/matches/{key}/fault", fault),
+        Route("/api/bot/step", step, methods=["POST"]),
+        Route("/api/bot/position", position, methods=["POST"]),
         Route("/api/bot/exhibit", exhibit, methods=["POST"]),
         Route("/api/bot/exhibit", delete_exhibits, methods=["DELETE"]),
         Route("/api/work", work),
@@ -58,6 +71,10 @@ def routes(runner: JobRunner, host: BotHost) -> list[BaseRoute]:
 
 def _record(jobs: MatchJobs, key: str) -> bytes:
     return dumps(jobs.session(key).match)
+
+
+def _fault(jobs: MatchJobs, key: str) -> object:
+    return jobs.session(key).notes.get("bot_fault")
 
 
 def _odds(jobs: MatchJobs, key: str, revision: int, seat: int, trials: int | None) -> Odds | None:

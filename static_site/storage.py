@@ -28,12 +28,14 @@ class Shelf(Protocol):
 
 
 class BrowserRunner:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, renew: Callable[[MatchJobs], MatchJobs]) -> None:
+        """`renew` makes jobs on the same store, with no match in memory."""
+        self._renew = renew
         self._shelf = shelf
         self._turn = asyncio.Lock()
 
     async def start(self, jobs: MatchJobs) -> None:
-        self._jobs = jobs
+        self._jobs = self._renew(jobs)
         self._database = jobs.store.database
 
     async def run(
@@ -57,7 +59,7 @@ class BrowserRunner:
                 if await self._shelf.store(path):
                     return answer
                 # The matches in memory have the move that was not stored.
-                self._jobs = MatchJobs(self._jobs.store, self._jobs.clock, self._jobs.bots.offered)
+                self._jobs = self._renew(self._jobs)
 
     def _changes(self) -> int:
         with self._database.transaction() as sql:

@@ -1,78 +1,89 @@
-/** Plays a bot against each built-in level, and shows the games as they finish. */
+/** Runs a bot at its goals, game by game, and remembers the results for the next run. */
 
-import { go } from "/static/host.js";
-import { request } from "/static/kit/api.js";
-import { button, figure, fill, h, titled } from "/static/kit/dom.js";
-import { toast } from "/static/kit/notify.js";
-import { thinking } from "./engines.js";
+import { recall, remember } from "/static/kit/storage.js";
+import { abandonStep, step } from "./bot-tester.js";
 
-const GAMES = 10; // against each level
+const KEPT = 4; // for each goal: this many good games, and as many poor ones
 
-/** @typedef {{seat: number, won: boolean, placing: number, score: number, forfeit: string, line: number | null, record: string, printed: Record<string, string>, results: number[], summary: string}} Trial */
+/** @typedef {{words: string, advice: string, output: string, line: number, source: string}} Fault */
+/** @typedef {{goal: number, title: string, seat: number, result: string, is_poor: boolean, why_zero: string | null, fault: Fault | null, record: string, asked: [number, string | null][], printed: Record<string, string>}} Trial */
+/** @typedef {{name: string, requirement: string, hint: string, out_of: number, points: number, met: boolean | null, borderline: boolean, result: string, games: number}} Goal */
+/** @typedef {{games: number, mean: number, levels: {level: string, player: string, mean: number}[]}} Scores */
+/** @typedef {{rubric_rules: boolean, goals: Goal[], mark: number | null, out_of: number, next_goal: string | null, stopped: string | null, games: number, zeros: Record<string, number>, scores: Scores | null}} Report */
+/** @typedef {{results: Record<string, string>, mark: number | null}} Earlier each goal's latest, by its name */
 
-/** One run. It lasts while its games are looked at, on other pages. */
+/** @type {Trials | null} */
+let running = null;
+
+/** One run. It goes on while other pages are looked at. */
 export class Trials {
-  element = h("div", { class: "stack" });
-  isRunning = true;
-  /** @type {Trial | null} the game that ended the run */
-  failure = null;
+  /** @type {Report | null} */
+  report = null;
+  /** @type {Trial[]} */
+  games = [];
+  /** @type {Fault | null} */
+  fault = null;
+  isStopped = false;
+  onChange = () => {};
 
-  /** @param {import("/static/types.js").Game} game @param {string} code */
-  constructor(game, code) {
+  /** @param {string} game @param {string} preset "" for the goals' rules @param {string} code */
+  constructor(game, preset, code) {
     this.game = game;
+    this.preset = preset;
     this.code = code;
+    this.place = `bot results ${game} ${preset}`;
+    /** @type {Earlier} */
+    this.earlier = JSON.parse(recall(this.place) ?? '{"results": {}, "mark": null}');
+  }
+
+  get isRunning() {
+    return running === this;
   }
 
   async run() {
-    const levels = this.game.seats > 1 ? Object.entries(this.game.levels) : [["", null]];
+    running?.stop();
+    running = this;
+    this.onChange();
+    /** @type {object} */
+    let asked = { game: this.game, preset: this.preset, code: this.code };
     try {
-      for (const [level, rival] of levels) await this.#playLevel(level ?? "", rival);
+      while (this.isRunning) {
+        const { game, report } = await step(asked);
+        if (!this.isRunning) return;
+        asked = {};
+        this.#note(game, report);
+        this.onChange();
+      }
     } catch (error) {
-      this.element.prepend(h("p", { class: "problem" }, /** @type {Error} */ (error).message));
+      if (!this.isRunning) return;
+      const words = /** @type {Error} */ (error).message;
+      this.fault = { words, advice: "", output: "", line: 0, source: "" };
+      running = null;
+      this.onChange();
     }
-    this.isRunning = false;
   }
 
-  /** @param {string} level @param {string | null} rival */
-  async #playLevel(level, rival) {
+  stop() {
     if (!this.isRunning) return;
-    const [summary, games] = [h("p", {}, "Playing…"), h("div", { class: "played" })];
-    const title = rival ? `${titled(level)} (${rival})` : "Alone";
-    this.element.append(h("section", { class: "trial" }, h("h2", {}, title), summary, games));
-    /** @type {number[]} */
-    let so_far = [];
-    while (this.isRunning && so_far.length < GAMES) {
-      const body = JSON.stringify({ game: this.game.name, code: this.code, rival, so_far });
-      const answer = await thinking.fetch("/api/bot/trial", { method: "POST", body });
-      if (!answer.ok) throw new Error("The game could not be played.");
-      /** @type {Trial} */
-      const trial = await answer.json();
-      so_far = trial.results;
-      fill(summary, trial.summary);
-      games.append(gameButton(trial, Boolean(rival)));
-      if (trial.forfeit) this.#fail(trial);
+    [running, this.isStopped] = [null, true];
+    abandonStep();
+    this.onChange();
+  }
+
+  /** @param {Trial | null} game @param {Report} report */
+  #note(game, report) {
+    this.report = report;
+    const results = { ...this.earlier.results };
+    for (const goal of report.goals) if (goal.met !== null) results[goal.name] = goal.result;
+    remember(this.place, JSON.stringify({ results, mark: report.mark ?? this.earlier.mark }));
+    if (!game) {
+      running = null;
+      return;
     }
-  }
-
-  /** A fault would only repeat, so the run ends at the first. @param {Trial} trial */
-  #fail(trial) {
-    [this.failure, this.isRunning] = [trial, false];
-    const output = Object.values(trial.printed).at(-1);
-    const words = h("p", { class: "problem" }, trial.forfeit);
-    this.element.prepend(words, output ? h("pre", { tabindex: 0 }, output) : "");
-  }
-}
-
-/** @param {Trial} trial @param {boolean} hasRival */
-function gameButton({ seat, won, placing, score, forfeit, record, printed }, hasRival) {
-  const watch = () =>
-    request("/api/bot/exhibit", { record, printed, forfeit }).then(
-      ({ key }) => go(`/replay/${key}?seat=${seat}`),
-      toast,
+    this.fault = game.fault;
+    const alike = this.games.filter(
+      (one) => one.goal === game.goal && one.is_poor === game.is_poor,
     );
-  const result = hasRival ? (won ? "Won" : placing > 1 ? "Lost" : "Drew") : figure(score);
-  return button(forfeit ? "Forfeit" : result, watch, {
-    title: "Watch this game",
-    class: (placing > 1 || Boolean(forfeit)) && "losses",
-  });
+    if (alike.length < KEPT || game.fault) this.games.push(game);
+  }
 }

@@ -68,14 +68,14 @@ export class Engine {
 
   /** @param {Record<string, any>} message */
   #receive(message) {
-    const { number, event, botSeconds, failure } = message;
+    const { number, event, botSeconds, key, failure } = message;
     if (event) {
       this.#listeners.get(number)?.(event);
       if (event.type === "end") this.#listeners.delete(number);
     } else if (botSeconds !== undefined) {
       clearTimeout(this.#watchdog);
       const endIt = () => {
-        this.onNews({ botHung: true });
+        this.onNews({ hungMatch: key });
         this.stop("Your bot would not stop, so Python was started again. Your code is kept.");
       };
       if (botSeconds) this.#watchdog = setTimeout(endIt, (botSeconds + GRACE_SECONDS) * 1000);

@@ -16,7 +16,7 @@ export const playing = new Engine((news) => {
     isSaved = news.isSaved;
     showUnsaved(!isSaved, downloadMatch);
   }
-  if (news.botHung) hungBots.now = true;
+  if (news.hungMatch) hungMatches.push(news.hungMatch);
 });
 
 /** Whether it is finished or not. @param {string} key */
@@ -26,8 +26,9 @@ export async function downloadMatch(key, file = "wartable.json") {
   else toast((await answer.json()).error);
 }
 
-/** After a hang, the bot's code is held back until it is run again. */
-export const hungBots = { now: false };
+/** The matches whose bot would not stop. There it forfeits, or it would hang again.
+ * @type {string[]} */
+export const hungMatches = [];
 
 export const thinking = new Engine(() => {});
 

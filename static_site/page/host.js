@@ -3,7 +3,7 @@
 import { button, h, icon } from "/static/kit/dom.js";
 import { whileOnPage } from "/static/kit/lifetime.js";
 import { savedCodes } from "./bot-code.js";
-import { adviser, hungBots, playing } from "./engines.js";
+import { adviser, hungMatches, playing } from "./engines.js";
 import { known } from "./known.js";
 import { WorkerSocket } from "./socket.js";
 import { warnUnlessKept } from "./your-work.js";
@@ -55,6 +55,7 @@ export async function ask(path, settings = {}) {
   const { signal } = whileOnPage();
   const answer = await knownAnswer(path, settings.body);
   if (answer) return new Response(JSON.stringify(answer));
+  if (settings.method === "POST" && !path.startsWith("/api/bot/")) sendCodes();
   return (SLOW.test(path) ? adviser() : playing).fetch(path, { ...settings, signal });
 }
 
@@ -67,11 +68,32 @@ async function knownAnswer(path, body) {
   return Object.values(changes).every(isEmpty) && (await known).previews[game]?.[preset];
 }
 
+/** Any new match may need them. */
+function sendCodes() {
+  const body = JSON.stringify({ codes: savedCodes(), hung: hungMatches });
+  playing.fetch("/api/bot/code", { method: "POST", body }).catch(() => {}); // what follows fails too
+}
+
 /** @param {string} path */
 export function connect(path) {
-  const body = JSON.stringify(hungBots.now ? {} : savedCodes());
-  playing.fetch("/api/bot/code", { method: "POST", body }).catch(() => {}); // the socket fails too
+  sendCodes();
   return new WorkerSocket(path);
+}
+
+/** @param {import("/static/types.js").Game[]} games */
+export function homeNotes(games) {
+  const links = games.flatMap(({ name, title }) => [
+    " · ",
+    h("a", { href: pageAddress(`/bot/${name}`), "aria-label": `A bot for ${title}` }, title),
+  ]);
+  return [h("p", {}, "Or write a bot in Python: ", ...links.slice(1))];
+}
+
+/** @param {string} key @param {string} game @param {string} why */
+export function faultLinks(key, game, why) {
+  const line = why.match(/(?<=line )\d+(?= of bot\.py)/g)?.at(-1);
+  const href = pageAddress(`/bot/${game}?match=${key}`);
+  return line ? [h("a", { href }, `Open line ${line} in the editor`)] : [];
 }
 
 /** @param {import("/static/types.js").Game} game */

@@ -51,9 +51,9 @@ function stopwatchFor(python) {
     set 0(_) {},
   };
   return {
-    start(/** @type {number} */ seconds) {
+    start(/** @type {number} */ seconds, /** @type {string} */ key) {
       deadline = performance.now() + seconds * 1000;
-      postMessage({ botSeconds: seconds });
+      postMessage({ botSeconds: seconds, key });
       python.setInterruptBuffer(/** @type {any} */ (buffer));
     },
     stop() {

@@ -36,10 +36,9 @@ def test_one_choose_works_everywhere(source, on_site):
     exec(source, names)
     Path("mine.py").write_text(source, "utf-8")
     host = on_site.BotHost(Path("site").absolute(), Mock())
-    host.codes["field"] = source
     program = named("it", "mine.py", Limits(start_seconds=60, move_seconds=60))
     assert match.bot_move(names["choose"]) == match.legal()[-1]
-    for player in (ProgramController(program), on_site.OwnBot(host)):
+    for player in (ProgramController(program), on_site.OwnBot(host, source)):
         player.begin(match, match.to_move)
         assert player.choose(match) == match.legal()[-1]
         player.stop()

@@ -32,6 +32,8 @@ class Notes(TypedDict, total=False):
     imported: bool  # it came from a record
     practice: bool  # the steps say so too, but a list of matches does not read them
     is_temporary: bool  # the static site deletes it when another is watched
+    bot_code: str  # on the static site, the player's own bot as it was when the match began
+    bot_fault: dict[str, Any]  # and how it failed
 
 
 class Session:

@@ -1,6 +1,6 @@
 /** The home page: the games, your matches, and a place to open a record. */
 
-import { go, linkObjection, pageAddress } from "./host.js";
+import { go, homeNotes, linkObjection, pageAddress } from "./host.js";
 import { artOf, request, upload } from "./kit/api.js";
 import { button, enable, figure, fill, h } from "./kit/dom.js";
 import { onLeave, whileOnPage } from "./kit/lifetime.js";
@@ -42,6 +42,7 @@ export async function open(main, games) {
     { class: "welcome" },
     h("h1", {}, "Take your seat"),
     h("p", {}, `Play alone, against the computer, or with ${friend}.`),
+    ...homeNotes(games),
   );
   const waiting = h("section", { class: "your-move stack", hidden: true });
   let shownWaiting = "";

@@ -70,6 +70,17 @@ export function gameLinks(_game) {
   return [];
 }
 
+/** More for the top of the home page. @param {Game[]} _games @returns {HTMLElement[]} */
+export function homeNotes(_games) {
+  return [];
+}
+
+/** Where to mend the fault that ended a match.
+ * @param {string} _key @param {string} _game @param {string} _why @returns {HTMLElement[]} */
+export function faultLinks(_key, _game, _why) {
+  return [];
+}
+
 /** More for a finished match. @param {string} _key @returns {HTMLElement[]} */
 export function matchLinks(_key) {
   return [];

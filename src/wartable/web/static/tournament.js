@@ -42,7 +42,7 @@ function leaderboard(standings) {
     ...[row.wins, row.draws, row.losses, row.forfeits].map(figure),
   ]);
   const heads = ["Rank", "Name", measure === "rating" ? "Rating" : "Mean score", "Likely range"];
-  return table([...heads, "Won", "Drew", "Lost", "Forfeits"], rows);
+  return table([...heads, "Won", "Drew", "Lost", "Forfeits"], rows, 1);
 }
 
 /** A row for each rival. @param {string} entrant */
@@ -60,7 +60,7 @@ async function gamesOf(entrant) {
     `${played.filter(({ ending }) => ending === "wins").length} of ${played.length}`,
     h("div", { class: "played" }, ...played.map(gameLink)),
   ]);
-  return table(["Against", "Won", "Games: choose one to watch it"], rows);
+  return table(["Against", "Won", "Games: choose one to watch it"], rows, 0);
 }
 
 /** @param {Line} line */
@@ -70,9 +70,12 @@ function gameLink({ number, seat, rivals, ending, score, forfeit }) {
   return h("a", { class: ending, href: `/results/${number}?seat=${seat}`, title }, result);
 }
 
-/** @param {string[]} heads @param {import("./kit/dom.js").Child[][]} rows */
-function table(heads, rows) {
+/** @param {string[]} heads @param {import("./kit/dom.js").Child[][]} rows
+ * @param {number} names the column that holds them */
+function table(heads, rows, names) {
   const head = h("tr", {}, ...heads.map((words) => h("th", { scope: "col" }, words)));
-  const body = rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))));
+  const body = rows.map((cells) =>
+    h("tr", {}, ...cells.map((cell, at) => h("td", { class: at === names && "name" }, cell))),
+  );
   return h("div", { class: "panel", tabindex: 0 }, h("table", {}, head, ...body));
 }

@@ -128,7 +128,8 @@ export class TypeAhead {
 /** False for a key in a field, a dialog or the log, and for the browser's own shortcuts.
  * @param {KeyboardEvent} event */
 function isForGame({ target, ctrlKey, metaKey, altKey }) {
-  const isElsewhere = target instanceof Element && target.closest("input, select, dialog, .log");
+  const others = "input, select, dialog, pre, .log, .editor";
+  const isElsewhere = target instanceof Element && target.closest(others);
   return !(isElsewhere || ctrlKey || metaKey || altKey);
 }
 

@@ -15,15 +15,35 @@ import { Tips } from "./tips.js";
 
 const LATEST_LENGTH = 95; // characters: two lines on a phone
 
+const nothing = async () => false;
+/** @type {MatchHandle} */
+export const WATCHING = {
+  live: false,
+  play: nothing,
+  takeBack: nothing,
+  readActions: async () => [],
+  onOdds: nothing,
+  onHint: nothing,
+  onPause: nothing,
+  recall: () => null,
+  remember: nothing,
+};
+
+/** The module that draws a game, once its styles are in the page.
+ * @param {Game} game @returns {Promise<ViewModule>} */
+export async function loadView(game) {
+  const address = fileAddress(fileOf(game, "view.js") ?? "/static/plain/plain.js");
+  const [module] = await Promise.all([import(address), loadLook(game)]);
+  return module;
+}
+
 /**
  * The screen fills the window, and every part has a place of its own, so nothing moves the board.
  * @param {HTMLElement} main @param {Game[]} games @param {string} name @param {MatchHandle} match
  */
 export async function buildStage(main, games, name, match) {
   const game = /** @type {Game} */ (games.find((one) => one.name === name));
-  const address = fileAddress(fileOf(game, "view.js") ?? "/static/plain/plain.js");
-  /** @type {[ViewModule, unknown]} */
-  const [module] = await Promise.all([import(address), loadLook(game)]);
+  const module = await loadView(game);
   if (!main.isConnected) await new Promise(() => {}); // another page has been opened meanwhile
 
   const status = h("p", { class: "status" });

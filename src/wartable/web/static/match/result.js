@@ -1,6 +1,6 @@
 /** The result of a match: who won and why, what to do next, and then its details. */
 
-import { pageAddress } from "../host.js";
+import { faultLinks, pageAddress } from "../host.js";
 import { request } from "../kit/api.js";
 import { button, figure, fill, h, svg } from "../kit/dom.js";
 import { announce, toast } from "../kit/notify.js";
@@ -52,6 +52,7 @@ export function resultSheet(key, frame, room, give) {
 
   const showResult = (/** @type {Result} */ result) => {
     fill(why, result.why);
+    why.after(...faultLinks(key, frame.game, result.why));
     const ladder = ladderPart(key, frame, result);
     if (ladder) {
       actions.before(ladder);

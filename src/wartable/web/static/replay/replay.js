@@ -7,28 +7,15 @@ import { button, enable, h, set } from "../kit/dom.js";
 import { shortcuts } from "../kit/input.js";
 import { onLeave } from "../kit/lifetime.js";
 import { toast } from "../kit/notify.js";
-import { buildStage, downloads } from "../kit/stage.js";
+import { buildStage, downloads, WATCHING } from "../kit/stage.js";
 import { MoveList } from "./moves.js";
 import { Review } from "./review.js";
 
-/** @import {Frame, Game, GameEvent, MatchHandle} from "../types.js" */
+/** @import {Frame, Game, GameEvent} from "../types.js" */
 /** @import {Moment} from "./review.js" */
 /** @typedef {Frame & {move: number, length: number, log?: GameEvent[], reader?: number}} Still */
 
 const PLAY_MILLISECONDS = 650;
-const nothing = async () => false;
-/** @type {MatchHandle} */
-const WATCHING = {
-  live: false,
-  play: nothing,
-  takeBack: nothing,
-  readActions: async () => [],
-  onOdds: nothing,
-  onHint: nothing,
-  onPause: nothing,
-  recall: () => null,
-  remember: nothing,
-};
 
 /** From the seat that the address names, or else from the reader's own.
  * @param {string} address @returns {Promise<Still>} */
