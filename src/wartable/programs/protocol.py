@@ -40,7 +40,7 @@ def read_answer(line: bytes, field: str, example: str) -> Any:
 class BotClient:
     """One outside bot, game after game. After a forfeit it must be stopped.
 
-    The host of a Python function answers every message, and may answer any with a `fault`.
+    The host of a function answers every message, and may answer any with a `fault`.
     """
 
     def __init__(self, program: Program) -> None:
