@@ -129,7 +129,7 @@ class Climb:
     def goals(self) -> list[dict[str, Any]]:
         return [_goal(one, place < self._done) for place, one in enumerate(self.attempts)]
 
-    def report(self) -> dict[str, Any]:
+    def report(self, with_scores: bool = True) -> dict[str, Any]:
         """As JSON data, at any point of the run. docs/bots.md describes it."""
         is_whole = self._done == len(self.attempts)
         has_mark = is_whole and not self.has_own_rules
@@ -144,20 +144,26 @@ class Climb:
             "stopped": self.stopped,
             "games": self.games,
             "zeros": dict(self._zeros),
-            "scores": self._scores if is_whole or self.stopped else None,
+            "scores": self._scores if with_scores and (is_whole or self.stopped) else None,
         }
 
     @cached_property
     def _scores(self) -> dict[str, Any] | None:
-        """A lone player's mean beside the levels', over the first games of the run."""
-        if not (games := len(self._first_scores)):
-            return None
-        terms = (self.game, self.rubric.options, self._seed, games)
-        levels = [
-            {"level": level, "player": name, "mean": _level_mean(name, *terms)}
-            for level, name in self.game.levels.items()
-        ]
-        return {"games": games, "mean": fmean(self._first_scores), "levels": levels}
+        return [None, *self.growing_scores()][-1]
+
+    def growing_scores(self) -> Iterator[dict[str, Any]]:
+        """A lone player's mean beside the levels', over one more of its first games each time."""
+        terms = (self.game, self.rubric.options, self._seed)
+        scores: dict[str, list[int]] = {name: [] for name in self.game.levels.values()}
+        for games in range(1, len(self._first_scores) + 1):
+            for name, own in scores.items():
+                _, played = play_in_turn(SimulatedController(name), name, "", *terms, games - 1)
+                own.append(played.scores[0])
+            levels = [
+                {"level": level, "player": name, "mean": fmean(scores[name])}
+                for level, name in self.game.levels.items()
+            ]
+            yield {"games": games, "mean": fmean(self._first_scores[:games]), "levels": levels}
 
 
 def _goal(attempt: Attempt, has_verdict: bool) -> dict[str, Any]:
@@ -175,10 +181,3 @@ def _goal(attempt: Attempt, has_verdict: bool) -> dict[str, Any]:
         "measured": attempt.measured if games else None,
         "games": games,
     }
-
-
-def _level_mean(name: str, game: Game, options: Options, seed: int, games: int) -> float:
-    return fmean(
-        play_in_turn(SimulatedController(name), name, "", game, options, seed, number)[1].scores[0]
-        for number in range(games)
-    )
