@@ -1,6 +1,7 @@
 """The bot page's runs at the goals, and the positions of their games."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
 
@@ -31,16 +32,23 @@ class Run:
         self._new_bot, self._code = partial(OwnBot, host, code), code
         options = Settings(game, preset).options() if preset else None
         self._climb = Climb(self._player, game, load_rubric(game), options=options)
-        self._games = self._climb.play()
+        self._steps = self._play()
 
     def _player(self, number: int) -> OwnBot:
         self._bot = self._new_bot()
         return self._bot
 
-    def step(self) -> dict[str, Any]:
-        """Once the run is over, the game is None."""
-        one = next(self._games, None)
-        return {"game": one and self._described(one), "report": self._climb.report()}
+    def step(self) -> dict[str, Any] | None:
+        """None once the run is over."""
+        return next(self._steps, None)
+
+    def _play(self) -> Iterator[dict[str, Any]]:
+        for one in self._climb.play():
+            report = self._climb.report(with_scores=False)
+            yield {"game": self._described(one), "report": report}
+        if self._climb.stopped != "forfeited":
+            for scores in self._climb.growing_scores():
+                yield {"game": None, "report": report | {"scores": scores}}
 
     def _described(self, one: GoalGame) -> dict[str, Any]:
         match, forfeit = one.played.match, one.played.forfeit

@@ -25,7 +25,7 @@ from wartable.service.page import page_of
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compared with its source
 # Not anyio, which reads its own source.
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
-UNUSED = {"static", "idna", "bin", "feedback"}  # folders
+UNUSED = {"static", "idna", "bin", "feedback", "java_host", "starters"}  # folders
 UNUSED_PACKAGES = (  # of Wartable's own
     *("cli", "lab", "openspiel", "rl"),
     *("submissions", "terminal", "testing", "tournaments"),

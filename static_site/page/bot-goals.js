@@ -5,7 +5,7 @@ import { button, counted, figure, fill, h, set, titled } from "/static/kit/dom.j
 /** @import {Fault, Goal, Report, Trial, Trials} from "./bot-trials.js" */
 
 const PRACTICE = "These rules are for practice. Goals count only on the goals' rules.";
-const CAPPED = "The run ended early: most games reached the limit of moves without an end.";
+const CAPPED = "The run stopped, because most games never ended. Does your bot repeat its moves?";
 
 /** Its buttons stay while the words change, so that a press during a run is never lost. */
 export class GoalList {
@@ -59,12 +59,12 @@ export function standing(trials) {
   if (!trials) return "Press Run to test your bot.";
   const { report, earlier } = trials;
   const games = counted(report?.games ?? 0, "game");
-  if (trials.isRunning) return report ? `Playing… ${games} so far.` : "Playing…";
   if (report?.mark != null) {
     const before = earlier.mark === null ? "" : ` Last time: ${earlier.mark}.`;
     return `Mark: ${report.mark} out of ${report.out_of}.${before}`;
   }
   if (report?.stopped === "capped") return CAPPED;
+  if (trials.isRunning) return report ? `Playing… ${games} so far.` : "Playing…";
   if (trials.fault) return "The run ended at a fault.";
   return trials.isStopped ? `Stopped after ${games}.` : `Played ${games}.`;
 }

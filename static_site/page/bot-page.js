@@ -21,7 +21,7 @@ import { workButton } from "./your-work.js";
 const UNSAVED =
   "Your code is not saved, because this browser's storage is full or blocked. Press Download to keep it.";
 const KEYS =
-  "Ctrl+Enter runs your bot. To leave the editor by keyboard, press Escape and then Tab.";
+  "Ctrl+Enter runs your bot. Escape and then Tab leaves the editor.";
 
 /** @type {Map<string, Trials>} the latest run of each game */
 const runs = new Map();
@@ -154,7 +154,6 @@ export async function open(main, games, name) {
     ),
   );
   viewer.showExample();
-  editor.scrollTo("def choose");
   const latest = runs.get(name);
   if (latest) latest.onChange = showRun;
   showRun();

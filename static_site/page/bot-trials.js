@@ -48,10 +48,11 @@ export class Trials {
     let asked = { game: this.game, preset: this.preset, code: this.code };
     try {
       while (this.isRunning) {
-        const { game, report } = await step(asked);
+        const news = await step(asked);
         if (!this.isRunning) return;
         asked = {};
-        this.#note(game, report);
+        if (news) this.#note(news.game, news.report);
+        else running = null;
         this.onChange();
       }
     } catch (error) {
@@ -76,10 +77,7 @@ export class Trials {
     const results = { ...this.earlier.results };
     for (const goal of report.goals) if (goal.met !== null) results[goal.name] = goal.result;
     remember(this.place, JSON.stringify({ results, mark: report.mark ?? this.earlier.mark }));
-    if (!game) {
-      running = null;
-      return;
-    }
+    if (!game) return;
     this.fault = game.fault;
     const alike = this.games.filter(
       (one) => one.goal === game.goal && one.is_poor === game.is_poor,

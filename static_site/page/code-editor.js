@@ -50,12 +50,6 @@ export function codeEditor(parent, doc, onChange) {
       isFollowing = false;
     },
 
-    /** Brings the first line with this text to the top. @param {string} text */
-    scrollTo(text) {
-      const at = Math.max(read().indexOf(text), 0);
-      view.dispatch({ effects: EditorView.scrollIntoView(at, { y: "start", yMargin: 60 }) });
-    },
-
     /** @param {number | null} number a line's, or null for none @param {string} message */
     blame(number, message = "") {
       if (!number || number > view.state.doc.lines)

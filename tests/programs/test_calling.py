@@ -9,6 +9,7 @@ import pytest
 import wartable
 from wartable.engine import calling
 from wartable.engine.registry import all_games
+from wartable.play.controllers import Forfeit
 from wartable.programs.player import ProgramController
 from wartable.programs.program import Limits
 from wartable.submissions.discovery import named
@@ -42,6 +43,23 @@ def test_one_choose_works_everywhere(source, on_site):
         player.begin(match, match.to_move)
         assert player.choose(match) == match.legal()[-1]
         player.stop()
+
+
+@pytest.mark.parametrize(
+    "line", ["return", "return 'Z9'", "return 1, 2", "1 / 0", "import sys; sys.exit()", "import no"]
+)
+def test_a_fault_reads_the_same_on_the_site_and_in_the_terminal(line, on_site):
+    match, source = wartable.new("field", seed=1), f"def choose():\n    {line}\n"
+    Path("bot.py").write_text(source, "utf-8")
+    host = on_site.BotHost(Path("site").absolute(), Mock())
+    program = named("it", "bot.py", Limits(start_seconds=60, move_seconds=60))
+    told = []
+    for player in (ProgramController(program), on_site.OwnBot(host, source)):
+        player.begin(match, match.to_move)
+        with pytest.raises(Forfeit) as caught:
+            player.choose(match)
+        told.append((caught.value.reason, caught.value.advice))
+    assert told[0] == told[1]
 
 
 @pytest.mark.parametrize("game", [game.name for game in all_games()])
