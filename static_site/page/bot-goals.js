@@ -2,7 +2,7 @@
 
 import { button, counted, figure, fill, h, set, titled } from "/static/kit/dom.js";
 
-/** @import {Fault, Goal, Report, Trial, Trials} from "./bot-trials.js" */
+/** @import {Earlier, Fault, Goal, Report, Trial, Trials} from "./bot-trials.js" */
 
 const PRACTICE = "These rules are for practice. Goals count only on the goals' rules.";
 const CAPPED = "The run stopped, because most games never ended. Does your bot repeat its moves?";
@@ -25,8 +25,9 @@ export class GoalList {
     fill(this.element, this.#top, this.#scores, this.#list);
   }
 
-  /** @param {Trials | undefined} trials @param {boolean} counts whether the rules are the goals' */
-  show(trials, counts) {
+  /** @param {Trials | undefined} trials @param {boolean} counts whether the rules are the goals'
+   * @param {Earlier} earlier */
+  show(trials, counts, earlier) {
     const report = trials?.report ?? this.blank;
     if (trials !== this.#trials || report.goals.length !== this.#list.children.length) {
       this.#buttons.clear();
@@ -34,10 +35,10 @@ export class GoalList {
       fill(this.#list, ...report.goals.map(row));
     }
     this.#trials = trials;
-    fill(this.#top, counts ? nextGoal(report) : h("p", { class: "next" }, PRACTICE));
+    fill(this.#top, counts ? nextGoal(report, earlier) : h("p", { class: "next" }, PRACTICE));
     const rows = [...this.#list.children];
     for (const [at, goal] of report.goals.entries())
-      fill(rows[at].children[0], ...goalWords(goal, counts, trials?.earlier.results[goal.name]));
+      fill(rows[at].children[0], ...goalWords(goal, counts, earlier.goals[goal.name]?.result));
     for (const trial of trials?.games ?? []) {
       if (this.#buttons.has(trial)) continue;
       const look = { title: `Watch ${trial.title}`, class: trial.is_poor && "losses" };
@@ -75,10 +76,10 @@ export function faultParts({ words, advice, output }) {
   return [h("p", { class: "problem" }, words), advice && h("p", {}, advice), output && text];
 }
 
-/** @param {Report} report */
-function nextGoal({ goals }) {
-  const goal = goals.find((one) => !one.met);
-  if (!goal) return h("p", { class: "next" }, h("b", {}, "Your bot meets every goal."));
+/** A goal that this run has not reached stands as it did. @param {Report} report @param {Earlier} earlier */
+function nextGoal({ goals }, earlier) {
+  const goal = goals.find((one) => !(one.met ?? earlier.goals[one.name]?.met));
+  if (!goal) return h("p", { class: "next" }, h("b", {}, "You have met every goal."));
   return h(
     "div",
     { class: "next" },

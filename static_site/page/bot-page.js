@@ -10,7 +10,7 @@ import { loadView } from "/static/kit/stage.js";
 import { followCode, isUnsaved, saveCode, savedCodes } from "./bot-code.js";
 import { faultParts, GoalList, standing, withCode } from "./bot-goals.js";
 import { warmUp } from "./bot-tester.js";
-import { Trials } from "./bot-trials.js";
+import { latestResults, Trials } from "./bot-trials.js";
 import { Viewer } from "./bot-viewer.js";
 import { codeEditor } from "./code-editor.js";
 import { workButton } from "./your-work.js";
@@ -20,8 +20,7 @@ import { workButton } from "./your-work.js";
 
 const UNSAVED =
   "Your code is not saved, because this browser's storage is full or blocked. Press Download to keep it.";
-const KEYS =
-  "Ctrl+Enter runs your bot. Escape and then Tab leaves the editor.";
+const KEYS = "Ctrl+Enter runs your bot. Escape and then Tab leaves the editor.";
 
 /** @type {Map<string, Trials>} the latest run of each game */
 const runs = new Map();
@@ -76,7 +75,7 @@ export async function open(main, games, name) {
     if (!main.isConnected) return;
     const latest = runs.get(name);
     const trials = latest?.preset === rules.value ? latest : undefined;
-    goals.show(trials, !rules.value);
+    goals.show(trials, !rules.value, trials?.earlier ?? latestResults(name, rules.value));
     fill(status, standing(trials));
     if (trials && !trials.isRunning) announce(standing(trials));
     enable(stop, Boolean(trials?.isRunning));

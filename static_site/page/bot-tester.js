@@ -6,21 +6,26 @@
 import { Engine } from "./engine.js";
 
 const SLOW_MILLISECONDS = 1000;
-const GRACE_MILLISECONDS = 300; // for a game that is no longer wanted
 
 function newWorker() {
+  /** @type {(_?: unknown) => void} */
+  let settle = () => {};
   const worker = {
     isReady: false,
-    engine: new Engine((news) => {
-      worker.isReady = news.progress === 1;
+    started: new Promise((done) => {
+      settle = done;
+    }),
+    engine: new Engine(({ progress, failure }) => {
+      worker.isReady = progress === 1;
+      if (worker.isReady || failure) settle();
     }),
   };
   return worker;
 }
 
 let [tester, spare] = [newWorker(), newWorker()];
-/** Settles when the latest step has ended, in whatever way. @type {Promise<unknown>} */
-let idle = Promise.resolve();
+/** Settles when the tester is free for the next game. @type {Promise<unknown>} */
+let idle = tester.started;
 let isBusy = false;
 let abandoned = 0;
 let ending = 0;
@@ -35,17 +40,17 @@ export async function step(asked) {
   await idle;
   if (before !== abandoned) throw new Error("The run was stopped.");
   isBusy = true;
-  const slow = setInterval(() => tester.isReady && spare.engine.start(), SLOW_MILLISECONDS);
+  const slow = setTimeout(() => spare.engine.start(), SLOW_MILLISECONDS);
   const sent = tester.engine.fetch("/api/bot/step", {
     method: "POST",
     body: JSON.stringify(asked),
   });
   const tidy = () => {
     isBusy = false;
-    clearInterval(slow);
+    clearTimeout(slow);
     clearTimeout(ending);
   };
-  idle = sent.catch(useSpare).then(tidy);
+  idle = sent.finally(tidy).catch(useSpare);
   const answer = await sent;
   if (!answer.ok) throw new Error("The game could not be played.");
   return answer.json();
@@ -54,11 +59,14 @@ export async function step(asked) {
 export function abandonStep() {
   abandoned += 1;
   clearTimeout(ending);
-  if (isBusy) ending = setTimeout(() => tester.engine.stop("Stopped."), GRACE_MILLISECONDS);
+  // A quick game ends sooner than a worker starts.
+  const grace = spare.isReady ? 0 : SLOW_MILLISECONDS;
+  if (isBusy) ending = setTimeout(() => tester.engine.stop("Stopped."), grace);
 }
 
 function useSpare() {
   tester.engine.stop("Stopped.");
   [tester, spare] = [spare, newWorker()];
   warmUp();
+  return tester.started;
 }

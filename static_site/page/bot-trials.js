@@ -10,10 +10,20 @@ const KEPT = 4; // for each goal: this many good games, and as many poor ones
 /** @typedef {{name: string, requirement: string, hint: string, out_of: number, points: number, met: boolean | null, borderline: boolean, result: string, games: number}} Goal */
 /** @typedef {{games: number, mean: number, levels: {level: string, player: string, mean: number}[]}} Scores */
 /** @typedef {{rubric_rules: boolean, goals: Goal[], mark: number | null, out_of: number, next_goal: string | null, stopped: string | null, games: number, zeros: Record<string, number>, scores: Scores | null}} Report */
-/** @typedef {{results: Record<string, string>, mark: number | null}} Earlier each goal's latest, by its name */
+/** @typedef {{goals: Record<string, {result: string, met: boolean}>, mark: number | null}} Earlier each goal's latest, by its name */
 
 /** @type {Trials | null} */
 let running = null;
+
+/** @param {string} game @param {string} preset */
+function placeOf(game, preset) {
+  return `bot results ${game} ${preset}`;
+}
+
+/** @param {string} game @param {string} preset @returns {Earlier} */
+export function latestResults(game, preset) {
+  return JSON.parse(recall(placeOf(game, preset)) ?? '{"goals": {}, "mark": null}');
+}
 
 /** One run. It goes on while other pages are looked at. */
 export class Trials {
@@ -31,9 +41,7 @@ export class Trials {
     this.game = game;
     this.preset = preset;
     this.code = code;
-    this.place = `bot results ${game} ${preset}`;
-    /** @type {Earlier} */
-    this.earlier = JSON.parse(recall(this.place) ?? '{"results": {}, "mark": null}');
+    this.earlier = latestResults(game, preset);
   }
 
   get isRunning() {
@@ -74,9 +82,11 @@ export class Trials {
   /** @param {Trial | null} game @param {Report} report */
   #note(game, report) {
     this.report = report;
-    const results = { ...this.earlier.results };
-    for (const goal of report.goals) if (goal.met !== null) results[goal.name] = goal.result;
-    remember(this.place, JSON.stringify({ results, mark: report.mark ?? this.earlier.mark }));
+    const goals = { ...this.earlier.goals };
+    for (const { name, result, met } of report.goals)
+      if (met !== null) goals[name] = { result, met };
+    const mark = report.mark ?? this.earlier.mark;
+    remember(placeOf(this.game, this.preset), JSON.stringify({ goals, mark }));
     if (!game) return;
     this.fault = game.fault;
     const alike = this.games.filter(

@@ -1,6 +1,10 @@
 """A tournament's results, and a student's bot as an opponent, in the browser."""
 
+from pathlib import Path
+
 import pytest
+from playwright.sync_api import expect
+from support.browser import PHONE
 from support.commands import piped
 from support.server import Server
 
@@ -43,6 +47,24 @@ def test_the_leaderboard_leads_to_a_replay_with_output_review_and_forfeit(visit,
         page.locator(".move-list").get_by_text("broken forfeits.").wait_for()
         assert "ZeroDivisionError" in page.locator(".move-list").inner_text()
         assert page.request.get("/api/matches").json()["finished"] == []
+
+
+def test_one_long_name_leaves_the_figures_in_sight_on_a_phone(visit, bots, tmp_path):
+    (bots / "broken.py").rename(bots / f"{'Wolfeschlegelstein' * 3}.py")
+    flags = ("--games", 2, "--seed", 1, "--set", "size=3", "--workers", 1, "--report", "r.html")
+    assert piped("tournament", "field", "--bots", bots, "--out", "out", *flags).status == 0
+    with Server(tmp_path, "--results", tmp_path / "out") as server:
+        page = visit(server, **PHONE).page
+        for address, head in [
+            ("/results", "Rating"),
+            ("/results?entrant=chatty", "Won"),
+            (Path("r.html").absolute().as_uri(), "Rating"),
+        ]:
+            page.goto(address)
+            cell = page.locator("th", has_text=head).first
+            cell.wait_for()
+            cell.evaluate("cell => scrollBy(0, cell.getBoundingClientRect().top - 50)")
+            expect(cell).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_person_plays_a_bot_that_the_server_was_given(visit, bots, tmp_path):
