@@ -128,7 +128,7 @@ def _forfeit_for(error: BaseException, bot: PythonBot, purpose: str) -> Forfeit:
         return forfeit
     if isinstance(error, SystemExit):
         status = error.code if isinstance(error.code, int) else int(error.code is not None)
-        reason = f"exited with status {status}"
+        reason = f"exited with status {status} when it was to {purpose}"
     forfeit = Forfeit(reason)
     forfeit.advice = next((v for start, v in FOR_FUNCTIONS.items() if reason.startswith(start)), "")
     return forfeit

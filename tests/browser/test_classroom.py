@@ -51,14 +51,14 @@ def test_the_leaderboard_leads_to_a_replay_with_output_review_and_forfeit(visit,
 
 def test_one_long_name_leaves_the_figures_in_sight_on_a_phone(visit, bots, tmp_path):
     (bots / "broken.py").rename(bots / f"{'Wolfeschlegelstein' * 3}.py")
-    flags = ("--games", 2, "--seed", 1, "--set", "size=3", "--workers", 1, "--report", "r.html")
+    flags = ("--games", 2, "--seed", 1, "--set", "size=3", "--workers", 1)
     assert piped("tournament", "field", "--bots", bots, "--out", "out", *flags).status == 0
     with Server(tmp_path, "--results", tmp_path / "out") as server:
         page = visit(server, **PHONE).page
         for address, head in [
             ("/results", "Rating"),
             ("/results?entrant=chatty", "Won"),
-            (Path("r.html").absolute().as_uri(), "Rating"),
+            (Path("out", "leaderboard.html").absolute().as_uri(), "Rating"),
         ]:
             page.goto(address)
             cell = page.locator("th", has_text=head).first

@@ -46,7 +46,7 @@ def test_one_choose_works_everywhere(source, on_site):
 
 
 @pytest.mark.parametrize(
-    "line", ["return", "return 'Z9'", "return 1, 2", "1 / 0", "import sys; sys.exit()", "import no"]
+    "line", ["return", "return 'Z9'", "return 7", "1 / 0", "import sys; sys.exit()", "import no"]
 )
 def test_a_fault_reads_the_same_on_the_site_and_in_the_terminal(line, on_site):
     match, source = wartable.new("field", seed=1), f"def choose():\n    {line}\n"
