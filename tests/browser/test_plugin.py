@@ -9,7 +9,7 @@ def test_a_plug_in_is_played_in_the_plain_view(visit, tmp_path, monkeypatch):
     with Server(tmp_path) as server:
         ann = visit(server, viewport={"width": 390, "height": 800})
         ann.page.goto("/")
-        ann.page.get_by_role("link", name="Bluff").wait_for()
+        ann.page.get_by_role("link", name="Bluff", exact=True).wait_for()
         ann.set_up("bluff", seed=1, points=1).start()
         tiles = ann.page.locator(".tiles span")
         assert tiles.all_text_contents() == ["2", "3", "5", "?", "?", "?"]

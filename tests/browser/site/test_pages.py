@@ -21,7 +21,7 @@ def test_the_whole_site_is_under_ten_megabytes_gzipped():
 def test_the_home_and_set_up_pages_need_no_engine(visit):
     ann = visit(service_workers="block")
     ann.context.route("**/pyodide.asm.wasm", lambda route: None)  # it never arrives
-    ann.go("/").page.get_by_role("link", name="Field").click()
+    ann.go("/").page.get_by_role("link", name="Field", exact=True).click()
     assert ann.field("size").input_value() == "5"
     assert ann.page.get_by_label("A friend, by link").is_disabled()
     assert ann.page.get_by_text("This needs a Wartable server").is_visible()
