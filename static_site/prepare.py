@@ -25,11 +25,13 @@ from wartable.service.page import page_of
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compared with its source
 # Not anyio, which reads its own source.
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
-UNUSED = {"static", "idna", "bin", "feedback", "java_host", "starters"}  # folders
+UNUSED = {"static", "idna", "bin"}  # folders
 UNUSED_PACKAGES = (  # of Wartable's own
     *("cli", "lab", "openspiel", "rl"),
     *("submissions", "terminal", "testing", "tournaments"),
 )
+PARTLY_USED = ("classroom", "programs", "runs")  # only what has been loaded is packed
+FOR_THE_BUILD = ("build.py", "prepare.py", "starter.py", "java_views.py")
 UNUSED_KINDS = (".pyi", ".c", ".h")
 
 
@@ -88,6 +90,11 @@ def _pack(packages: Path, target: Path) -> None:
             if not file.is_file() or file.suffix in UNUSED_KINDS or UNUSED & {*name.parts}:
                 continue
             if name.parts[0] == "wartable" and name.parts[1] in UNUSED_PACKAGES:
+                continue
+            is_partly_used = name.parts[0] == "static_site" or (
+                name.parts[0] == "wartable" and name.parts[1] in PARTLY_USED
+            )
+            if is_partly_used and (str(file) not in loaded or file.name in FOR_THE_BUILD):
                 continue
             content, is_library = file.read_bytes(), name.parts[0].startswith(LIBRARIES)
             if str(file) in loaded and file.suffix == ".py":
