@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from static_site.bot_runs import task_of
 from wartable.classroom.starter import starter_text
 from wartable.config import text
 from wartable.engine.game import HUMAN, Game
@@ -26,9 +27,11 @@ UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compa
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
 UNUSED = {"static", "idna", "bin"}  # folders
 UNUSED_PACKAGES = (  # of Wartable's own
-    *("classroom", "cli", "lab", "openspiel", "rl"),
+    *("cli", "lab", "openspiel", "rl"),
     *("submissions", "terminal", "testing", "tournaments"),
 )
+PARTLY_USED = ("classroom", "programs", "runs")  # only what has been loaded is packed
+FOR_THE_BUILD = ("build.py", "prepare.py", "starter.py", "java_views.py")
 UNUSED_KINDS = (".pyi", ".c", ".h")
 
 
@@ -45,8 +48,10 @@ def prepare(packages: str, out: str) -> None:
     known = {
         "games": [describe(game) for game in games],
         "previews": {game.name: _previews(game) for game in games},
-        "starters": {game.name: starter_text(Path("bot.py"), game) for game in games},
     }
+    for game in games:
+        task = task_of(game) | {"starter": starter_text(Path("bot.py"), game)}
+        (folder / "site" / f"task-{game.name}.json").write_bytes(msgspec.json.encode(task))
     (folder / "site" / "known.json").write_bytes(msgspec.json.encode(known))
     _pack(Path(packages), folder / "site" / "packages.zip")
     _compile_standard_library(folder / "pyodide" / "python_stdlib.zip")
@@ -85,6 +90,11 @@ def _pack(packages: Path, target: Path) -> None:
             if not file.is_file() or file.suffix in UNUSED_KINDS or UNUSED & {*name.parts}:
                 continue
             if name.parts[0] == "wartable" and name.parts[1] in UNUSED_PACKAGES:
+                continue
+            is_partly_used = name.parts[0] == "static_site" or (
+                name.parts[0] == "wartable" and name.parts[1] in PARTLY_USED
+            )
+            if is_partly_used and (str(file) not in loaded or file.name in FOR_THE_BUILD):
                 continue
             content, is_library = file.read_bytes(), name.parts[0].startswith(LIBRARIES)
             if str(file) in loaded and file.suffix == ".py":
