@@ -9,6 +9,7 @@ from support.doc_pages import ROOT
 
 from wartable.classroom.goals import LOOKS, Attempt, requirement
 from wartable.classroom.rubric import Goal, load_rubric, own_file, read_rubric
+from wartable.config.settings import Settings
 from wartable.config.text import Source
 from wartable.engine.errors import BadInput
 from wartable.engine.registry import all_games, find_game
@@ -80,6 +81,8 @@ def test_a_bot_that_always_forfeits_meets_no_goal():
 @every_game
 def test_the_handout_gives_the_rubrics_goals(game):
     rubric, handout = load_rubric(game), own_file(game, "handout.md").read_text("utf-8")
+    assert f"wartable rules {game.name} --preset {game.recommended}`" in handout
+    assert rubric.options == Settings(game, preset=game.recommended).options()
     for goal in rubric.goals:
         assert f"| {goal.name} | {requirement(goal)} | {goal.points} | {goal.hint} |" in handout
     assert rubric.points == 100

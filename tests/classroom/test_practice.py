@@ -108,3 +108,12 @@ def test_a_forfeit_is_the_worst_game_and_ends_the_trial(bot):
 def test_a_limit_must_be_a_real_number(bot, flag, value):
     ran = piped("bot", "check", *SMALL, bot("mine"), flag, value)
     assert (ran.status, flag in ran.err) == (2, True)
+
+
+def test_a_check_and_the_rules_follow_the_goals(bot):
+    steers = bot("steers", "return [one for one in legal if ' ' in one][0]")
+    ran = piped("bot", "check", "skywars", steers, "--games", 1)
+    assert (ran.status, "--preset standard" in ran.err) == (0, True)
+    assert piped("bot", "check", "skywars", steers, "--preset", "standard").status == 1
+    assert "may touch" in piped("rules", "battleship").out.lower()
+    assert "ships may touch." not in piped("rules", "battleship", "--preset", "spaced").out.lower()

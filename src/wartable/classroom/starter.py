@@ -52,6 +52,7 @@ def starter_text(file: Path, game: Game | None) -> str:
     chooses = [folder / f"choose{starter.suffix}.txt" for folder in folders if folder]
     words = {
         "CHOOSE\n": next(one for one in chooses if one.exists()).read_text("utf-8"),
+        "RULES": f"{game.name} --preset {game.recommended}" if game else "GAME",
         "GAME": game.name if game else "GAME",
         "CLASS": file.stem,
         # Any other name could end the comment that it is in, or need quotes in a shell.

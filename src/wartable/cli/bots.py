@@ -17,6 +17,7 @@ from wartable.engine.seeds import checked_seed
 
 if TYPE_CHECKING:
     from wartable.classroom.climb import Climb, GoalGame
+    from wartable.engine.options import Options
     from wartable.play.loop import FinishedGame
     from wartable.programs.program import Limits, Program
     from wartable.runs.pool import WorkerPool
@@ -142,13 +143,14 @@ def check(
 ) -> None:
     """Check that a bot plays without errors.
 
-    The bot plays against `random`, and any error is explained. If you give the bots of a whole
-    class, each one gets a line.
+    One bot plays against `random` by the same rules as in `bot try`, and any error is explained.
+    The bots of a whole class play by the same rules as in `tournament`, and each gets a line.
     """
     from wartable.classroom import practice
+    from wartable.classroom.rubric import load_rubric
     from wartable.submissions import discovery, roster
 
-    terms = (settings.game, settings.options(), checked_seed(seed), games)
+    options, number = settings.options(), checked_seed(seed)
     if (command is None) == (not folders):
         raise BadInput(
             "Give either one bot or --bots FOLDER, as in: wartable bot check GAME bot.py"
@@ -156,7 +158,12 @@ def check(
     if command is not None and not roster.is_class(Path(command)):
         if corrections.entries or corrections.replacements or corrections.withdrawn:
             raise BadInput("--entry, --replace and --withdraw are for a class. Give it to --bots.")
-        checked = practice.check(_one_bot("The bot", command, limits, debug, as_json), *terms)
+        program = _one_bot("The bot", command, limits, debug, as_json)
+        own = _chosen_rules(settings) or load_rubric(settings.game).options
+        if own != options:
+            note = "This uses the rules of the goals. For the usual rules, add --preset standard."
+            print(note, file=sys.stderr)
+        checked = practice.check(program, settings.game, own, number, games)
         data = {"game": settings.game.name, "bots": [checked.data()]}
         _say(json.dumps(data, indent=2) if as_json else checked.report())
         raise typer.Exit(1 if checked.forfeit else 0)
@@ -166,7 +173,7 @@ def check(
     programs = list(discovery.entrants((), classes, limits, corrections).checked().values())
     results = []
     for program, label in zip(programs, practice.labels(programs), strict=True):
-        results.append(practice.check(program, *terms))
+        results.append(practice.check(program, settings.game, options, number, games))
         if not as_json:
             _say(f"{label}  {results[-1].line()}")
     if as_json:
@@ -227,8 +234,7 @@ def try_out(
     record = record and record.absolute()  # a debugged bot changes the working folder
     game, number = settings.game, checked_seed(seed)
     rubric = load_rubric(game, rubric_file)
-    has_rules = settings.preset or settings.rules or settings.changes or settings.files
-    options = settings.options() if has_rules else None
+    options = _chosen_rules(settings)
     program = _one_bot("Your bot", command, limits, debug, as_json)
     for line in () if as_json else practice.which_file(program):
         _say(line)
@@ -247,6 +253,11 @@ def try_out(
         if played.moves:
             _watch(played, f"Your bot's worst result: {worst.title}.", "".join(told[:1]))
     raise typer.Exit(1 if played.forfeit else 0)
+
+
+def _chosen_rules(settings: "Settings") -> "Options | None":
+    has_rules = settings.preset or settings.rules or settings.changes or settings.files
+    return settings.options() if has_rules else None
 
 
 def _worst_game(climb: "Climb", is_told: bool, is_counted: bool) -> "GoalGame":

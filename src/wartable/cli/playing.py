@@ -258,8 +258,11 @@ def rules(
     markdown: Annotated[
         bool, typer.Option("--markdown", help="Print the page as Markdown.")
     ] = False,
+    preset: Annotated[
+        str | None, typer.Option("--preset", metavar="NAME", help="Tell the rules of this preset.")
+    ] = None,
 ) -> None:
     """Show a game's rules, options and players, and what a bot sees."""
     from wartable.terminal.reference import print_reference
 
-    print_reference(find_game(game), markdown)
+    print_reference(find_game(game), markdown, preset)

@@ -5,29 +5,30 @@ from collections.abc import Sequence
 from wartable.config.option_text import as_typed, description, expectation
 from wartable.config.options import fields
 from wartable.config.rulebook import filled, markdown_table
+from wartable.config.settings import Settings
 from wartable.engine import view_fields
 from wartable.engine.game import Game
 from wartable.terminal.output import open_console
 
 
-def print_reference(game: Game, markdown: bool) -> None:
+def print_reference(game: Game, markdown: bool, preset: str | None) -> None:
     from rich.markdown import Markdown
 
-    console = open_console()
+    console, page = open_console(), reference(game, preset)
     if markdown:
-        console.file.write(reference(game))
+        console.file.write(page)
     else:
-        console.print(Markdown(reference(game)))
+        console.print(Markdown(page))
 
 
-def reference(game: Game) -> str:
+def reference(game: Game, preset_name: str | None = None) -> str:
     players = [(f"`{name}`", player.summary) for name, player in game.players.items()]
     presets = [
         (f"`{name}`", preset.summary, _changes(dict(preset.changes)))
         for name, preset in game.presets.items()
     ]
     sections = [
-        filled(game, game.options()).strip(),
+        filled(game, Settings(game, preset=preset_name).options()).strip(),
         _section("Players", ("Name", "How it plays"), [("`human`", "a person"), *players]),
         _section("Presets", ("Name", "Summary", "Options"), presets),
         _section("Options", ("Name", "Default", "Meaning"), _options(game)),
