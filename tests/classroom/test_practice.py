@@ -115,5 +115,6 @@ def test_a_check_and_the_rules_follow_the_goals(bot):
     ran = piped("bot", "check", "skywars", steers, "--games", 1)
     assert (ran.status, "--preset standard" in ran.err) == (0, True)
     assert piped("bot", "check", "skywars", steers, "--preset", "standard").status == 1
-    assert "may touch" in piped("rules", "battleship").out.lower()
-    assert "ships may touch." not in piped("rules", "battleship", "--preset", "spaced").out.lower()
+    for preset, may_touch in (("standard", True), ("spaced", False)):
+        told = piped("rules", "battleship", "--preset", preset).out
+        assert ("Ships may touch, but" in told) == may_touch
