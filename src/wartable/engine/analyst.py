@@ -100,18 +100,18 @@ class Analyst:
         """What was wrong with a choice, given what the seat knew."""
         played, search = choice.actions[0], Tree(choice.seat)
         best, moves = search.best(), search.root.children
-        span = search.most - search.least
+        span = search.most - search.least if search.is_for_score else 1
         if played in moves and moves[best].mean() - moves[played].mean() <= self.least_cost * span:
             return None
         # The best of many moves owes something to luck, so the two are measured afresh.
-        duel = Tree(choice.seat, [best, played]).root.children
+        duel = Tree(choice.seat, moves=[best, played], evenly=True).root.children
         better, worse = duel[best], duel[played]
         if not span or better.mean() <= worse.mean():
             return None
         if self.seats > 1 and all(_wins(choice.seat, best) for _ in range(SURE)):
             headline, detail = "You missed a win.", f"{self.actions[best]} wins at once."
         else:
-            did = "scored clearly more" if search.is_for_score else "won clearly more often"
+            did = "scored clearly more" if search.is_for_score else "did clearly better"
             headline, detail = "You had a better move.", f"In trial games from here, it {did}."
         # A few trials can all agree by chance, so one result of the other kind is allowed for.
         error = hypot(better.error() / span, worse.error() / span, 1 / worse.visits)

@@ -16,7 +16,7 @@ from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.engine.ladder import Ladder, Level
 from wartable.engine.names import clean_name
 from wartable.engine.options import Options, plain
-from wartable.engine.search import SearchBot
+from wartable.engine.search import LEVEL_BUDGETS, SearchBot
 
 if TYPE_CHECKING:
     from wartable.config.text import Source
@@ -138,33 +138,39 @@ class Game:
 
     @cached_property  # `players` is read at each move of a bot
     def _level_players(self) -> dict[str, Player]:
-        if not (skills := self.skills):
-            return {}
         expert = self._expert.make
-        weaker = [
-            Player(skills.summary(lapses), partial(Level, skills, lapses, expert))
-            for lapses in skills.lapses
-        ]
-        return dict(zip(self.ladder, [*weaker, Player("plays as the expert", expert)], strict=True))
+        if skills := self.skills:
+            weaker = [
+                Player(skills.summary(lapses), partial(Level, skills, lapses, expert))
+                for lapses in skills.lapses
+            ]
+        else:
+            weaker = [
+                Player(f"tries {budget:,} actions before each move", partial(SearchBot, budget))
+                for budget in LEVEL_BUDGETS
+            ]
+        levels = zip(self.ladder, [*weaker, Player("plays as the expert", expert)], strict=True)
+        return {name: self.bots.get(name, level) for name, level in levels}
 
     @property
     def ladder(self) -> list[str]:
         """The levels' names, from the weakest."""
-        count = len(self.skills.lapses) + 1 if self.skills else 0
-        return [f"level{number + 1}" for number in range(count)]
+        below_expert = self.skills.lapses if self.skills else LEVEL_BUDGETS
+        return [f"level{number + 1}" for number in range(len(below_expert) + 1)]
 
     @property
     def original_opponent(self) -> str:
-        return self.original or self.levels.get("medium", "expert")
+        return self.original or (self.levels["medium"] if self.skills else self._usual or "expert")
 
     @property
     def levels(self) -> dict[str, str]:
         """The opponents to offer first, by how hard they are to beat."""
-        if ladder := self.ladder:
-            return {"easy": ladder[0], "medium": ladder[len(ladder) // 2], "hard": ladder[-1]}
-        usual = [name for name in self.bots if name not in ("random", "expert")]
-        medium = {"medium": usual[0]} if usual else {}
-        return {"easy": "random", **medium, "hard": "expert"}
+        ladder, own = self.ladder, None if self.skills else self._usual
+        return {"easy": ladder[0], "medium": own or ladder[len(ladder) // 2], "hard": ladder[-1]}
+
+    @property
+    def _usual(self) -> str | None:
+        return next((name for name in self.bots if name not in ("random", "expert")), None)
 
     @property
     def all_presets(self) -> dict[str, Preset]:

@@ -3,25 +3,28 @@
 
 Each playout starts from a new guess, so the tree is one of moves and not of positions
 (information-set search, after Cowling, Powley and Whitehouse). Each seat plays for its own score
-where the game gives one, and otherwise to win.
+where the game gives one, and otherwise to win. A game with an `estimate` has short playouts.
 """
 
 from math import log, sqrt
-from typing import Final, final
+from numbers import Real
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.contract import NOBODY, State
 from wartable.engine.dice import Dice
-from wartable.engine.errors import DeadEnd
+from wartable.engine.errors import BadInput, DeadEnd, quoted
 from wartable.engine.playout import play_at_random
 
 BUDGET: Final = 20_000  # actions tried for one choice
-MOST_BUDGETS: Final = 5  # spent on trying each move once, where playouts are long
-HORIZON: Final = 20_000  # actions in one playout
-SHORT_HORIZON: Final = 300  # where random play does not end the game
+LEVEL_BUDGETS: Final = (50, 150, 500, 1_600)  # of the levels below the expert
+MOST_BUDGETS: Final = 5  # that the expert spends on trying each move once, where playouts are long
+SHORT_HORIZON: Final = 300  # actions in a playout, where random play outlasts the whole budget
+ESTIMATED_AFTER: Final = 2  # random actions
 GUESS_COST: Final = 5  # in actions
+ESTIMATE_COST: Final = 5
 EXPLORATION: Final = 0.7
 
 
@@ -62,25 +65,38 @@ def payoff(state: State, seat: i64, seats: i64) -> float:
     return 1.0 if state.winner == seat else 0.0
 
 
+def estimate_of(state: Any, seat: int) -> float:
+    estimate = state.estimate(seat)
+    if not (isinstance(estimate, Real) and 0 <= float(estimate) <= 1):
+        raise BadInput(f"estimate must give a number from 0 to 1, not {quoted(estimate)}.")
+    return float(estimate)
+
+
 @final
 class Tree:
-    def __init__(self, seat: Seat, only: list[int] | None = None) -> None:
-        """With `only`, those first moves are tried in turn, so that they can be compared."""
+    def __init__(
+        self, seat: Seat, budget: i64 = BUDGET, moves: list[int] | None = None, evenly: bool = False
+    ) -> None:
+        """It searches only these first moves, if any are given: `evenly`, to compare them."""
         self.root = Node()
-        self.horizon: i64 = HORIZON
+        self.horizon: i64 = max(budget, SHORT_HORIZON)
+        self.is_estimated = False
         self.is_for_score = False
         self.least = float("inf")
         self.most = float("-inf")
-        moves = only or seat.legal()
+        moves = moves or seat.legal()
+        most_work = MOST_BUDGETS * budget if budget >= BUDGET else budget
         work: i64 = 0
         playouts = 0
-        while work < BUDGET or (playouts < len(moves) and work < MOST_BUDGETS * BUDGET):
+        while work < budget or (playouts < len(moves) and work < most_work):
             guess = seat.guess()
-            self.is_for_score = has_score(guess)
-            first = [only[playouts % len(only)]] if only else moves
+            if playouts == 0:
+                self.is_estimated = callable(getattr(type(guess), "estimate", None))
+                self.is_for_score = has_score(guess) and not self.is_estimated
+            first = [moves[playouts % len(moves)]] if evenly else moves
             steps = self._playout(guess, seat.dice, first)
-            if steps < HORIZON:
-                work += GUESS_COST + steps
+            if steps < self.horizon or self.horizon == SHORT_HORIZON:
+                work += GUESS_COST + steps + (ESTIMATE_COST if self.is_estimated else 0)
                 playouts += 1
             else:
                 self.root, self.horizon, work, playouts = Node(), SHORT_HORIZON, 0, 0
@@ -102,15 +118,23 @@ class Tree:
             # Whoever chooses next must not answer a choice that is still sealed.
             node = node.after_any_move() if state.sealed_choices_left() > 1 else child
             state.apply(action)
-        steps = len(path) + play_at_random(state, dice, self.horizon - len(path))
-        for_score = self.is_for_score
+        length = ESTIMATED_AFTER if self.is_estimated else self.horizon - len(path)
+        steps = len(path) + play_at_random(state, dice, length)
+        gains: dict[int, float] = {}
         for node, mover in path:
-            gain = float(state.score(mover)) if for_score else payoff(state, mover, state.seats)
+            if mover not in gains:
+                gains[mover] = self._gain(state, mover)
+            gain = gains[mover]
             self.least, self.most = min(self.least, gain), max(self.most, gain)
             node.visits += 1
             node.total += gain
             node.squares += gain * gain
         return steps
+
+    def _gain(self, state: State, seat: i64) -> float:
+        if self.is_estimated and (state.seats == 1 or not state.over):
+            return estimate_of(state, seat)
+        return float(state.score(seat)) if self.is_for_score else payoff(state, seat, state.seats)
 
     def _select(self, node: Node, legal: list[int], dice: Dice) -> int:
         if not legal:
@@ -133,6 +157,9 @@ class Tree:
 
 @final
 class SearchBot(Bot):
+    def __init__(self, budget: i64 = BUDGET) -> None:
+        self.budget = budget
+
     def choose(self, seat: Seat) -> i64:
         legal = seat.legal()
-        return legal[0] if len(legal) == 1 else Tree(seat).best()
+        return legal[0] if len(legal) == 1 else Tree(seat, self.budget, legal).best()

@@ -17,7 +17,7 @@ def practice_from(old: Match, moves: int, seat: int) -> Match:
     if match.outcome:
         raise BadInput("The game is over here. Go back to an earlier move.")
     before = old.players or (HUMAN,) * old.seats
-    computer = game.levels.get("medium", game.levels["hard"])
+    computer = game.levels["medium"]
     players = [computer if one == HUMAN or one.startswith(OUTSIDE) else one for one in before]
     players[seat] = HUMAN
     names = usual_names(game, players)
