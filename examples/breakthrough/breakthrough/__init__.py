@@ -1,6 +1,7 @@
 """Breakthrough: be the first to bring a pawn to the far side of the board."""
 
 from collections.abc import Sequence
+from math import tanh
 from typing import Annotated
 
 from wartable.plugin import Board, Event, Game, Options, Rules, Seed, State, View, about
@@ -71,6 +72,15 @@ class Breakthrough(State):
             self.finish(seat)
         else:
             self.to_move = rival
+
+    def estimate(self, seat: int) -> float:
+        """This is optional. A pawn is worth more as it nears the far side, or guards its own."""
+        worth = [0.0, 0.0]
+        for cell, owner in self.pawns.items():
+            to_go = abs(self.rules.far_rows[owner] - self.rules.board.row(cell))
+            is_guard = to_go == self.rules.board.rows - 1
+            worth[owner] += 1 + 0.5 * is_guard + 2 / to_go**2
+        return (1 + tanh((worth[seat] - worth[1 - seat]) / 4)) / 2
 
     def view(self, seat: int) -> View:
         counts = [{"pawns": list(self.pawns.values()).count(owner)} for owner in (0, 1)]

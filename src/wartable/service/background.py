@@ -140,12 +140,12 @@ def award_medals(jobs: MatchJobs, key: str) -> Work[Medals]:
         return result.medals
     session = yield from jobs.store.loading(key)
     match = session.match
-    if match.seats > 1 or not match.game.ladder:
-        raise BadInput("Only a game for one player, with levels, has medals.")
+    if match.seats > 1:
+        raise BadInput("Only a game for one player has medals.")
     if match.practice:
         raise BadInput("A practice game wins no medals.")
-    if match.outcome is None:  # other rules may be slow, or have a map whose gold is a secret
-        is_told = ladder.is_on_recommended_rules(match)
+    if match.outcome is None:  # a search or other rules may be slow, and a map's gold is a secret
+        is_told = match.game.skills and ladder.is_on_recommended_rules(match)
         return Medals((yield from ladder.scores_to_reach(match)) if is_told else [], 0)
     medals = ladder.medals_of(match, (yield from ladder.scores_to_reach(match)))
     jobs.store.add_result(session, medals)

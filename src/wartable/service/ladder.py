@@ -30,7 +30,7 @@ def level_of(game: Game, player: str) -> int | None:
     """From 1. The expert is the top level under another name."""
     if player in game.ladder:
         return game.ladder.index(player) + 1
-    return len(game.ladder) if player == "expert" and game.ladder else None
+    return len(game.ladder) if player == "expert" else None
 
 
 def level_beaten(game: Game, players: Sequence[str], winner: int | None) -> int | None:
@@ -77,7 +77,7 @@ def standing(
 ) -> dict[str, object] | None:
     """What a finished match means for the ladder."""
     game, outcome = match.game, match.outcome
-    if not game.ladder or outcome is None or match.practice:
+    if outcome is None or match.practice:
         return None
     beaten = level_beaten(game, match.players, outcome.winner)
     if not beaten and match.seats > 1:
@@ -143,7 +143,7 @@ def _is_recommended(name: str, stored: str) -> bool:
     with suppress(BadInput, msgspec.DecodeError, TypeError, RecursionError):
         game = find_game(name)
         options = plain(game.options()) | msgspec.json.decode(stored, type=dict[str, Any])
-        return bool(game.ladder) and options == _recommended_options(game)
+        return options == _recommended_options(game)
     return False
 
 

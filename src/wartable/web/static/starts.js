@@ -48,24 +48,21 @@ export class GameCard {
         note,
       );
     const small = (/** @type {string} */ words) => h("small", {}, words);
-    const hasLadder = game.ladder.length > 0;
     const starts = [
       start(
-        h("span", {}, hasLadder ? "Original" : "Play"),
+        h("span", {}, game.recommended === "standard" ? "Play" : "Original"),
         small("Standard rules"),
         () => this.#create(null, game.original_opponent),
-        hasLadder ? "" : "primary",
+        "",
       ),
-      hasLadder &&
-        start(
-          this.#level,
-          small("Recommended"),
-          () => this.#create(game.recommended, game.ladder[this.#nextLevel() - 1]),
-          "primary",
-        ),
+      start(
+        this.#level,
+        small("Recommended"),
+        () => this.#create(game.recommended, game.ladder[this.#nextLevel() - 1]),
+        "primary",
+      ),
     ];
     const daily =
-      hasLadder &&
       game.seats === 1 &&
       start(h("span", {}, "Today's game"), this.#dayNote, () => this.#todaysKey());
     const href = pageAddress(`/new/${game.name}`);

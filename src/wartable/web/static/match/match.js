@@ -249,7 +249,7 @@ class LiveMatch {
   async build({ game, by_link, players, outcome, is_practice }) {
     const stage = await buildStage(this.main, this.games, game, this.handle());
     if (by_link) stage.bar.append(this.bars.element);
-    if (players.length === 1 && !outcome && !is_practice && stage.game.ladder.length > 0)
+    if (players.length === 1 && !outcome && !is_practice)
       request(`/api/matches/${this.key}/medals`).then(
         ({ targets }) => stage.showTargets(targets),
         () => {}, // the result asks again, and says what is wrong

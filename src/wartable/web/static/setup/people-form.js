@@ -144,16 +144,15 @@ function botChooser({ bots, ladder, levels, outside_bots, original_opponent }) {
   const option = (/** @type {string} */ label, /** @type {string} */ value) =>
     h("option", { value, selected: value === original_opponent }, titled(label));
   const words = new Map(Object.entries(levels).map(([word, name]) => [name, word]));
-  const graded = ladder.length > 0 ? ladder : [...words.keys()];
   const labelOf = (/** @type {string} */ name, /** @type {number} */ at) => {
     const word = words.get(name) ?? "";
-    return ladder.length > 0 ? `Level ${at + 1}${word && ` (${word})`}` : word;
+    return `Level ${at + 1}${word && ` (${word})`}`;
   };
-  const others = bots.filter(({ name }) => !graded.includes(name));
+  const others = bots.filter(({ name }) => !ladder.includes(name));
   const select = h(
     "select",
     {},
-    ...graded.map((name, at) => option(labelOf(name, at), name)),
+    ...ladder.map((name, at) => option(labelOf(name, at), name)),
     others.length > 0 &&
       h("optgroup", { label: "Other styles" }, ...others.map(({ name }) => option(name, name))),
     outside_bots.length > 0 &&
