@@ -69,7 +69,7 @@ def test_goals_against_an_opponent_are_left_out_of_a_solo_game(bot):
 @pytest.mark.parametrize(
     ("code", "zeros", "stopped"),
     [
-        ("return 'fight' if 'fight' in legal else legal[0]", {"died": 8}, None),
+        ("return 'fight' if 'fight' in legal else legal[0]", {"died": 6}, None),
         ("return 'decline' if 'decline' in legal else 'up'", {"capped": 3}, "capped"),
         ("return 'jump'", {"forfeited": 1}, "forfeited"),
     ],

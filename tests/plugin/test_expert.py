@@ -4,6 +4,7 @@ import pytest
 from support.small_games import KUHN, Seats, game_of
 
 from wartable.analysis.review import review
+from wartable.engine.errors import BadInput
 from wartable.engine.match import Match
 from wartable.plugin import Sealed, State
 
@@ -99,3 +100,70 @@ def test_every_seat_plays_for_itself_at_any_table(seats):
     while match.outcome is None:
         match.play(match.bot_move("expert"))
     assert match.outcome.scores == (2,) * seats
+
+
+def climb(steps, estimate=None):
+    class Climb(State):
+        """Whoever has climbed more often wins, at the end of a long game."""
+
+        def __init__(self, rules, seed):
+            super().__init__(rules, seed)
+            self.heights, self.steps = [0, 0], 0
+
+        def apply(self, action):
+            self.heights[self.to_move] += action == 0
+            self.steps, self.to_move = self.steps + 1, 1 - self.to_move
+            if self.steps == steps:
+                self.finish(int(self.heights[1] >= self.heights[0]))
+
+        def view(self, seat):
+            return {"heights": list(self.heights)}
+
+    if estimate:
+        Climb.estimate = estimate
+    return game_of(Climb, ["climb", "rest", "sing"])
+
+
+def climbs(game, player):
+    return [Match(game, Seats(), seed).bot_move(player) for seed in range(40)].count("climb")
+
+
+def test_an_estimate_guides_a_level_that_cannot_see_the_end():
+    def estimate(self, seat):
+        return 0.5 + (self.heights[seat] - self.heights[1 - seat]) / 1_000
+
+    assert climbs(climb(1_000), "level3") < 25 < 35 < climbs(climb(1_000, estimate), "level3")
+
+
+def test_a_higher_level_finds_the_right_move_more_often():
+    game = climb(6)
+    assert game.ladder == ["level1", "level2", "level3", "level4", "level5"]
+    assert climbs(game, "level1") < climbs(game, "level4")
+
+
+@pytest.mark.parametrize("wrong", [7, -0.1, None, float("nan")])
+def test_an_estimate_outside_its_range_is_refused(wrong):
+    with pytest.raises(BadInput, match="estimate must give a number from 0 to 1"):
+        climbs(climb(100, lambda *_: wrong), "level1")
+
+
+@pytest.mark.parametrize("steps", [301, 5_000])
+def test_the_expert_sees_the_end_of_a_long_game(steps):
+    class Vow(State):
+        def __init__(self, rules, seed):
+            super().__init__(rules, seed)
+            self.vows = []
+
+        def apply(self, action):
+            self.vows.append(action)
+            if len(self.vows) == steps:
+                self.finish(int(self.vows[0] != 2))
+
+        def objection(self, action):
+            return "The vow is made." if self.vows and action else None
+
+        def view(self, seat):
+            return {}
+
+    game = game_of(Vow, "abcdef")
+    assert {Match(game, Seats(), seed).bot_move("expert") for seed in range(5)} == {"c"}

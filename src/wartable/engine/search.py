@@ -19,7 +19,7 @@ from wartable.engine.errors import BadInput, DeadEnd, quoted
 from wartable.engine.playout import play_at_random
 
 BUDGET: Final = 20_000  # actions tried for one choice
-LEVEL_BUDGETS: Final = (50, 150, 500, 1_600)  # of the levels below the expert
+LEVEL_BUDGETS: Final = (50, 150, 500, 1_400)  # of the levels below the expert
 MOST_BUDGETS: Final = 5  # that the expert spends on trying each move once, where playouts are long
 SHORT_HORIZON: Final = 300  # actions in a playout, where random play outlasts the whole budget
 ESTIMATED_AFTER: Final = 2  # random actions
