@@ -44,6 +44,7 @@ def _own_folder(tmp_path, monkeypatch):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix: left out on Windows, which has no such thing")
+    config.addinivalue_line("markers", "calibration: too long for all but `make calibrate`")
 
 
 def pytest_addoption(parser):
@@ -68,11 +69,10 @@ def short_id(item):
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the marks
 def pytest_collection_modifyitems(config, items):
-    if os.name != "posix":
-        config.hook.pytest_deselected(
-            items=[one for one in items if one.get_closest_marker("posix")]
-        )
-        items[:] = [one for one in items if not one.get_closest_marker("posix")]
+    unwanted = {"posix": os.name != "posix", "calibration": not config.getoption("--calibrate")}
+    for mark in filter(unwanted.get, unwanted):
+        config.hook.pytest_deselected(items=[one for one in items if one.get_closest_marker(mark)])
+        items[:] = [one for one in items if not one.get_closest_marker(mark)]
     items.sort(key=lambda item: not short_id(item).startswith(LONGEST))
 
 

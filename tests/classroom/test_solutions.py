@@ -62,18 +62,16 @@ def test_a_hint_reaches_its_goal(game, number, calibrating):
 
 
 @later_goals
-def test_a_goal_needs_more_than_the_hint_before(game, number, calibrating):
-    if not calibrating:
-        pytest.skip("takes hundreds of games")
+@pytest.mark.calibration
+def test_a_goal_needs_more_than_the_hint_before(game, number):
     attempt = attempted(game, solution(game, number - 1), number)
     print(game.name, number, "without its hint:", attempt.result())
     assert not attempt.is_met
 
 
 @every_game
-def test_the_last_solution_gets_full_marks(game, calibrating):
-    if not calibrating:
-        pytest.skip("takes hundreds of games")
+@pytest.mark.calibration
+def test_the_last_solution_gets_full_marks(game):
     rubric = load_rubric(game)
     player = solution(game, len(rubric.goals))
     assert all(attempted(game, player, number).is_met for number in range(1, len(rubric.goals)))

@@ -1,7 +1,6 @@
 """A bot that hangs in a tournament harms nobody else."""
 
 import json
-import sys
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -61,7 +60,7 @@ def test_on_a_busy_machine_sleep_and_work_count_but_a_queue_does_not(
     assert look == looks
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal to ask with")
+@pytest.mark.posix
 @pytest.mark.parametrize("top", ["", "import time; time.sleep(0.05)"], ids=["in place", "forked"])
 @pytest.mark.parametrize("loop", ["while True: pass", "sum(iter(int, 1))"])
 def test_an_endless_loop_gets_its_line(top, loop):
