@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i8, i32, i64, mypyc_attr, u8
 
 from wartable.encoding.buffer import LARGEST, ObservationBuffer
-from wartable.engine.contract import NOBODY, Rules, State
+from wartable.engine.contract import NOBODY, Rules, State, is_winner
 from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import BadInput
 
@@ -138,7 +138,7 @@ class Encoding:
             return float(state.score(seat))
         if state.winner == NOBODY:
             return 0.0
-        return 1.0 if state.winner == seat else -1.0
+        return 1.0 if is_winner(seat, state.winner) else -1.0
 
     def worst_return(self, state: State, seat: i64) -> float:
         """The least that `returns` may still come to. An illegal action earns this."""

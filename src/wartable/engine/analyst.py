@@ -6,7 +6,7 @@ from math import hypot
 
 from wartable.engine.advice import Hint, Odds
 from wartable.engine.bots import Seat, ask
-from wartable.engine.contract import Event, Rules, State
+from wartable.engine.contract import Event, Rules, State, is_winner
 from wartable.engine.game import HUMAN, Game
 from wartable.engine.search import Tree
 
@@ -130,7 +130,7 @@ class Analyst:
 def _wins(seat: Seat, action: int) -> bool:
     state = seat.guess()
     state.apply(action)
-    return state.over and state.winner == seat.number
+    return state.over and is_winner(seat.number, state.winner)
 
 
 def analyst_for(game: Game, rules: Rules, players: Sequence[str] = ()) -> Analyst:

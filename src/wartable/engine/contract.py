@@ -1,13 +1,14 @@
 # mypyc: compile
 """What a game's rules provide. Undo, records, bots and front ends are built on this alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
 
 from wartable.engine.dice import Dice, Seed
-from wartable.engine.errors import BadInput, DeadEnd
+from wartable.engine.errors import BadInput, DeadEnd, quoted
 
 # As a winner: a draw or a lone player's loss. As a viewer: a spectator.
 NOBODY: Final = -1
@@ -19,6 +20,29 @@ DRAWS_PER_ACTION: Final = 100  # so many random draws miss a legal action once i
 # Views and events are plain JSON data, the same for Python, the page and an outside bot.
 View = Mapping[str, Any]
 Event = dict[str, Any]
+
+
+def winner_code(seats: Iterable[int]) -> int:
+    """Any winners as one number: NOBODY, a seat, or for several, minus the sum of their bits.
+
+    States, digests and tallies hold this number. It is -3 or less for a shared win.
+    """
+    winners = set(seats)
+    if len(winners) > 1:
+        return -sum([1 << seat for seat in winners])
+    return winners.pop() if winners else NOBODY
+
+
+def is_shared(code: i64) -> bool:
+    return code <= -3
+
+
+def is_winner(seat: i64, code: i64) -> bool:
+    return seat >= 0 and (-code >> seat) & 1 == 1 if is_shared(code) else seat == code != NOBODY
+
+
+def winners_in(code: i64) -> tuple[int, ...]:
+    return tuple([seat for seat in range(MOST_SEATS) if is_winner(seat, code)])
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -47,7 +71,7 @@ class State:
         self.dice = dice
         self.to_move: i64 = 0
         self.over = False
-        self.winner: i64 = NOBODY
+        self.winner: i64 = NOBODY  # see `winner_code`
         # Set by rules whose slow moves have stopped getting anywhere. A match then ends as capped.
         self.is_endless = False
         self.events: list[Event] | None = None  # None while nobody listens
@@ -84,7 +108,7 @@ class State:
 
     def score(self, seat: i64) -> int:
         """Higher is better."""
-        return 1 if seat == self.winner else 0
+        return 1 if is_winner(seat, self.winner) else 0
 
     def fingerprint(self) -> list[int]:
         """The position as numbers, for a record's digest. Changing it changes the rules version."""
@@ -108,9 +132,17 @@ class State:
         guess.redraw_secrets(seat)
         return guess
 
-    def finish(self, winner: i64) -> None:
+    def finish(self, winner: object) -> None:
+        """End the game. The winner is a seat, a list of the seats that share the win, or NOBODY."""
+        if isinstance(winner, int) and NOBODY <= winner < int(self.seats):
+            self.winner = winner
+        else:
+            self.winner = _checked_winner(winner, self.seats)
         self.over = True
-        self.winner = winner
+
+    def has_won(self, seat: i64) -> bool:
+        """Alone or with others. The engine uses `is_winner`, as a game may have this name too."""
+        return is_winner(seat, self.winner)
 
     def resign(self, seat: i64) -> None:
         """End the game. The other seat with the best score wins, unless there is a tie."""
@@ -136,6 +168,20 @@ class State:
         self.over = original.over
         self.winner = original.winner
         self.is_endless = original.is_endless
+
+
+def _checked_winner(given: Any, seats: int) -> int:
+    if isinstance(given, Integral) and int(given) in range(NOBODY, seats):
+        return int(given)
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
+        given = list(given)
+        are_numbers = all(isinstance(one, Integral) and type(one) is not bool for one in given)
+        if are_numbers and all(0 <= one < seats for one in given):
+            return winner_code([int(one) for one in given])
+    raise BadInput(
+        f"finish takes a seat from 0 to {seats - 1}, a list of such seats, or NOBODY, "
+        f"not {quoted(given)}."
+    )
 
 
 def apply_with_events(state: State, action: i64) -> list[Event]:

@@ -36,17 +36,29 @@ Narrate = Callable[[Event, Sequence[str]], str]  # given an event and the seats'
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a match ended. `winner` is None for a draw, a lone player's loss or a capped game."""
+    """How a match ended. `winner` is None unless exactly one seat is among the `winners`."""
 
     winner: int | None
     scores: tuple[int, ...]
     capped: bool
     metrics: dict[str, int]
+    winners: tuple[int, ...] = ()  # none after a draw, a lone player's loss or a capped game
+
+    def won_by(self, winners: Sequence[int]) -> "Outcome":
+        winner = winners[0] if len(winners) == 1 else None
+        return Outcome(winner, self.scores, self.capped, self.metrics, tuple(winners))
+
+    def is_loss(self, seat: int) -> bool:
+        """Whether others won, and this seat did not."""
+        return bool(self.winners) and seat not in self.winners
 
 
 def plain_verdict(outcome: Outcome, names: Sequence[str]) -> str:
     if outcome.winner is not None:
         return f"{names[outcome.winner]} wins!"
+    if outcome.winners:
+        *others, last = (names[seat] for seat in outcome.winners)
+        return f"{', '.join(others)} and {last} win!"
     return "It is a draw." if len(names) > 1 else f"The score is {outcome.scores[0]:,}."
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
@@ -155,7 +155,7 @@ class Match(Playable):
 
     @property
     def outcome(self) -> Outcome | None:
-        """A stand-in never wins. Its win goes to the best score of those who played on."""
+        """A stand-in never wins. Unless a partner has it, its win goes to the best other score."""
         outcome = super().outcome
         if outcome is None or not self.stand_ins or outcome.capped:
             return outcome
@@ -163,12 +163,13 @@ class Match(Playable):
         if last and last.cause == ABORT:
             return outcome
         playing = [seat for seat in range(self.seats) if seat not in self._stopped_seats()]
+        if not last and (winners := [seat for seat in outcome.winners if seat in playing]):
+            return outcome.won_by(winners)
         best = max(scores[seat] for seat in playing)
-        drew = outcome.winner is None and any(scores[seat] == best for seat in self.stand_ins)
-        if not (last or drew or outcome.winner in self.stand_ins):
+        if not (last or outcome.winners or any(scores[seat] == best for seat in self.stand_ins)):
             return outcome
         leaders = [seat for seat in playing if scores[seat] == best]
-        return replace(outcome, winner=leaders[0] if len(leaders) == 1 else None)
+        return outcome.won_by(leaders if len(leaders) == 1 else ())
 
     def tell_stand_ins(self, move: int) -> list[str]:
         """Who failed just before the move of this number, in words."""
@@ -196,11 +197,11 @@ class Match(Playable):
         return last if isinstance(last, Resignation) else None
 
     def placings(self) -> list[int]:
-        """Each seat's place, from 1: the winner, the rest by score, and whoever stopped."""
+        """Each seat's place, from 1: the winners, the rest by score, and whoever stopped."""
         outcome, stopped = self.outcome, self._stopped_seats()
         assert outcome is not None
         merits = [
-            (False, False, 0) if seat in stopped else (True, seat == outcome.winner, score)
+            (0, 0) if seat in stopped else (2, 0) if seat in outcome.winners else (1, score)
             for seat, score in enumerate(outcome.scores)
         ]
         return [1 + sum(other > own for other in merits) for own in merits]
@@ -213,7 +214,7 @@ class Match(Playable):
         how = [f"{self.names[seat]} forfeited, and had a stand-in." for seat in self.stand_ins]
         if last and (last.cause != RESIGN or self.seats > 2):
             how.append(tell_resignation(self.names[last.seat], last.cause))
-            if outcome.winner is None and self.seats > 1:
+            if not outcome.winners and self.seats > 1:
                 words = "Nobody wins."
         return " ".join(["Practice game."] * bool(self.practice) + [*how, words])
 

@@ -14,6 +14,7 @@ from wartable.engine.contract import (
     apply_with_events,
     legal_names,
     seen_by,
+    winners_in,
 )
 from wartable.engine.errors import BadInput, IllegalMove, UnknownMove, quoted
 from wartable.engine.game import Game, Outcome
@@ -135,7 +136,6 @@ class Position(Playable):
 
 
 def _outcome(game: Game, state: State) -> Outcome:
-    winner = None if state.winner == NOBODY else state.winner
     scores = tuple(map(state.score, range(state.seats)))
     metrics = dict(zip(game.metrics, state.metrics(), strict=True))
-    return Outcome(winner, scores, not state.over, metrics)
+    return Outcome(None, scores, not state.over, metrics).won_by(winners_in(state.winner))

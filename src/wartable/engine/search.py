@@ -3,7 +3,8 @@
 
 Each playout starts from a new guess, so the tree is one of moves and not of positions
 (information-set search, after Cowling, Powley and Whitehouse). Each seat plays for its own score
-where the game gives one, and otherwise to win. A game with an `estimate` has short playouts.
+where the game gives one, and otherwise to win. Once a playout shows that the game has teams, all
+play to win. A game with an `estimate` has short playouts.
 """
 
 from math import log, sqrt
@@ -13,7 +14,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
-from wartable.engine.contract import NOBODY, State
+from wartable.engine.contract import NOBODY, State, is_shared, is_winner, winners_in
 from wartable.engine.dice import Dice
 from wartable.engine.errors import BadInput, DeadEnd, quoted
 from wartable.engine.playout import play_at_random
@@ -62,7 +63,17 @@ def payoff(state: State, seat: i64, seats: i64) -> float:
         return float(state.score(seat))
     if state.winner == NOBODY:
         return 1 / int(seats)
-    return 1.0 if state.winner == seat else 0.0
+    return 1.0 if is_winner(seat, state.winner) else 0.0
+
+
+def is_team_win(state: State) -> bool:
+    """Whether seats share the win for another reason than that they tie for the best score."""
+    if not is_shared(state.winner):
+        return False
+    scores = [state.score(seat) for seat in range(state.seats)]
+    best = max(scores)
+    leaders = tuple([seat for seat, score in enumerate(scores) if score == best])
+    return winners_in(state.winner) != leaders or len(leaders) == len(scores)
 
 
 def estimate_of(state: Any, seat: int) -> float:
@@ -88,19 +99,25 @@ class Tree:
         most_work = MOST_BUDGETS * budget if budget >= BUDGET else budget
         work: i64 = 0
         playouts = 0
+        has_teams = False
         while work < budget or (playouts < len(moves) and work < most_work):
             guess = seat.guess()
             if playouts == 0:
                 self.is_estimated = callable(getattr(type(guess), "estimate", None))
-                self.is_for_score = has_score(guess) and not self.is_estimated
+                self.is_for_score = has_score(guess) and not (self.is_estimated or has_teams)
             first = [moves[playouts % len(moves)]] if evenly else moves
             steps = self._playout(guess, seat.dice, first)
-            if steps < self.horizon or self.horizon == SHORT_HORIZON:
+            if self.is_for_score and is_team_win(guess):
+                has_teams = True
+            elif steps >= self.horizon and self.horizon != SHORT_HORIZON:
+                self.horizon = SHORT_HORIZON
+            else:
                 work += GUESS_COST + steps + (ESTIMATE_COST if self.is_estimated else 0)
                 playouts += 1
-            else:
-                self.root, self.horizon, work, playouts = Node(), SHORT_HORIZON, 0, 0
-                self.least, self.most = float("inf"), float("-inf")
+                continue
+            # The playouts so far measured the wrong thing, so the search starts again.
+            self.root, work, playouts = Node(), 0, 0
+            self.least, self.most = float("inf"), float("-inf")
 
     def best(self) -> int:
         children = self.root.children
