@@ -45,10 +45,10 @@ def mcts(seat: int, guess: Callable[[int], wartable.Position]) -> str:
             node = children[mover, action]
             path.append((mover, node))
             world.play(action)
-        winner = world.playout().winner
+        winners = world.playout().winners
         for mover, node in path:
             node.visits += 1
-            node.wins += mover == winner
+            node.wins += mover in winners
     return max(root.children, key=lambda move: root.children[move].visits)[1]
 
 

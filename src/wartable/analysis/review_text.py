@@ -51,9 +51,9 @@ def _result(match: Match, seat: int) -> str:
         return ""
     if match.seats == 1:
         return f"You scored {outcome.scores[0]:,}."
-    if outcome.winner is None:
+    if not outcome.winners:
         return "Nobody won."
-    return "You won." if outcome.winner == seat else "You lost."
+    return "You won." if seat in outcome.winners else "You lost."
 
 
 def _play(found: SeatReview) -> str:

@@ -42,7 +42,7 @@ class GoalGame:
 
     @property
     def has_won(self) -> bool:
-        return self.played.outcome.winner == self.seat
+        return self.seat in self.played.outcome.winners
 
     @property
     def is_stuck(self) -> bool:

@@ -141,5 +141,5 @@ def play_goal(
         seat, played = play_in_turn(
             player(number), YOUR_BOT, rival, game, rubric.options, seed, number
         )
-        attempt.add(played.outcome.winner == seat, played.scores[seat], bool(played.forfeit))
+        attempt.add(seat in played.outcome.winners, played.scores[seat], bool(played.forfeit))
         yield seat, played

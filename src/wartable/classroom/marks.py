@@ -66,7 +66,7 @@ def grade_one(program: Program, game: Game, rubric: Rubric, seed: int) -> Mark:
                 report = "\n".join(explained(program.name, played.forfeit, whole=True)) + "\n"
                 reason = played.forfeit.reason
                 mark.forfeit = Example(goal.name, seat, dumps(played.match), {}, reason, report)
-            is_loss = seats == 1 or played.outcome.winner not in (None, seat)
+            is_loss = seats == 1 or played.outcome.is_loss(seat)
             is_worst = not worst or played.scores[seat] < worst[1].scores[worst[0]]
             if is_loss and is_worst and not played.forfeit:
                 worst = seat, played

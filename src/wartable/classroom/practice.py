@@ -102,7 +102,7 @@ def check(program: Program, game: Game, options: Options, seed: int, games: int)
             where = f"In game {number + 1}, in seat {seat}, after {counted(played.moves, 'move')}:"
             where = where if program.command else ""
             return CheckResult(program, "", played.forfeit, where, number + 1)
-        wins, score = wins + (played.outcome.winner == seat), score + played.scores[seat]
+        wins, score = wins + (seat in played.outcome.winners), score + played.scores[seat]
     is_alone = game.rules_for(options).seats == 1
     result = f"scored {score / games:,.1f} on average" if is_alone else f"won {wins} against random"
     many = counted(games, "game")
@@ -132,7 +132,7 @@ def merit(one: GoalGame, rubric: Rubric) -> tuple[int, ...]:
     if not scores:
         return 0, lead
     place = rubric.goals.index(one.attempt.goal)
-    result = 1 if one.has_won else 0 if one.played.outcome.winner is None else -1
+    result = 1 if one.has_won else -1 if one.played.outcome.winners else 0
     return result, -place if one.has_won else place, lead, one.played.moves
 
 

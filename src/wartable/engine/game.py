@@ -171,6 +171,11 @@ class Game:
         return [f"level{number + 1}" for number in range(len(below_expert) + 1)]
 
     @property
+    def can_share_wins(self) -> bool:
+        """The built-in games never do, so their bulk results need no column for each seat."""
+        return not self.package.startswith("wartable.games.")
+
+    @property
     def original_opponent(self) -> str:
         return self.original or (self.levels["medium"] if self.skills else self._usual or "expert")
 

@@ -80,7 +80,7 @@ class Goal:
         """None if there is nothing to measure, as when nobody wins any game."""
         players, seats = experiment.players, len(experiment.players)
         turns = seats if self.measure == EDGE else 1  # the first player sits in each seat in turn
-        total, wins, decided = Tally(), 0, 0
+        total, wins, decided = Tally(), 0.0, 0.0
         for seat in range(turns):
             seated = experiment.seated(players[seats - seat :] + players[: seats - seat])
             seated = replace(seated, seed=(experiment.seed + seat) & MAX_SEED)
@@ -88,7 +88,7 @@ class Goal:
             if timing.stopped:
                 raise timing.stopped
             measured = tally.least_fair_seat(seats) if self.target.is_for_every_seat else seat
-            won, of = tally.seat_share(measured, seats)
+            won, of = self.target.share_in(tally, measured, seats)
             total, wins, decided = total.plus(tally), wins + won, decided + of
         counts = total.games, total.winners[CAPPED], total.forfeits
         if self.is_share:

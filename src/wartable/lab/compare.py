@@ -21,7 +21,16 @@ from wartable.lab.simulate import (
     simulation_data,
     title_of,
 )
-from wartable.lab.tally import Tally, Timing, added_counts, columns, endings, gather, play_chunk
+from wartable.lab.tally import (
+    Tally,
+    Timing,
+    added_counts,
+    columns,
+    endings,
+    gather,
+    has_ending,
+    play_chunk,
+)
 from wartable.runs import intervals
 from wartable.runs.arguments import Arguments, Metrics, Players, checked_games
 from wartable.runs.experiment import Experiment
@@ -163,7 +172,7 @@ def paired_chunk(
     results, tallies = zip(*both, strict=True)
     before, after = (
         {
-            name: [winner == code for winner in played.winners]
+            name: _flags(played.winners, code)
             for name, code in endings(len(experiment.players)).items()
         }
         | columns(experiment, played)
@@ -173,6 +182,11 @@ def paired_chunk(
     return PairedTallies(tallies[0], tallies[1], differences)
 
 
+def _flags(winners: list[int], ending: int) -> list[bool]:
+    codes = {code for code in set(winners) if has_ending(code, ending)}
+    return [code in codes for code in winners]
+
+
 def _findings(
     experiments: list[Experiment], labels: list[str], pairs: PairedTallies, timing: Timing
 ) -> Findings:
@@ -180,7 +194,7 @@ def _findings(
     differences, rows, shown = {}, [], []
     for name, counts in pairs.differences.items():
         if name in codes:
-            values = [tally.winners[codes[name]] / tally.games for tally in tallies]
+            values = [tally.count(codes[name]) / tally.games for tally in tallies]
             interval: Interval | None = intervals.paired_shares(counts)
         else:
             values, interval = (

@@ -18,6 +18,7 @@ from wartable.runs.variants import Axis, as_number
 class Target:
     value: float
     tolerance: float
+    is_equal_share: bool = False
     is_for_every_seat: bool = False  # with two seats, a fair share for one is fair for both
 
     @staticmethod
@@ -27,12 +28,17 @@ class Target:
         return Target(
             checked_number("target", share, 0, 100) / 100,
             checked_number("tolerance", points, 0, 100) / 100,
+            is_equal_share=percent is None,
             is_for_every_seat=percent is None and seats > 2,
         )
 
     @property
     def band(self) -> Interval:
         return self.value - self.tolerance, self.value + self.tolerance
+
+    def share_in(self, tally: Tally, seat: int, seats: int) -> tuple[float, float]:
+        """The successes and trials to judge. Two teams that each win half the games are equal."""
+        return (tally.share_of_wins if self.is_equal_share else tally.seat_share)(seat, seats)
 
     def is_met(self, interval: Interval) -> bool | None:
         """True if the whole interval is within the band, None if part is, and else False."""
@@ -70,11 +76,11 @@ class SweepPoint:
         return counted < self.tally.games
 
     def share_of(self, seat: int) -> float | None:
-        wins, games = self.tally.seat_share(seat, self.seats)
+        wins, games = self.target.share_in(self.tally, seat, self.seats)
         return wins / games if games else None
 
     def interval_of(self, seat: int) -> Interval:
-        wins, games = self.tally.seat_share(seat, self.seats)
+        wins, games = self.target.share_in(self.tally, seat, self.seats)
         return wilson(wins, games) if games else (0.0, 1.0)
 
     @property

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from wartable import extras
+from wartable.engine.contract import is_winner
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.files import FilePath, open_draft
 from wartable.engine.outputs import FileKind, holds_data, starts_with, unused_path
@@ -21,7 +22,7 @@ from wartable.runs.report import check_writable, escape_formula, load_pandas, wr
 if TYPE_CHECKING:
     import pandas as pd
 
-Columns = dict[str, Any]  # NumPy arrays of one length. A negative winner means that nobody won
+Columns = dict[str, Any]  # NumPy arrays of one length. A negative winner means no single winner
 Labels = Mapping[str, str | float]  # what tells one experiment's rows from another's
 _FIRST_COLUMNS = {"number": int, "winner": int, "steps": int, "capped": bool}
 ROWS_IN_GROUP = 100_000  # a Parquet file of many small groups is large and slow to read
@@ -42,6 +43,10 @@ class Rows:
         winners = np.array(results.winners)
         values = [np.arange(first, first + games), winners, results.steps, winners == CAPPED]
         values += [results.scores[seat::seats] for seat in range(seats)]
+        values += [
+            np.isin(winners, [code for code in set(results.winners) if is_winner(seat, code)])
+            for seat in _sharing_seats(experiment)
+        ]
         count = len(experiment.metric_names)
         values += [results.metrics[index::count] for index in range(count)]
         kinds = column_types(experiment).items()
@@ -49,10 +54,16 @@ class Rows:
         return Rows({name: np.asarray(column, kind) for (name, kind), column in both}, steps)
 
 
+def _sharing_seats(experiment: Experiment) -> range:
+    seats = len(experiment.players)
+    return range(seats if seats > 1 and experiment.game.can_share_wins else 0)
+
+
 def column_types(experiment: Experiment) -> dict[str, type]:
     seats = len(experiment.players)
     scores = [f"score_{seat}" for seat in range(seats)] if seats > 1 else ["score"]
     kinds: dict[str, type] = _FIRST_COLUMNS | dict.fromkeys(scores, int)
+    kinds |= {f"won_{seat}": bool for seat in _sharing_seats(experiment)}
     for name in experiment.metric_names:
         kinds[f"metric_{name}" if name in kinds else name] = (
             float if name in experiment.metrics else int

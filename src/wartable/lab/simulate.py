@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from wartable.config.settings import settings_of
-from wartable.engine.contract import NOBODY
+from wartable.engine.contract import NOBODY, is_shared, winners_in
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.playout import CAPPED, is_compiled
@@ -111,7 +111,7 @@ def _findings(experiment: Experiment, tally: Tally, timing: Timing) -> Findings:
     rows: list[dict[str, object]] = []
     shares, means, spreads = [], [], []
     for name, code in endings(len(experiment.players)).items():
-        count, player = tally.winners[code], experiment.players[code] if code >= 0 else ""
+        count, player = tally.count(code), experiment.players[code] if code >= 0 else ""
         interval = wilson(count, games)
         shares.append(
             (
@@ -136,11 +136,17 @@ def _findings(experiment: Experiment, tally: Tally, timing: Timing) -> Findings:
             TextTable(("", *PERCENTS), spreads),
         ]
     title = title_of(experiment, counted(games, "game"), timing.seconds, timing.interrupted)
-    return Findings(title, tables, data, rows, forfeit_notes(tally))
+    return Findings(title, tables, data, rows, _shared_notes(data) + forfeit_notes(tally))
+
+
+def _shared_notes(data: dict[str, Any]) -> list[str]:
+    games = counted(sum(one["games"] for one in data["shared_wins"]), "game")
+    note = f"{games} had a shared win, which counts for each of its seats."
+    return [note] if data["shared_wins"] else []
 
 
 def simulation_data(experiment: Experiment, tally: Tally, timing: Timing) -> dict[str, Any]:
-    wins = [tally.winners[seat] for seat in range(len(experiment.players))]
+    wins = [tally.count(seat) for seat in range(len(experiment.players))]
     return {
         "game": experiment.name,
         "players": experiment.players,
@@ -149,6 +155,11 @@ def simulation_data(experiment: Experiment, tally: Tally, timing: Timing) -> dic
         "seed": str(experiment.seed),
         "wins": wins,
         "wins_ci95": [wilson(count, tally.games) for count in wins],
+        "shared_wins": [
+            {"seats": list(winners_in(code)), "games": games}
+            for code, games in sorted(tally.winners.items(), reverse=True)
+            if is_shared(code)
+        ],
         "draws": tally.winners[NOBODY] if len(wins) > 1 else 0,
         "capped": tally.winners[CAPPED],
         "forfeits": tally.forfeits,

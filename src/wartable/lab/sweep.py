@@ -227,7 +227,7 @@ def _sweep_row(sweep: Sweep, point: SweepPoint) -> dict[str, object]:
     return {
         **{axis.key: value for axis, value in zip(sweep.axes, point.values, strict=True)},
         "games": tally.games,
-        **{name: tally.winners[code] for name, code in endings(point.seats).items()},
+        **{name: tally.count(code) for name, code in endings(point.seats).items()},
         "share": point.share,
         **interval_columns(point.interval),
         "fairness": point.fairness,

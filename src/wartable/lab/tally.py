@@ -7,7 +7,7 @@ from functools import partial
 from time import perf_counter
 from typing import NamedTuple, Protocol, Self, TypeVar
 
-from wartable.engine.contract import NOBODY
+from wartable.engine.contract import NOBODY, is_winner, winners_in
 from wartable.engine.interrupts import uninterrupted
 from wartable.engine.playout import CAPPED, Results
 from wartable.lab.rows import RowCollector, Rows
@@ -36,7 +36,7 @@ class Tally:
 
     games: int = 0
     steps: int = 0
-    winners: Counter[int] = field(default_factory=Counter)
+    winners: Counter[int] = field(default_factory=Counter)  # by `winner_code`, or CAPPED
     metrics: dict[str, Counter[int]] = field(default_factory=dict)
     longest: tuple[int, int] = (-1, 0)  # its steps and its number; the first game wins a tie
     shortest: tuple[int, int] = (1 << 62, 0)
@@ -60,15 +60,37 @@ class Tally:
             "".join(results.forfeits[:1]),
         )
 
+    def count(self, ending: int) -> int:
+        """The games with one of the `endings`. A shared win counts for each of its seats."""
+        return sum(games for code, games in self.winners.items() if has_ending(code, ending))
+
     def seat_share(self, seat: int, seats: int) -> tuple[int, int]:
         """A seat's wins, and the games that had a winner. For a lone player, all games count."""
-        decided = sum(self.winners[one] for one in range(seats))
-        return self.winners[seat], decided if seats > 1 else self.games
+        decided = self.games - self.winners[NOBODY] - self.winners[CAPPED]
+        return self.count(seat), decided if seats > 1 else self.games
+
+    def share_of_wins(self, seat: int, seats: int) -> tuple[float, float]:
+        """As `seat_share`, but out of all the seats' wins, so that the shares add up to 1.
+
+        Partners' wins are not independent. So both numbers are scaled to the count of
+        independent trials that would give the share the same variance.
+        """
+        wins, decided = self.seat_share(seat, seats)
+        total = sum(map(self.count, range(seats)))
+        if total <= decided:
+            return wins, decided
+        share = wins / total
+        squares = sum(
+            games * (is_winner(seat, code) - share * len(winners_in(code))) ** 2
+            for code, games in self.winners.items()
+        )
+        trials = min(wins * (total - wins) / squares, total) if squares else decided
+        return share * trials, trials
 
     def least_fair_seat(self, seats: int) -> int:
         """The seat whose share of the wins is furthest from an equal one."""
-        equal = sum(self.winners[seat] for seat in range(seats)) / seats
-        return max(range(seats), key=lambda seat: abs(self.winners[seat] - equal))
+        equal = sum(map(self.count, range(seats))) / seats
+        return max(range(seats), key=lambda seat: abs(self.count(seat) - equal))
 
     def plus(self, later: "Tally") -> "Tally":
         return Tally(
@@ -98,6 +120,10 @@ def endings(seats: int) -> dict[str, int]:
     """How a game can end, by name. A lone player who does not win has lost, not drawn."""
     named = {f"seat {seat} wins": seat for seat in range(seats)}
     return named | ({"draws": NOBODY} if seats > 1 else {}) | {"capped": CAPPED}
+
+
+def has_ending(code: int, ending: int) -> bool:
+    return code == ending or is_winner(ending, code)
 
 
 def columns(experiment: Experiment, results: Results) -> dict[str, list[int]]:

@@ -38,7 +38,9 @@ def _tree_of(parameters: Mapping[str, Any]) -> Tree:
     return Tree(game, build(game.options, plain(game.options()) | changed))
 
 
-def _game_type(title: str, seats: int, has_tensor: bool) -> pyspiel.GameType:
+def _game_type(
+    title: str, seats: int, has_tensor: bool, is_zero_sum: bool = False
+) -> pyspiel.GameType:
     kinds = pyspiel.GameType
     return pyspiel.GameType(
         short_name="wartable",
@@ -47,7 +49,7 @@ def _game_type(title: str, seats: int, has_tensor: bool) -> pyspiel.GameType:
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         # The rules do not say whether they keep secrets, and ISMCTS refuses a game with none.
         information=kinds.Information.IMPERFECT_INFORMATION,
-        utility=kinds.Utility.ZERO_SUM if seats > 1 else kinds.Utility.GENERAL_SUM,
+        utility=kinds.Utility.ZERO_SUM if is_zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=seats,
         min_num_players=seats,
@@ -66,17 +68,17 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.root, self.observer = tree.root(), observer_of(tree.game, tree.rules)
         seats = tree.rules.seats
         # The rules set no bound on a lone player's score.
-        least, most = (-1 / (seats - 1), 1.0) if seats > 1 else (-inf, inf)
+        least, most = (-1.0, 1.0) if seats > 1 else (-inf, inf)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(tree.rules.actions),
             max_chance_outcomes=CHANCE_OUTCOMES,
             num_players=seats,
             min_utility=least,
             max_utility=most,
-            utility_sum=0.0 if seats > 1 else None,
+            utility_sum=0.0 if tree.is_zero_sum else None,
             max_game_length=min(self.root.moves_left, _LONGEST // 2 - SEED_BYTES),
         )
-        kind = _game_type(tree.game.title, seats, self.observer is not None)
+        kind = _game_type(tree.game.title, seats, self.observer is not None, tree.is_zero_sum)
         super().__init__(kind, info, parameters_of(tree.game, tree.options))
 
     def new_initial_state(self) -> "SpielState":

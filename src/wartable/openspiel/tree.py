@@ -12,15 +12,24 @@ from typing import Any, NamedTuple, Self
 
 from msgspec import json
 
-from wartable.engine.contract import NOBODY, Event, Rules, State, apply_with_events, seen_by
+from wartable.engine.contract import (
+    Event,
+    Rules,
+    State,
+    apply_with_events,
+    seen_by,
+    winners_in,
+)
 from wartable.engine.dice import BOTS, PLAY, Dice, Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
 from wartable.engine.game import Game
 from wartable.engine.options import Options
+from wartable.engine.playout import play_at_random
 from wartable.engine.registry import find_game
 
 CHANCE_OUTCOMES = 256
 SEED_BYTES = 4  # the chance nodes that begin a game
+TRIAL_GAMES, TRIAL_MOVES = 200, 20_000  # played at random, to find a win that all seats share
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,19 @@ class Tree:
     @cached_property
     def rules(self) -> Rules:
         return self.game.rules_for(self.options)
+
+    @cached_property
+    def is_zero_sum(self) -> bool:
+        """Not for a lone player, or if all seats can win together, as far as random play shows."""
+        seats, moves_left = self.rules.seats, TRIAL_MOVES
+        for number in range(TRIAL_GAMES if seats > 1 and self.game.can_share_wins else 0):
+            seed = Seed.of(number)
+            state = self.rules.start(seed)
+            most = min(moves_left, self.game.cap(self.options))
+            moves_left -= play_at_random(state, seed.dice(BOTS, 0), most)
+            if len(winners_in(state.winner)) == seats:
+                return False
+        return seats > 1
 
     def check_action(self, action: int) -> None:
         if not 0 <= action < len(self.rules.actions):
@@ -78,15 +100,19 @@ class Node:
         return self.state is not None and (self.state.over or self.moves_left == 0)
 
     def returns(self) -> list[float]:
-        """A lone player's score. Else the winner gains 1, and the others share a loss of 1."""
+        """A lone player's score. Else the winners share 1 and the others -1, if that can be."""
         seats = len(self.memories)
         if self.state is None or not self.is_over:
             return [0.0] * seats
         if seats == 1:
             return [float(self.state.score(0))]
-        if (winner := self.state.winner) == NOBODY:
+        winners = winners_in(self.state.winner)
+        if winners and not self.tree.is_zero_sum:
+            return [1.0 if seat in winners else -1.0 for seat in range(seats)]
+        if len(winners) in (0, seats):
             return [0.0] * seats
-        return [1.0 if seat == winner else -1 / (seats - 1) for seat in range(seats)]
+        gain, loss = 1 / len(winners), -1 / (seats - len(winners))
+        return [gain if seat in winners else loss for seat in range(seats)]
 
     def view_text(self, seat: int) -> str:
         return "" if self.state is None else json.encode(self.state.view(seat)).decode()

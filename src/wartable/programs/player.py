@@ -53,9 +53,9 @@ class ProgramController(Controller):
         return action
 
     def end(self, match: Match, scores: list[int]) -> None:
-        winner = match.outcome.winner if match.outcome else None
+        winners = match.outcome.winners if match.outcome else ()
         try:
-            self._client.end(self._unsent_events(match, self._seat), winner, scores)
+            self._client.end(self._unsent_events(match, self._seat), winners, scores)
         except Forfeit:  # the game is over, so this does not lose it
             self._client.stop()
         CLIENTS.give_back(self._client)

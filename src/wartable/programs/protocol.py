@@ -55,7 +55,7 @@ class BotClient:
 
     def begin(self, match: Match, seat: int, number: int) -> None:
         if self.program.is_function and self._is_playing:
-            self.end([], None, [])
+            self.end([], [], [])
         try:
             if self._process is None:
                 self._greet()
@@ -79,8 +79,11 @@ class BotClient:
         self._printed_between_games = ""
         return action
 
-    def end(self, events: list[Event], winner: int | None, scores: Sequence[int]) -> None:
-        self._send("end a game", type="end", events=events, winner=winner, scores=scores)
+    def end(self, events: list[Event], winners: Sequence[int], scores: Sequence[int]) -> None:
+        winner = winners[0] if len(winners) == 1 else None
+        self._send(
+            "end a game", type="end", events=events, winner=winner, winners=winners, scores=scores
+        )
         self._is_playing = False
 
     def take_stderr(self) -> str:

@@ -12,8 +12,10 @@ from numpy.typing import DTypeLike, NDArray
 from wartable.config.settings import Settings, settings_of
 from wartable.encoding.observer import Observation, Observer, to_array
 from wartable.engine.bots import Bot
+from wartable.engine.contract import NOBODY
 from wartable.engine.dice import MAX_SEED, Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
+from wartable.engine.game import Game
 from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.registry import find_game
@@ -161,13 +163,21 @@ def mask_of(episodes: Episodes) -> Mask:
     return to_array(episodes.mask(), np.int8)
 
 
-def result_of(episodes: Episodes) -> dict[str, Any]:
+def winner_flags(codes: NDArray[np.int64], seats: int) -> NDArray[np.bool_]:
+    """For each `winner_code`, whether each seat has won."""
+    code, seat = codes[..., None], np.arange(seats)
+    return np.where(code < NOBODY, -code >> seat & 1 == 1, code == seat)
+
+
+def result_of(episodes: Episodes, game: Game) -> dict[str, Any]:
     """What `info` holds once the game has ended."""
     if not episodes.is_done:
         return {}
     state = episodes.state
     scores = np.array([state.score(seat) for seat in range(state.seats)], np.int64)
-    result = {"winner": state.winner, "scores": scores}
+    result = {"winner": max(state.winner, NOBODY), "scores": scores}
+    if game.can_share_wins:
+        result["winners"] = winner_flags(np.array(state.winner), state.seats)
     return result | {"illegal_action": episodes.forfeit.reason} if episodes.forfeit else result
 
 

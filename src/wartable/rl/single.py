@@ -56,7 +56,7 @@ class GameEnv(BaseEnv, gymnasium.Env[Observation, np.int64]):
         observation, reward = self._arena.observer.observe(state, seat), run.returns(seat) - before
         if not run.is_done:
             return observation, reward, False, False, self._seat_info()
-        info = self._seat_info() | result_of(run)
+        info = self._seat_info() | result_of(run, self._arena.game)
         return observation, reward, state.over, run.is_truncated(), info
 
     def action_masks(self) -> Mask:

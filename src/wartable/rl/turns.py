@@ -69,6 +69,6 @@ class TurnEnv(BaseEnv, AECEnv[str, Observation, int | None]):  # type: ignore[mi
         mask = mask_of(run)
         self.infos = {
             agent: {"action_mask": mask if agent == self.agent_selection else np.zeros_like(mask)}
-            | result_of(run)
+            | result_of(run, self._arena.game)
             for agent in self.agents
         }

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from wartable.encoding.buffer import LARGEST
 from wartable.encoding.observer import Array, Observation, to_array
+from wartable.engine.contract import NOBODY
 from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
-from wartable.rl.arena import RENDERING, Arena, Mask, checked_mode
+from wartable.engine.game import Game
+from wartable.rl.arena import RENDERING, Arena, Mask, checked_mode, winner_flags
 from wartable.rl.base_env import BaseEnv
 from wartable.rl.batch import Batch
 from wartable.rl.batch_arrays import BatchArrays
@@ -94,7 +96,7 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
         self._reply_to_waiting(batch)
         results, rewards = batch.results, arrays.rewards.copy()
         terminated, truncated = arrays.terminated.copy(), arrays.truncated.copy()
-        info = _result_info(arrays) if results.has_finishes else {}
+        info = _result_info(arrays, self._arena.game) if results.has_finishes else {}
         if results.has_ends and mode is AutoresetMode.SAME_STEP:
             ended = terminated | truncated
             info = self._final_info(ended, info)
@@ -195,8 +197,11 @@ def _info(where: Flags, **values: Any) -> Info:
     return values | {f"_{name}": where.copy() for name in values}
 
 
-def _result_info(arrays: BatchArrays) -> Info:
+def _result_info(arrays: BatchArrays, game: Game) -> Info:
     info = _info(arrays.finished, winner=arrays.winners.copy(), scores=arrays.scores.copy())
+    if game.can_share_wins:
+        flags = winner_flags(arrays.winners, arrays.scores.shape[1]) & arrays.finished[:, None]
+        info |= _info(arrays.finished, winner=np.maximum(arrays.winners, NOBODY), winners=flags)
     if arrays.batch.results.has_forfeits:
         reasons = np.array(arrays.batch.forfeit_reasons(), object)
         info |= _info(reasons.astype(np.bool_), illegal_action=reasons)

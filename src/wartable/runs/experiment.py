@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from wartable.config.settings import Settings
-from wartable.engine.contract import NOBODY, Rules
+from wartable.engine.contract import Rules, winner_code
 from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import BadInput, Fault, quoted, unknown
 from wartable.engine.game import OUTSIDE, Game
@@ -251,8 +251,7 @@ class Experiment:
                 texts = [step.text for step in played.match.steps]
                 steps.append((*texts, *played.match.stand_ins.items()))
             outcome = played.outcome
-            winner = NOBODY if outcome.winner is None else outcome.winner
-            results.winners.append(CAPPED if outcome.capped else winner)
+            results.winners.append(CAPPED if outcome.capped else winner_code(outcome.winners))
             results.steps.append(played.moves)
             results.scores.extend(played.scores)
             results.metrics.extend(outcome.metrics.values())

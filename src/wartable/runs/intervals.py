@@ -14,7 +14,7 @@ MOST_BINS = 40
 Interval = tuple[float, float]
 
 
-def wilson(successes: int, trials: int) -> Interval:
+def wilson(successes: float, trials: float) -> Interval:
     centre = (successes + Z * Z / 2) / (trials + Z * Z)
     margin = Z * sqrt(successes * (trials - successes) / trials + Z * Z / 4) / (trials + Z * Z)
     return (centre - margin if successes else 0.0), (centre + margin if successes < trials else 1.0)

@@ -138,7 +138,8 @@ def _best_so_far(session: Session, earlier: Sequence[Result] | None) -> str:
     if outcome is None or earlier is None or len(session.people) != 1:
         return ""
     if match.seats > 1:
-        wins = [outcome.winner, *(one.winner for one in earlier)].count(session.people[0])
+        seat = session.people[0]
+        wins = (seat in outcome.winners) + sum(one.is_won_by(seat) for one in earlier)
         played = counted(len(earlier) + 1, "match", "matches")
         return f"With these rules, you have won {wins:,} of {played} against this opponent."
     if not earlier:

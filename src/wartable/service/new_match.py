@@ -123,8 +123,8 @@ def _options_again(old: Match) -> Options:
 
 def wins(match: Match, seating: Seating) -> list[int]:
     """Each seat's wins in a series of rematches, including this match."""
-    winner = match.outcome.winner if match.outcome else None
-    return [seating.details.wins.get(seat, 0) + (seat == winner) for seat in range(match.seats)]
+    winners = match.outcome.winners if match.outcome else ()
+    return [seating.details.wins.get(seat, 0) + (seat in winners) for seat in range(match.seats)]
 
 
 def _check_by_link(request: NewMatch, game: Game, options: Options, seats: int) -> None:

@@ -58,6 +58,10 @@ class Result:
     scores: list[int]
     is_assisted: bool
     medals: Medals | None = None  # a lone player's, once the levels have played the same game
+    winners: tuple[int, ...] = ()  # an older result has only `winner`
+
+    def is_won_by(self, seat: int) -> bool:
+        return seat == self.winner or seat in self.winners
 
 
 @dataclass(frozen=True)
@@ -352,7 +356,8 @@ def _result_of(match: Match, medals: Medals | None = None) -> str | None:
     outcome, verdict = match.outcome, match.verdict()
     if outcome is None or verdict is None:
         return None
-    result = Result(verdict, outcome.winner, list(outcome.scores), bool(match.assists), medals)
+    scores, is_assisted = list(outcome.scores), bool(match.assists)
+    result = Result(verdict, outcome.winner, scores, is_assisted, medals, outcome.winners)
     return json.dumps(asdict(result))
 
 

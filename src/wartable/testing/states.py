@@ -3,7 +3,7 @@
 import json
 from numbers import Real
 
-from wartable.engine.contract import Event
+from wartable.engine.contract import Event, winner_code, winners_in
 from wartable.engine.dice import Seed
 from wartable.testing.trial import Trial, play_on
 
@@ -26,7 +26,8 @@ def legal_actions_are_those_without_objection(trial: Trial) -> None:
             after.apply(action)
             seats = trial.viewers
             trial.require(after.to_move in seats[1:], step, f"{names[action]} leaves no mover")
-            trial.require(after.winner in seats, step, f"{names[action]} gives a strange winner")
+            is_known = after.winner == winner_code({*winners_in(after.winner)} & {*seats})
+            trial.require(is_known, step, f"{names[action]} gives a strange winner")
 
 
 def scores_and_metrics_are_numbers(trial: Trial) -> None:

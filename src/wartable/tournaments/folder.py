@@ -245,7 +245,7 @@ def _read(line: bytes, terms: Terms) -> GameResult | None:
         and result.players == terms.seated(result.number)
         and len(result.scores) == terms.seats
         and all(abs(score) < 2**63 for score in result.scores)
-        and all(0 <= seat < terms.seats for seat in (result.winner or 0, *result.forfeits))
+        and all(0 <= seat < terms.seats for seat in (*result.winners, *result.forfeits))
         and len(result.placings) == (terms.seats if terms.seats > 2 else 0)
         and all(1 <= place <= terms.seats for place in result.placings)
     )

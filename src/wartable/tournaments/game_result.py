@@ -17,6 +17,11 @@ class GameResult(msgspec.Struct, omit_defaults=True):
     reason: str = ""
     other_forfeits: dict[int, str] = {}  # when several bots failed
     placings: list[int] = []  # from 1, in a game of more than two seats
+    shared_win: tuple[int, ...] = ()  # the seats, if several won. `winner` is then None
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.shared_win if self.winner is None else (self.winner,)
 
     @property
     def forfeits(self) -> dict[int, str]:
@@ -31,11 +36,11 @@ class GameResult(msgspec.Struct, omit_defaults=True):
 
     def ending(self, seat: int) -> str:
         """Which of the standings' counts this game adds to."""
-        if self.winner == seat:
+        if seat in self.winners:
             return "wins"
         if self.capped:
             return "capped"
-        is_draw = self.winner is None and len(self.players) > 1 and seat not in self.forfeits
+        is_draw = not self.winners and len(self.players) > 1 and seat not in self.forfeits
         return "draws" if is_draw and (not self.placings or self.placings[seat] == 1) else "losses"
 
 

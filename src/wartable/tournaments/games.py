@@ -60,6 +60,8 @@ class PendingGames:
         played = experiment.play_one(terms.seed_number(number))
         outcome = played.outcome
         result = GameResult(number, players, outcome.winner, played.scores, outcome.capped)
+        if len(outcome.winners) > 1:
+            result.shared_win = outcome.winners
         if first := played.forfeit:
             result.forfeiter, result.reason = first.seat, first.reason
             result.other_forfeits = {one.seat: one.reason for one in played.forfeits[1:]}

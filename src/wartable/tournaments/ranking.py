@@ -72,7 +72,9 @@ class Ranking(Result):
 
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each game: its number, who sat where, the winning seat and the scores."""
-        return load_pandas().DataFrame(map(_row, self._results.values()))
+        results = self._results.values()
+        shares_wins = any(result.shared_win for result in results)
+        return load_pandas().DataFrame([_row(result, shares_wins) for result in results])
 
     def match(self, number: int) -> Match:
         """One of the games, finished, under the players' names."""
@@ -93,17 +95,19 @@ class Ranking(Result):
         return Plots({measure: estimates(f"Each player's {measure}", rows, measure, None, False)})
 
 
-def _row(result: GameResult) -> dict[str, object]:
+def _row(result: GameResult, shares_wins: bool) -> dict[str, object]:
     def by_seat(name: str, values: Any) -> dict[str, object]:
         if len(values) == 1:
             return {name: values[0]}
         return {f"{name}_{seat}": value for seat, value in enumerate(values)}
 
+    won = [seat in result.winners for seat in range(len(result.players))]
     return {
         "number": result.number,
         **by_seat("player", result.players),
         "winner": float("nan") if result.winner is None else result.winner,
         "capped": result.capped,
         **by_seat("score", result.scores),
+        **(by_seat("won", won) if shares_wins else {}),
         "forfeit": result.reason,
     }

@@ -14,7 +14,7 @@ from wartable.programs.student import Student
 from wartable.runs.experiment import Experiment
 from wartable.tournaments.schedule import Lineup, drawn
 
-FORMAT = 3
+FORMAT = 4
 MOST_GAMES = 5_000_000
 
 

@@ -88,8 +88,9 @@ def chosen_losses(
         return sorted(played, key=lambda game: game.scores[0])[:MOST_LOSSES]
     by_winner: dict[str, list[GameResult]] = {}
     for game in played:
-        if game.winner is not None and game.players[game.winner] != name:
-            by_winner.setdefault(game.players[game.winner], []).append(game)
+        winners = [game.players[seat] for seat in game.winners]
+        if winners and name not in winners:
+            by_winner.setdefault(winners[0], []).append(game)
     order = [
         ((index, -ranks[winner], game.number), game)
         for winner, lost in by_winner.items()
@@ -170,7 +171,7 @@ class _FeedbackPage:
             program=entry.program,
             has_stand_ins=terms.seats > 2,
             wins_by_forfeit=sum(
-                _forfeit_decided(game, self.name) and game.winner == game.best_seat(self.name)
+                _forfeit_decided(game, self.name) and game.best_seat(self.name) in game.winners
                 for game in entry.games
             ),
             entrants=len(entry.ranks),

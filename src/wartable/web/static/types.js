@@ -5,6 +5,7 @@
  *
  * @typedef {object} Outcome
  * @property {number | null} winner
+ * @property {number[]} winners
  * @property {number[]} scores
  * @property {boolean} capped
  * @property {Record<string, number>} metrics

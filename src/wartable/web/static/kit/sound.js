@@ -33,13 +33,13 @@ const isMuted = () => recall("sound") === "off";
 /** How a finished match feels to this viewer. A draw, or other people's match, merely ends.
  * @param {import("../types.js").Frame} frame @returns {"win" | "lose" | "end"} */
 export function endingOf({ outcome, players, seat, by_link }) {
-  const winner = outcome?.winner ?? null;
-  if (players.length === 1) return winner === null ? "lose" : "win";
-  if (winner === null) return "end";
+  const winners = outcome?.winners ?? [];
+  if (players.length === 1) return winners.length ? "win" : "lose";
+  if (!winners.length) return "end";
   const sharesDevice = !by_link && players.filter((one) => one === "human").length > 1;
-  if (sharesDevice) return players[winner] === "human" ? "win" : "lose";
+  if (sharesDevice) return winners.some((one) => players[one] === "human") ? "win" : "lose";
   if (seat === null || players[seat] !== "human") return "end";
-  return winner === seat ? "win" : "lose";
+  return winners.includes(seat) ? "win" : "lose";
 }
 
 /** Plays the last few, one after another. @param {Sound[]} names */

@@ -19,7 +19,7 @@ export function terms({ rules, move_seconds, advice }) {
 
 /** As `Ann 2, Bob 1`, once a rematch has been played. @param {Frame} frame @param {Room} room */
 export function seriesScore({ names, outcome }, { wins }) {
-  const earlier = wins.reduce((sum, won) => sum + won, 0) - (outcome?.winner == null ? 0 : 1);
+  const earlier = wins.reduce((sum, won) => sum + won, 0) - (outcome?.winners.length ?? 0);
   return earlier > 0 && `Wins: ${names.map((name, seat) => `${name} ${wins[seat]}`).join(", ")}.`;
 }
 
