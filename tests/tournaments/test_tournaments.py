@@ -184,7 +184,7 @@ def test_a_journal_that_an_editor_has_saved_keeps_its_games(between, ending):
 def test_a_newer_folder_is_refused():
     shutil.copytree(SAMPLES / "tournament-format-1", "out")
     terms = Path("out/tournament.json")
-    terms.write_text(terms.read_text().replace('"format": 1', '"format": 4'))
+    terms.write_text(terms.read_text().replace('"format": 1', '"format": 99'))
     assert (
         "from a newer Wartable" in piped(*SMALL, "--players", "hunter,random", "--out", "out").err
     )
