@@ -58,7 +58,9 @@ def test_the_crew_wins_together_and_the_traitor_alone():
     assert ["You won." in words for words in told] == [True, False, True]
 
 
-def test_partners_share_first_place_whatever_they_score():
+def test_partners_share_a_place_whatever_they_score():
+    assert played("traitor", "work loot work").placings() == [1, 3, 1]
+    assert played("pairs", "work loot work work").placings() == [1, 3, 1, 3]
     assert played("pairs", "loot loot work loot").placings() == [1, 3, 1, 3]
 
 
@@ -190,7 +192,8 @@ def test_a_tournament_gives_partners_the_win_and_keeps_it():
     )
     for rows in (run.summary["standings"], SavedTournament(Path("out")).standings()):
         assert [sum(row[key] for row in rows) for key in ("wins", "draws", "losses")] == [48, 0, 48]
-        assert rows[-1]["name"] == "looter"
+        ratings = {row["name"]: round(row["rating"]) for row in rows}
+        assert ratings["looter"] == ratings["worker"] < ratings["random"] == ratings["level4"]
     assert run.to_pandas().filter(like="won_").sum(axis=1).tolist() == [2] * 24
 
 

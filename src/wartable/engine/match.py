@@ -21,6 +21,7 @@ from wartable.engine.options import Options, plain
 from wartable.engine.outputs import RECORD, write_output
 from wartable.engine.position import Playable, Position
 from wartable.engine.record import Assist, Record
+from wartable.engine.search import is_team_win
 from wartable.engine.seeds import checked_seed
 from wartable.engine.steps import (
     ABORT,
@@ -200,9 +201,11 @@ class Match(Playable):
         """Each seat's place, from 1: the winners, the rest by score, and whoever stopped."""
         outcome, stopped = self.outcome, self._stopped_seats()
         assert outcome is not None
+        # Where teams win, a loser must gain no place by playing for its own score.
+        scores = [0] * self.seats if is_team_win(self._state) else outcome.scores
         merits = [
             (0, 0) if seat in stopped else (2, 0) if seat in outcome.winners else (1, score)
-            for seat, score in enumerate(outcome.scores)
+            for seat, score in enumerate(scores)
         ]
         return [1 + sum(other > own for other in merits) for own in merits]
 

@@ -166,7 +166,7 @@ def mask_of(episodes: Episodes) -> Mask:
 def winner_flags(codes: NDArray[np.int64], seats: int) -> NDArray[np.bool_]:
     """For each `winner_code`, whether each seat has won."""
     code, seat = codes[..., None], np.arange(seats)
-    return np.where(code < NOBODY, -code >> seat & 1 == 1, code == seat)
+    return np.where(code < NOBODY, -code >> seat & 1, code == seat).astype(np.bool_)
 
 
 def result_of(episodes: Episodes, game: Game) -> dict[str, Any]:
