@@ -175,7 +175,7 @@ def _checked_winner(given: Any, seats: int) -> int:
         return int(given)
     if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
         given = list(given)
-        are_numbers = all(isinstance(one, Integral) and type(one) is not bool for one in given)
+        are_numbers = all(type(one) is not bool and isinstance(one, Integral) for one in given)
         if are_numbers and all(0 <= one < seats for one in given):
             return winner_code([int(one) for one in given])
     raise BadInput(
