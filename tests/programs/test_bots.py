@@ -48,6 +48,7 @@ def test_the_protocol_is_as_in_its_stored_sample_and_holds_no_secret():
     )
     wait_until(lambda: '"end"' in Path("heard.jsonl").read_text())
     heard = [json.loads(line) for line in Path("heard.jsonl").read_text().splitlines()]
+    assert heard[-1].pop("winners") == [0]  # a release may add keys
     assert heard == [json.loads(line) for line in SAMPLE.read_text().splitlines()]
     assert all(one["view"]["seas"][0]["ships"] is None for one in heard if "view" in one)
     assert not {"layouts", "seed"} & {*heard[1], *heard[1]["options"]}
