@@ -39,7 +39,7 @@ class Story:
 
 
 def story(match: Match, found: SeatReview) -> Story:
-    scenes = [_scene(moment, found) for moment in found.moments()]
+    scenes = [_scene(match, moment, found) for moment in found.moments()]
     luck = [_luck(total) for total in found.luck if total.variance > 0]
     verdict = " ".join(filter(None, [_result(match, found.seat), _play(found), _fortune(found)]))
     return Story(found.seat, match.names[found.seat], verdict, scenes, luck)
@@ -80,11 +80,11 @@ def _fortune(found: SeatReview) -> str:
     return "Luck was on your side." if notable.pop() else "Luck was against you."
 
 
-def _scene(moment: Moment, found: SeatReview) -> Scene:
+def _scene(match: Match, moment: Moment, found: SeatReview) -> Scene:
     lesson, played = moment.lesson, moment.played
     repeats = sum(one.kind == moment.kind for one in found.mistakes) - 1
     again = f" You made a mistake like this on {counted(repeats, 'other move')}." * (repeats > 0)
-    words = _in_words(played), _in_words(lesson.better)
+    words = [_in_words([*map(match.label, turn)]) for turn in (played, lesson.better)]
     return Scene(moment.move, lesson.headline, lesson.detail + again, played, lesson.better, *words)
 
 

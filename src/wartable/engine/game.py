@@ -111,6 +111,7 @@ class Game:
     original: str | None = None  # the rulebook's own opponent, if it has one
     files: Mapping[str, FileOption] = field(default_factory=dict)  # by flag
     seat_names: tuple[str, ...] = tuple(f"Player {seat + 1}" for seat in range(MOST_SEATS))
+    card_texts: Mapping[str, str] = field(default_factory=dict)  # what each card does, by name
     name_length: tuple[int, int] = (1, 20)
     distinct_names: bool = False
     menu_place: int = 100
@@ -122,6 +123,9 @@ class Game:
     def __post_init__(self) -> None:
         if not 1 <= (self.oldest_rules_version or 1) <= max(self.rules_version, 1):
             raise BadInput("oldest_rules_version must be from 1 to rules_version.")
+        texts = self.card_texts
+        if not isinstance(texts, Mapping) or {*map(type, [*texts, *texts.values()])} - {str}:
+            raise BadInput("card_texts must be a dict from a card's name to its text.")
         if not self.package:
             module = sys.modules.get(self.rules.__module__)
             # A game in a lone file has no package, and so no parts.

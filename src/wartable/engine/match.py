@@ -34,6 +34,7 @@ from wartable.engine.steps import (
     has_moved,
 )
 from wartable.engine.timeline import Timeline
+from wartable.engine.view_parts import wording
 from wartable.engine.work import Work
 
 STILL = "wartable.terminal.still:Still"  # by name, so that imports run one way
@@ -250,10 +251,19 @@ class Match(Playable):
     def last_state(self) -> State:
         return self._state.copy()
 
-    def replay(self) -> Iterator[tuple[Step, list[Event], State]]:
+    @property
+    def may_pause(self) -> bool:
+        """Only a plug-in's state can, so no other game is replayed in search of pauses."""
+        return hasattr(self._state, "pause")
+
+    def label(self, action: str) -> str:
+        """An action as people read it, with players' names for seats."""
+        return " ".join(wording(self.rules.actions, self.names)(action))
+
+    def replay(self, start: int = 0) -> Iterator[tuple[Step, list[Event], State]]:
         """Each step that stands, with all its events and the one state that the steps move on."""
-        state = self.first_state()
-        for step in self.steps[: self.step_count]:
+        state = self._timeline.state_at(start) if start else self.first_state()
+        for step in self.steps[start : self.step_count]:
             events: list[Event] = []
             self._timeline.apply(step, state, events)
             yield step, events, state

@@ -1,10 +1,14 @@
-"""The boards and cards in a view, for front ends to draw. docs/own-game.md has their form."""
+"""A view's boards and cards, and an action's words, for front ends. See docs/own-game.md."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from wartable.engine.contract import View
 
+PAUSE = "wartable.pause"  # the kind of a hidden event: a spectator's view, then each seat's
+
+_WORD = re.compile(r"seat \d(?!\S)|\S+")
 _BOARD_KEYS = {"columns", "rows", "marks", "checkered", "pieces", "last", "plays"}
 
 
@@ -15,6 +19,18 @@ def is_board(value: object) -> bool:
 def is_cards(value: object) -> bool:
     cards = value.get("cards") if isinstance(value, Mapping) and len(value) == 1 else None
     return isinstance(cards, list) and all(isinstance(card, str | None) for card in cards)
+
+
+def wording(actions: Sequence[str], names: Sequence[str]) -> Callable[[str], list[str]]:
+    """Splits an action into the words that people read. `seat 1` is one: that player's name."""
+    # A game that never names seat 0 may count from 1, or mean some other kind of seat.
+    if " seat 0 " not in f" {' '.join(actions)} ":
+        return str.split
+    shown = {
+        f"seat {seat}": name if names.count(name) == 1 else f"{name} (player {seat + 1})"
+        for seat, name in enumerate(names)
+    }
+    return lambda action: [shown.get(word, word) for word in _WORD.findall(action)]
 
 
 def boards_in(value: Any) -> list[View]:

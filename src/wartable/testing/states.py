@@ -5,6 +5,7 @@ from numbers import Real
 
 from wartable.engine.contract import Event
 from wartable.engine.dice import Seed
+from wartable.engine.view_parts import PAUSE
 from wartable.testing.trial import Trial, play_on
 
 
@@ -97,6 +98,8 @@ def views_and_events_are_plain_data(trial: Trial) -> None:
 def every_event_narrates(trial: Trial) -> None:
     names = trial.game.seat_names[: trial.rules.seats]
     for step, event in trial.events():
+        if event["kind"] == PAUSE:
+            continue
         words = trial.game.tell(event, names)
         trial.require(bool(words.strip()), step, f"the event {event['kind']} has no words")
 
