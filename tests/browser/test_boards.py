@@ -5,6 +5,7 @@ import os
 import pytest
 from support import grid_games
 from support.browser import DESKTOP, PHONE
+from support.court_game import TEXTS
 from support.plugin import ROOT, search_path
 from support.server import Server
 
@@ -114,7 +115,19 @@ def test_blackout_is_played_to_the_end_by_its_cards(visit, screen):
     assert ann.page.get_by_label("2 cards, face down").count() == 5
     assert ann.page.locator(".hand .playing-card").count() == 2
     cards = ann.page.locator("button.playing-card")
-    while ann.my_move_or_the_end():
+    tricks = 0
+    while True:
+        goes_on = ann.my_move_or_the_end()
+        while ann.button("Continue").count():
+            tricks += 1
+            if tricks == 1:
+                ann.page.reload()
+            assert ann.settled().page.locator(".side [data-card]").count() == 6
+            assert not ann.page.locator(".result").is_visible()
+            ann.check_in_view(".playing-card", ".side", ".continue")
+            ann.button("Continue").click()
+        if not goes_on:
+            break
         ann.check_in_view(".playing-card", ".side")
         if ann.frame["legal"][0].startswith("bid"):
             assert cards.count() == 0
@@ -124,7 +137,8 @@ def test_blackout_is_played_to_the_end_by_its_cards(visit, screen):
             assert shown == ann.frame["legal"]
             cards.last.click()
         ann.settled()
-    assert sum(line.startswith("Player 1 plays") for line in ann.log()) == 3
+    assert sum(line.startswith("Player 1 plays") for line in ann.log()) == tricks == 3
+    assert ann.page.locator(".result").is_visible()
 
 
 def test_the_largest_hand_fits_a_phone_and_a_hint_marks_a_card(visit):
@@ -177,3 +191,41 @@ def test_the_result_has_room_for_eight_long_names(visit, screen):
     people.page.locator(".result summary").click()
     people.page.get_by_text(f"Score: {names[7]}").wait_for()
     assert people.page.locator(".result").evaluate("one => one.scrollWidth <= one.clientWidth")
+
+
+def move_buttons(visitor):
+    return visitor.page.locator(".moves button").all_text_contents()
+
+
+def test_many_actions_are_chosen_in_steps_and_name_players(visit):
+    names = ["Ann", "<i>Bob</i> B_", "Cat"]
+    ann = start(visit(**PHONE), "court", ["human", "random", "random"], names)
+    assert move_buttons(ann) == ["Build …", "Accuse …", "Rob …", "Bid …", "Pass"]
+    ann.button("Build …").dblclick()
+    assert len(move_buttons(ann)) == 11
+    ann.check_in_view(".playing-card", ".moves button")
+    ann.pause().button("mill …").tap()
+    assert move_buttons(ann) == ["north", "east", "south", "west", "Back"]
+    ann.press("Escape", "Escape").pause().button("Accuse …").tap()
+    ann.pause().button(f"{names[1]} of …").tap()
+    assert move_buttons(ann) == [*TEXTS, "Back"]  # also the cards that are in her hand
+    ann.check_accessible()
+    ann.pause().page.locator(".moves").get_by_text("Queen").tap()
+    assert "accuse seat 1 of Queen" in ann.settled().log()[0]
+
+
+def test_a_card_is_read_by_a_first_tap_or_by_pointing(visit):
+    ann = start(visit(**PHONE), "court", ["human", "random", "random"])
+    card = ann.page.locator(".hand button").first
+    name = card.text_content()
+    card.tap()
+    assert TEXTS[name] in ann.page.locator(".card-text").text_content()
+    assert ann.settled().log() == []
+    assert ann.page.locator("[aria-pressed=true].playing-card").count() == 0
+    card.tap()
+    assert ann.page.locator("[aria-pressed=true].playing-card").count() > 0
+
+    bob = start(visit(), "court", ["human", "random", "random"])
+    card = bob.page.locator(".shared .playing-card")
+    card.hover()
+    assert TEXTS[card.text_content()] in bob.page.locator(".card-text").text_content()

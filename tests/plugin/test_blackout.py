@@ -64,10 +64,10 @@ def test_the_taker_leads_and_the_first_lead_moves_on_with_each_round(game):
     assert (state.points, state.to_move, len(state.hands[0])) == ([0, 0, 2], 1, 1)
 
 
-def test_a_trick_that_was_taken_stays_in_view(game):
-    state = played(dealt(game, "2♥ 3♥", "4♥ 5♥", "6♥ 7♥"), "2♥", "4♥", "6♥", "7♥")
-    view = state.view(0)
-    assert (view["last_trick"]["cards"], view["trick"]["cards"]) == (["2♥", "4♥", "6♥"], ["7♥"])
+def test_each_card_lies_by_its_player(game):
+    state = played(dealt(game, "2♥ 3♥", "4♥ 5♥", "6♥ 7♥"), "2♥", "4♥", "6♥", "7♥", "3♥")
+    for one in (state, state.copy(), state.guess(1, Seed.of(1).dice(0, 0))):
+        assert [own["played"]["cards"] for own in one.view(1)["seats"]] == [["3♥"], [], ["7♥"]]
 
 
 def test_a_guess_gives_no_heart_to_a_seat_that_could_not_follow_one(game):
@@ -93,6 +93,7 @@ def test_a_terminal_shows_your_own_hand_and_takes_a_card_by_its_letters():
     assert len(cards) == 5
     screen.types("2").sees("Ann bids 2.").sees("your move")
     screen.types(cards[0].translate(str.maketrans("♣♦♥♠", "cdhs"))).sees("takes the trick")
+    assert re.search(r"(Played +\[\w+.\].*){4}", screen.sees("Enter to continue").text, re.S)
     assert screen.types("quit").status() == 0
 
 

@@ -154,6 +154,7 @@ def install(folder):
     info.mkdir(parents=True, exist_ok=True)
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: grid-games\nVersion: 1\n")
     entries = [f"{game.name} = {__name__}:{game.name.upper()}\n" for game in (STONES, DROP, TWIN)]
+    entries.append("court = support.court_game:COURT\n")
     (info / "entry_points.txt").write_text("".join(["[wartable.games]\n", *entries]))
     return folder
 

@@ -62,15 +62,20 @@ class Blackout(State):
             self.to_move = (self.to_move + list(self.trick).index(best)) % self.seats
             self.tricks[self.to_move] += 1
             self.report("takes the trick", seat=self.to_move)
+            if not any(self.hands):
+                self.score_round()
+            self.pause()
             self.trick.deal(self.played, self.seats)
         if not any(self.hands):
             self.end_round()
 
-    def end_round(self) -> None:
+    def score_round(self) -> None:
         for seat, tricks in enumerate(self.tricks):
             points = tricks + (10 if tricks == BIDS[self.bids.actions[seat]] else 0)
             self.points[seat] += points
             self.report("scores {points}", seat=seat, points=points)
+
+    def end_round(self) -> None:
         if self.cards > 1:
             self.deal(self.cards - 1, leader=self.bids.seats[1])
         else:
@@ -82,11 +87,17 @@ class Blackout(State):
 
     def view(self, seat: int) -> View:
         bids = [None if one is None else BIDS[one] for one in self.bids.seen_by(seat)]
-        hands = [hand.seen_by(seat) for hand in self.hands]
-        rows = zip(hands, bids, self.tricks, self.points, strict=True)
-        seats = [{"hand": h, "bid": b, "tricks": t, "points": p} for h, b, t, p in rows]
-        last = {"cards": list(self.played)[::-1][: self.seats]}  # dealing turned it over
-        return {"seats": seats, "trick": self.trick.seen_by(seat), "last_trick": last}
+        seats = [
+            {
+                "hand": self.hands[s].seen_by(seat),
+                "bid": bids[s],
+                "tricks": self.tricks[s],
+                "points": self.points[s],
+                "played": self.trick.seen_by(seat, played_by=s),
+            }
+            for s in range(self.seats)
+        ]
+        return {"seats": seats, "suit_led": self.trick[0][-1] if self.trick else "-"}
 
 
 GAME = Game(

@@ -60,6 +60,7 @@ class Bluff(State):
         scorer = bidder if sum(sums) >= self.bid else caller
         self.points[scorer] += 1
         self.report("call", seat=caller, bid=self.bid, sums=sums, scorer=scorer)
+        self.pause()
         if self.points[scorer] == self.rules.options.points:
             self.finish(scorer)
         else:

@@ -28,6 +28,8 @@ class Pile:
         self.is_hand = viewers not in (0, EVERYONE)
         self.cards: list[str] = []
         self.known_to: list[int] = []  # for each card, who knows that it is there
+        # On the table, the seat from whose hand each card came. It is no part of the digest.
+        self.players: list[int] = []
         self.lacked: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
@@ -53,13 +55,14 @@ class Pile:
             if self.is_hand:
                 self.move(self.cards[-1], to)
             else:
+                self.players.pop()
                 to.receive(self, self.cards.pop(), self.known_to.pop())
 
     def move(self, card: str, to: "Pile", shown: bool = False) -> None:
         """Move a chosen card. Those who see either pile see which, and with `shown` everyone."""
         place = self._places(card, 1)[0]
         witnesses = EVERYONE if shown else self.viewers | to.viewers
-        del self.cards[place], self.known_to[place]
+        del self.cards[place], self.known_to[place], self.players[place]
         if witnesses != EVERYONE:  # the others cannot tell which card went
             self.known_to = [viewers & witnesses for viewers in self.known_to]
         to.receive(self, card, witnesses)
@@ -81,11 +84,17 @@ class Pile:
         if not self.is_hand:
             dice.shuffle(self.cards)
             self.known_to = [self.viewers] * len(self)
+            self.players = [NOBODY] * len(self)
 
-    def seen_by(self, seat: int) -> dict[str, list[str | None]]:
-        """For a view: each card's name, or None where the seat has not seen it."""
+    def seen_by(self, seat: int, played_by: int | None = None) -> dict[str, list[str | None]]:
+        """For a view: each card's name, or None where the seat has not seen it.
+
+        With `played_by`, only the cards that came to this pile from that seat's hand.
+        """
         bit, pairs = _bit(seat), zip(self.cards, self.known_to, strict=True)
         cards = [card if viewers & bit else None for card, viewers in pairs]
+        if played_by is not None:
+            cards = [card for card, by in zip(cards, self.players, strict=True) if by == played_by]
         if self.is_hand:  # a card's place in a sorted hand would hint at its neighbours
             cards.sort(key=lambda card: card is None)
         return {"cards": cards}
@@ -97,6 +106,8 @@ class Pile:
             raise ValueError("A card cannot move to a pile of another deck.")
         self.cards.append(card)
         self.known_to.append(viewers | self.viewers)
+        is_played = source.is_hand and not self.is_hand
+        self.players.append(source.viewers.bit_length() - 2 if is_played else NOBODY)
         self.lacked = frozenset()
         if self.is_hand:
             self.sort()
@@ -120,6 +131,7 @@ class Pile:
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = type(self).__new__(type(self))
         vars(twin).update(vars(self), cards=self.cards.copy(), known_to=self.known_to.copy())
+        twin.players = self.players.copy()
         twin.deck = memo[id(self.deck)] if id(self.deck) in memo else deepcopy(self.deck, memo)
         return twin
 

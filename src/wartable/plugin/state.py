@@ -12,6 +12,7 @@ from wartable.engine.contract import NOBODY, Rules
 from wartable.engine.dice import PLAY, Dice, Seed
 from wartable.engine.errors import BadInput
 from wartable.engine.options import Table
+from wartable.engine.view_parts import PAUSE
 from wartable.plugin.deck import Pile
 from wartable.plugin.sealed import Sealed
 
@@ -57,6 +58,13 @@ class State(contract.State):
 
     def objection(self, action: int) -> str | None:
         return None
+
+    def pause(self) -> None:
+        """In `apply`: keep the table as it is now on each person's screen, until they go on."""
+        if self.events is not None:
+            # A view may share lists with the state, which the rest of the move will change.
+            views = [deepcopy(self.view(seat)) for seat in range(NOBODY, self.seats)]
+            self.report(PAUSE, only=NOBODY, views=views)
 
     def copy(self) -> Self:
         twin = type(self).__new__(type(self))

@@ -12,6 +12,7 @@ from wartable.engine.errors import printable
 from wartable.engine.match import Match
 from wartable.engine.steps import Move, Redraw
 from wartable.engine.work import Work
+from wartable.play.pauses import latest_pauses
 from wartable.play.session import Session
 from wartable.service import limits, views
 from wartable.service.messages import Reason, Refused
@@ -45,6 +46,7 @@ class Replay:
         match = self._match
         match.seek(min(move, self._length))
         shown = views.position(match, viewer, match.events(viewer)[-limits.LOG_EVENTS :], fresh)
+        shown["pauses"] = latest_pauses(match, viewer)
         if fresh:
             shown["log"] = views.narrated(match, self._log(viewer))
             shown["reader"] = readers(match)[0] if own_seat is None else own_seat

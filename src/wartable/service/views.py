@@ -9,6 +9,8 @@ import msgspec
 from wartable.config import rulebook
 from wartable.engine.contract import Event
 from wartable.engine.match import Match
+from wartable.engine.view_parts import wording
+from wartable.play.pauses import latest_pauses, onlookers, pauses_since, steps_of
 from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import limits, secret_turns
@@ -36,7 +38,25 @@ def position(
         "downloads": page.downloads(match, viewer) if outcome else {},
         "assists": sorted(match.assists),
         "is_practice": match.practice is not None,
+        "card_texts": match.game.card_texts,
     }
+
+
+def _pauses(session: Session, viewer: int | None) -> dict[str, Any]:
+    """A player gets all since their last move. The page counts those that it has shown."""
+    match = session.match
+    if not (match.may_pause and (seats := onlookers(session, viewer))):
+        return {"pauses": latest_pauses(match, viewer)}
+    moves = steps_of(match, seats)
+    pauses = pauses_since(match, viewer if len(seats) == 1 else None, max(moves, default=0))
+    return {"pauses": pauses, "own_moves": len(moves)}
+
+
+def _words(match: Match, actions: list[str]) -> dict[str, list[str]]:
+    """Those of each action that names a player."""
+    named = [action for action in actions if "seat " in action]
+    words_of = wording(match.rules.actions, match.names) if named else str.split
+    return {action: words_of(action) for action in named}
 
 
 def narrated(match: Match, events: Iterable[Event]) -> list[Event]:
@@ -56,14 +76,19 @@ def frame(session: Session, viewer: int | None, news: list[Event] | None) -> byt
     may_move = is_player and may_move_now(session, match.to_move if viewer is None else viewer)
     is_ready = viewer in secret_turns.ready_seats(session)
     undoer = viewer if session.by_link else None
+    legal = match.legal() if may_move else []
+    early = [] if viewer is None else secret_turns.early_actions(session, viewer)
+    prepared = secret_turns.prepared(session, viewer)
     return msgspec.json.encode(
         position(match, viewer, events, fresh=news is None)
+        | _pauses(session, viewer)
         | {
             "revision": secret_turns.revision_seen_by(session, viewer),
             "fresh": news is None,
-            "legal": match.legal() if may_move else [],
-            "early": [] if viewer is None else secret_turns.early_actions(session, viewer),
-            "prepared": secret_turns.prepared(session, viewer),
+            "legal": legal,
+            "early": early,
+            "prepared": prepared,
+            "words": _words(match, legal + early + prepared),
             "can_undo": is_player and (is_ready or session.can_undo(undoer)),
             "has_odds": match.analyst.has_odds,
             "shows_odds": match.analyst.shows_odds,

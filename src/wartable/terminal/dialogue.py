@@ -12,8 +12,9 @@ from wartable.engine.contract import View
 from wartable.engine.errors import IllegalMove
 from wartable.engine.game import HUMAN, Game, Outcome
 from wartable.engine.match import Match
+from wartable.engine.view_parts import wording
 from wartable.play.session import Session, person_name, usual_names
-from wartable.terminal.plain import PlainPicture
+from wartable.terminal.plain import PlainPicture, card_lines, own_cards
 from wartable.terminal.plain_moves import MoveQuestion
 from wartable.terminal.screen import Picture, Screen, menu, read_choice
 
@@ -78,7 +79,7 @@ class Turn:
 
 class Dialogue:
     help = (
-        "Type a move's number or its name.\n"
+        "Type a move's number, its name, or its first words.\n"
         "On a board, type one cell, such as c3, or two cells, such as c3 d4.\n"
         "You can type a card's suit as a letter: qs means Q♠."
     )
@@ -101,7 +102,15 @@ class Dialogue:
         self.ask_names(set_up)
 
     def picture(self, view: View, seat: int | None) -> Picture:
-        return PlainPicture(view, self.names, self.screen.console.width, self._legal).lines
+        console = self.screen.console
+        lines = PlainPicture(view, self.names, console.width, self._legal).lines
+        if texts := self.game.card_texts:
+            held = [card for card in own_cards(view, seat) if card in texts]
+            lines += [Text()] * bool(held)
+            lines += [
+                row for one in card_lines(held, texts) for row in one.wrap(console, console.width)
+            ]
+        return lines
 
     def final_picture(self, match: Match, seat: int | None) -> Picture:
         """The picture of a finished match. A game may use it to show what was hidden in play."""
@@ -131,9 +140,10 @@ class Dialogue:
     def choose(self, turn: Turn) -> list[str]:
         """Ask for the person's move, or for several in a row."""
         legal = self._legal = turn.legal()
+        words_of = wording(turn.actions, self.names)
         try:
             self._redraw()  # now with the cells that can be played
-            question = MoveQuestion(turn.view, turn.actions, legal)
+            question = MoveQuestion(turn.view, turn.actions, legal, words_of)
             return [question.ask(self.screen, turn.name, turn.checked)]
         finally:
             self._legal = ()

@@ -1,6 +1,6 @@
 """The picture of a game that brings none: whatever its view holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from rich.cells import cell_len
@@ -113,6 +113,18 @@ class PlainPicture:
         ]
         letters = "".join(f" {label:<{inner}} " for label in board["columns"])
         return [*lines, Text(f"   {letters}", "dim")]
+
+
+def own_cards(view: View, seat: int | None) -> list[str]:
+    """The different cards that lie face up in the viewer's entry of `seats`."""
+    parts = view.get("seats")
+    own = parts[seat] if isinstance(parts, list) and seat in range(len(parts)) else None
+    piles = [own, *own.values()] if isinstance(own, Mapping) else []
+    return list({card: 0 for pile in piles if is_cards(pile) for card in pile["cards"] if card})
+
+
+def card_lines(cards: Iterable[str], texts: Mapping[str, str]) -> Picture:
+    return [Text.assemble((f"{card}: ", "bold"), " ".join(texts[card].split())) for card in cards]
 
 
 def _cards(cards: Sequence[str | None], width: int) -> Picture:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from wartable.engine.contract import View
 from wartable.engine.errors import BadInput, IllegalMove, quoted
 from wartable.engine.view_parts import board_moves, boards_in
-from wartable.terminal.move_menu import MoveMenu
+from wartable.terminal.move_menu import MenuStep, MoveMenu
 from wartable.terminal.screen import Screen
 
 _CELLS = re.compile(r"([a-z][0-9]{1,2})(?:\s*(?:[-x,]|to)?\s*([a-z][0-9]{1,2}))?")
@@ -16,28 +17,72 @@ _SUIT_LETTERS = str.maketrans("♠♥♦♣", "shdc")
 class MoveQuestion:
     """Moves on a board are typed as cells, so the menu lists only the others."""
 
-    def __init__(self, view: View, actions: Sequence[str], legal: Sequence[str]) -> None:
+    def __init__(
+        self,
+        view: View,
+        actions: Sequence[str],
+        legal: Sequence[str],
+        words_of: Callable[[str], list[str]],
+    ) -> None:
         self._actions = actions
         self._legal = set(legal)
+        self._words_of = words_of
         self._on_board = [move for board in boards_in(view) for move in board_moves(board, actions)]
         self._playable = [cells for cells, action in self._on_board if action in self._legal]
         unlisted = {action for _, action in self._on_board}
         self._listed = [action for action in legal if action not in unlisted]
-        self._menu = MoveMenu(actions, self._listed)
+        self._first = MenuStep(self._listed, words_of, is_first=True)
+        self._menu = MoveMenu([*actions, *self._first.entries], list(self._first.entries))
 
     def ask(self, screen: Screen, name: str, checked: Callable[[str], str]) -> str:
         """`checked` refuses an illegal action, with the rules' own reason."""
+        steps: list[MenuStep] = []
 
-        def read(typed: str) -> list[str]:
-            meant = self._read(typed)
-            return [action for action in meant if action in self._legal] or [checked(meant[0])]
+        def read(meanings: Callable[[str], list[str]], typed: str) -> list[str]:
+            meant = meanings(typed) if typed else []
+            legal = [action for action in meant if action in self._legal]
+            return legal or [checked(action) for action in meant[:1]]
 
         example = f", such as {self._playable[0]}" if self._playable else ""
-        actions = screen.ask(self._menu.question(f"{name}, your move{example}"), read)
-        if len(actions) == 1:
-            return actions[0]
-        which = MoveMenu(self._actions, actions)
-        return screen.ask(which.question("Which move?"), lambda typed: checked(which.read(typed)))
+        while True:
+            if steps:
+                asked = f"{steps[-1].chosen} …" if steps[-1].chosen else "Which move?"
+                question = steps[-1].menu.question(f"{asked} (Enter goes back)")
+                meanings = partial(self._read_step, steps[-1])
+                actions = screen.ask(question, partial(read, meanings), blank=True)
+            else:
+                question = self._menu.question(f"{name}, your move{example}")
+                actions = screen.ask(question, partial(read, self._read))
+            if len(actions) == 1:
+                return actions[0]
+            steps = [*steps, MenuStep(actions, self._words_of)] if actions else steps[:-1]
+
+    def _read_step(self, step: MenuStep, typed: str) -> list[str]:
+        """An entry of this step comes first. A whole action works here too."""
+        if meant := self._beginning(f"{step.chosen} {typed}".strip(), step.actions, typed):
+            return meant
+        try:
+            return step.entries[step.menu.read(typed)]
+        except BadInput:
+            if not typed.isdigit() and (meant := self._named(typed)):
+                return meant
+            raise
+
+    def _beginning(self, words: str, actions: Sequence[str], typed: str) -> list[str]:
+        """The action that reads as these words, or else all that begin with them."""
+        if typed.isdigit():  # a bare number is a menu's
+            return []
+        wanted = " ".join(words.lower().split())
+        shown = {action: " ".join(self._words_of(action)).lower() for action in actions}
+        return [action for action in actions if wanted in (shown[action], action.lower())] or [
+            action
+            for action in actions
+            if action in self._legal
+            and any(name.startswith(f"{wanted} ") for name in (shown[action], action.lower()))
+        ]
+
+    def _named(self, typed: str) -> list[str]:
+        return [typed] if typed in self._actions else self._beginning(typed, self._actions, typed)
 
     def _read(self, typed: str) -> list[str]:
         """The actions that may be meant, legal or not."""
@@ -48,6 +93,7 @@ class MoveQuestion:
         cells = "-".join(filter(None, found.groups())) if found else None
         meant = [action for at, action in self._on_board if cells == at or wanted == action.lower()]
         meant += [action for action in self._actions if wanted in _card_spellings(action)]
+        meant = meant or self._named(typed)
         # A card by its name alone. A bare number is a menu's.
         if not (meant or wanted.isdigit()):
             meant = [action for action in self._listed if action.lower().endswith(f" {wanted}")]
@@ -56,7 +102,8 @@ class MoveQuestion:
         if pairs := [pair for pair in self._playable if pair.startswith(f"{cells}-")]:
             raise IllegalMove(f"Type both cells. From {cells} you can play {', '.join(pairs)}.")
         try:
-            return [self._menu.read(typed)]
+            entry = self._menu.read(typed)
+            return self._first.entries.get(entry, [entry])
         except BadInput:
             if not self._playable:
                 raise

@@ -11,6 +11,7 @@ from wartable.engine.game import OUTSIDE, Outcome
 from wartable.engine.match import Match
 from wartable.play.controllers import Controller, LocalController, controllers_of
 from wartable.play.loop import take_turns
+from wartable.play.pauses import latest_pauses, onlookers, pauses_since, steps_of
 from wartable.play.session import Session
 from wartable.programs import command_line
 from wartable.store.database import StoreError, data_folder
@@ -22,6 +23,7 @@ from wartable.terminal.review import ending
 from wartable.terminal.screen import Picture
 
 BOT_SECONDS = 0.5
+PAUSE_SECONDS = 2.0  # for a finished trick or round, when only bots play
 LAST_LOOK = 0.9  # seconds to see a move land, before a hand-over
 RECAP = 5  # events retold on resuming
 
@@ -42,6 +44,10 @@ class PlayLoop:
         self._players = _players(session.match, programs)
         self._unsaved = ""  # why the last autosave failed
         self._unseen: dict[int | None, deque[Event]] = {}  # by the person who is looking away
+        # By person: how many steps they have seen the pauses of.
+        self._looked = {
+            seat: max(steps_of(session.match, [seat]), default=0) for seat in session.people
+        }
         self._closing: list[str] = []
         self._concluded = False
 
@@ -54,7 +60,7 @@ class PlayLoop:
         self.screen.commands = Commands(
             self.dialogue, lambda: self.session, lambda: self.viewer, self._listener
         )
-        self.screen.reminder = REMINDER
+        self.screen.reminder = "cards  " * bool(match.game.card_texts) + REMINDER
         self.screen.forget()
         self._tell(match.latest_events(self.viewer, RECAP))
         self._autosave()
@@ -66,6 +72,8 @@ class PlayLoop:
                 self._concluded = False
                 self._move()
             except Interrupted:
+                steps = self.session.match.step_count  # an undo makes them fewer
+                self._looked = {seat: min(seen, steps) for seat, seen in self._looked.items()}
                 self.dialogue.stop_running()
                 self._publish()
 
@@ -86,13 +94,14 @@ class PlayLoop:
         session, match = self.session, self.session.match
         if not session.awaits_person():
             self._move_bot()
-            if self._publish():
+            if self._publish_move():
                 self._watch_bot()
             return
         if not session.is_shared():
             self._seat(match.to_move)
         elif len(session.people) > 1:
             self._turn_to_all()
+        self._show_pauses()
         seat = match.to_move if self.viewer is None else self.viewer
         view = match.view(self.viewer)
         self.dialogue.odds = match.odds(seat) if self.dialogue.shows_odds else None
@@ -103,8 +112,33 @@ class PlayLoop:
         except IllegalMove as error:
             self.dialogue.stop_running()
             self.screen.say(str(error), "red")
-        if self._publish() and not session.awaits_person() and match.outcome is None:
+        if self._publish_move() and not session.awaits_person() and match.outcome is None:
             self._watch_bot()
+
+    def _publish_move(self) -> bool:
+        has_news, match = self._publish(), self.session.match
+        if self.session.people:
+            self._show_pauses(is_told=True)
+        elif self.screen.wipes:
+            for pause in latest_pauses(match, self.viewer):
+                self.dialogue.draw(pause["view"], self.viewer)
+                self._linger(PAUSE_SECONDS)
+        return has_news
+
+    def _show_pauses(self, is_told: bool = False) -> None:
+        """Each finished trick or round that the people at the screen have not seen yet."""
+        match = self.session.match
+        if not (match.may_pause and (seats := onlookers(self.session, self.viewer))):
+            return
+        viewer = self.viewer if len(seats) == 1 else None
+        for pause in pauses_since(match, viewer, max(self._looked[seat] for seat in seats)):
+            self.dialogue.draw(pause["view"], viewer)
+            if not self.screen.wipes:
+                self.screen.linger(0, interruptible=True)  # this prints it, and there it stays
+            else:
+                prompt = f"{'' if is_told else pause['text']} Press Enter to continue"
+                self._await_enter(prompt.lstrip(), "Press Enter without typing anything.")
+        self._looked.update(dict.fromkeys(seats, match.step_count))
 
     def _move_bot(self) -> None:
         """One move at a time, since saving it may find that another window has moved on."""
@@ -116,7 +150,10 @@ class PlayLoop:
         if self.session.awaits_person() or not self.screen.wipes:
             return
         self._draw()
-        if self.screen.linger(BOT_SECONDS, interruptible=not self.session.people):
+        self._linger(BOT_SECONDS)
+
+    def _linger(self, seconds: float) -> None:
+        if self.screen.linger(seconds, interruptible=not self.session.people):
             self.screen.wait("Paused. Press Enter to continue")
 
     def _seat(self, seat: int) -> None:

@@ -12,6 +12,7 @@ from wartable.engine.outputs import RECORD, check_replaceable
 from wartable.play.session import Session
 from wartable.play.undoing import after_undo
 from wartable.terminal.dialogue import Dialogue, Interrupted, Quit
+from wartable.terminal.plain import card_lines
 from wartable.terminal.screen import read_number
 from wartable.words import listed
 
@@ -40,6 +41,8 @@ class SetUpCommands:
 
     def __call__(self, typed: str) -> bool:
         commands = {"help": self._help, "?": self._help, "rules": self._rules}
+        if self._dialogue.game.card_texts:
+            commands["cards"] = self._cards
         if typed.lower() not in commands:
             return quit_only(typed)
         commands[typed.lower()]()
@@ -51,6 +54,10 @@ class SetUpCommands:
         lines += [Text("During a game, you can also type:")]
         lines += [Text.assemble((f"{word:13}", "bold cyan"), use) for word, use in _HELP.items()]
         self._screen.page(lines)
+
+    def _cards(self) -> None:
+        texts = self._dialogue.game.card_texts
+        self._screen.page(card_lines(texts, texts))
 
     def _rules(self) -> None:
         from rich.markdown import Markdown
@@ -124,10 +131,11 @@ class Commands(SetUpCommands):
         if self._viewer() != session.match.to_move and not session.is_shared():
             raise IllegalMove("You can ask for a hint only during your own turn.")
         hint = session.hint()
+        move = session.match.label(hint.action)
         if len(hint.actions) > 1:
-            self._screen.say(f"Hint: {hint.reason} Begin with {hint.action}.", "yellow")
+            self._screen.say(f"Hint: {hint.reason} Begin with {move}.", "yellow")
         else:
-            self._screen.say(f"Hint: {hint.action}. {hint.reason}", "yellow")
+            self._screen.say(f"Hint: {move}. {hint.reason}", "yellow")
         raise Interrupted  # which saves the mark, and asks the question that the hint answers
 
     def _odds(self) -> None:

@@ -8,6 +8,7 @@ from rich.text import Text
 from wartable.analysis.review import readers
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.match import Match
+from wartable.play.pauses import latest_pauses
 from wartable.play.practice import practice_from
 from wartable.play.session import Session
 from wartable.terminal.dialogue import Dialogue
@@ -55,7 +56,10 @@ class Replay:
         self._tell_output(0)
         while self._practice is None:
             at = self.match.move_count
-            self.dialogue.draw_match(self.match, self.viewer)
+            if pauses := latest_pauses(self.match, self.viewer):
+                self.dialogue.draw(pauses[-1]["view"], self.viewer)
+            else:
+                self.dialogue.draw_match(self.match, self.viewer)
             if at < self.length and self.dialogue.is_running(_PLAY_SECONDS):
                 self._next_turn()
                 continue

@@ -125,6 +125,11 @@
  * @property {string[]} early what the viewer may choose in secret before their turn. A view finds
  *   these in `legal`
  * @property {string[]} prepared what they have so chosen, which `view` does not show yet
+ * @property {Record<string, string[]>} [words] how to show each of these actions that names a player
+ * @property {Record<string, string>} card_texts
+ * @property {{view: View, text: string}[]} pauses the table part of the way through a move, such as a
+ *   finished trick: all since the viewer's last move, or for a watcher those of the latest move
+ * @property {number} [own_moves] how many moves the viewer has made, unless they only watch
  * @property {Outcome | null} outcome
  * @property {{seat: number, cause: string} | null} resignation
  * @property {string | null} verdict

@@ -72,7 +72,8 @@ export class Advice {
     const actions = hint.actions.length > 0 ? hint.actions : [hint.action];
     const take = button("Play it", () => this.play(actions), { class: "primary" });
     const look = { class: /^[a-z]\d/.test(hint.action) && "cell-name" };
-    const move = actions.length === 1 && h("b", look, `${hint.action}. `);
+    const label = this.#frame?.words?.[hint.action]?.join?.(" ") ?? hint.action;
+    const move = actions.length === 1 && h("b", look, `${label}. `);
     fill(this.#hint, h("p", {}, move, hint.reason), take);
     announce(`Hint: ${this.#hint.firstElementChild?.textContent}`);
     for (const listener of this.hintListeners) listener(hint);

@@ -4,6 +4,8 @@ import { button, enable, fill, h, set, titled } from "../kit/dom.js";
 
 /** @typedef {{action: string, keys: string[]}} Move `keys` are the things to press, in order */
 
+const MOST_FLAT = 12; // more actions than this are chosen in steps, as in move_menu.py
+
 export class Picker {
   /** @type {string[]} */
   legal = [];
@@ -15,8 +17,14 @@ export class Picker {
   #picked = [];
   /** What was chosen before its turn, which the view does not show yet. @type {string[]} */
   #prepared = [];
+  /** The actions that were left after each step so far. @type {string[][]} */
+  #steps = [];
+  /** @type {Map<string, string[]>} */
+  #named = new Map();
   /** @type {string | undefined} */
   #hinted;
+  /** Each button, with the actions that it leads to. @type {Map<HTMLElement, string[]>} */
+  #entries = new Map();
   /** The actions that no cell or card plays, or a choice between those that the same ones do. */
   buttons = h("div", {
     class: "row moves",
@@ -30,9 +38,9 @@ export class Picker {
     this.play = play;
   }
 
-  /** Forgets the last position. @param {string[]} legal @param {string[]} prepared */
-  begin(legal, prepared) {
-    this.#prepared = prepared;
+  /** Forgets the last position. @param {import("../types.js").Frame} frame */
+  begin({ legal, prepared = [], words = {} }) {
+    [this.#prepared, this.#steps, this.#named] = [prepared, [], new Map(Object.entries(words))];
     [this.legal, this.#moves, this.#controls, this.#picked] = [legal, [], [], []];
     this.#hinted = undefined;
   }
@@ -57,33 +65,84 @@ export class Picker {
   }
 
   cancel() {
-    this.#picked = [];
+    if (!this.#steps.pop()) this.#picked = [];
     this.show();
   }
 
   show() {
-    const picked = this.#picked;
-    const offered = new Set(this.#moves.map((move) => move.action));
-    const actions = picked.length
-      ? this.#starting(picked).flatMap((move) =>
-          picked.length === move.keys.length ? move.action : [],
-        )
-      : this.legal.filter((action) => !offered.has(action));
-    const made = actions.map((action) =>
-      button(labelOf(action), () => this.play(action), {
-        class: "primary",
-        value: action,
-        "data-place": `move ${action}`,
-      }),
+    const hadFocus = this.buttons.contains(document.activeElement);
+    const step = this.#steps.at(-1);
+    const actions = step ?? this.#listed();
+    const shared = this.#shared(actions);
+    const chosen = step ? shared : [];
+    /** @type {Map<string, string[]>} */
+    const groups = new Map();
+    for (const action of actions) {
+      const isFlat = !step && actions.length <= MOST_FLAT;
+      const key = isFlat ? action : (this.#words(action)[shared.length] ?? "");
+      groups.set(key, [...(groups.get(key) ?? []), action]);
+    }
+    this.#entries = new Map([...groups.values()].map((one) => [this.#entry(one, chosen), one]));
+    const advice = step ? `${chosen.join(" ")} …` : this.#advice();
+    fill(
+      this.buttons,
+      advice && h("p", { class: step ? "chosen" : "faint", role: "status" }, advice),
+      ...this.#entries.keys(),
+      step && button("Back", () => this.cancel()),
     );
-    const advice = this.#advice();
-    fill(this.buttons, advice && h("p", { class: "faint", role: "status" }, advice), ...made);
     this.#mark();
+    if (hadFocus) this.buttons.querySelector("button")?.focus();
+  }
+
+  /** The actions for the buttons, before any step. */
+  #listed() {
+    const picked = this.#picked;
+    if (picked.length > 0)
+      return this.#starting(picked).flatMap((move) =>
+        picked.length === move.keys.length ? move.action : [],
+      );
+    const offered = new Map(this.#moves.map((move) => [move.action, move.keys[0]]));
+    const stem = (/** @type {string} */ action) => action.replace(/\S+$/, "");
+    const stems = new Set(this.legal.filter((action) => !offered.has(action)).map(stem));
+    // `guess King` stays beside `guess Queen`, even if a King is on the table.
+    const isOneOfSet = (/** @type {string} */ action) =>
+      offered.get(action)?.startsWith("card ") && stem(action) && stems.has(stem(action));
+    return this.legal.filter((action) => !offered.has(action) || isOneOfSet(action));
+  }
+
+  /** @param {string[]} actions @param {string[]} chosen the words of the earlier steps */
+  #entry(actions, chosen) {
+    const rest = this.#shared(actions).slice(chosen.length);
+    const label = (rest.length > 0 ? rest : chosen).join(" ");
+    const place = { class: "primary", "data-place": `move ${actions[0]}` };
+    if (actions.length === 1) return button(label, () => this.play(actions[0]), place);
+    const goOn = () => {
+      this.#steps.push(actions);
+      this.show();
+    };
+    return button(`${label} …`, goOn, place);
+  }
+
+  /** A cell's name and a player's stay as they are written. @param {string} action */
+  #words(action) {
+    const plain = action.split(" ");
+    return (this.#named.get(action) ?? plain).map((word, at) => {
+      if (!plain.includes(word) || /^[a-z]\d/.test(action)) return word;
+      return at === 0 ? titled(word) : word.replaceAll("_", " ");
+    });
+  }
+
+  /** The words with which all these actions begin. @param {string[]} actions */
+  #shared(actions) {
+    const [first = [], ...others] = actions.map((action) => this.#words(action));
+    const end = first.findIndex((word, at) => others.some((other) => other[at] !== word));
+    return end < 0 ? first : first.slice(0, end);
   }
 
   #advice() {
     const [picked, moves] = [this.#picked, this.#starting(this.#picked)];
-    if (this.#prepared.length > 0) return `Your choice: ${this.#prepared.map(labelOf).join(", ")}`;
+    const prepared = this.#prepared.map((action) => this.#words(action).join(" "));
+    if (prepared.length > 0) return `Your choice: ${prepared.join(", ")}`;
     if (moves.length === 0) return "";
     const goesOn = moves.some((move) => move.keys.length > picked.length);
     if (picked.length > 0) return goesOn ? "Now choose where it goes." : "Which move?";
@@ -102,8 +161,8 @@ export class Picker {
       control.classList.toggle("next", next.has(key));
       control.classList.toggle("hinted", hinted.includes(key));
     }
-    for (const one of this.buttons.querySelectorAll("button"))
-      one.classList.toggle("hinted", one.value === this.#hinted);
+    for (const [entry, actions] of this.#entries)
+      entry.classList.toggle("hinted", actions.includes(this.#hinted ?? ""));
   }
 
   /** @param {string} key */
@@ -114,6 +173,7 @@ export class Picker {
     const moves = keys.length > 0 ? this.#starting(keys) : [];
     const isDecided = moves.length === 1 && moves[0].keys.length === keys.length;
     this.#picked = isDecided || moves.length === 0 ? [] : keys;
+    this.#steps = [];
     this.show();
     if (isDecided) this.play(moves[0].action);
     else if (moves.every((move) => move.keys.length === keys.length) && moves.length > 0)
@@ -124,9 +184,4 @@ export class Picker {
   #starting(keys) {
     return this.#moves.filter((move) => keys.every((key, at) => move.keys[at] === key));
   }
-}
-
-/** A cell's name stays as the board has it. @param {string} action */
-function labelOf(action) {
-  return /^[a-z]\d/.test(action) ? action : titled(action);
 }

@@ -1,6 +1,8 @@
 /** The view of a game that brings none: what the seat sees, and a way to make each legal move. */
 
-import { fill, h, set, titled } from "../kit/dom.js";
+import { button, fill, h, set, titled } from "../kit/dom.js";
+import { CardTexts } from "./card-texts.js";
+import { Pauses } from "./pauses.js";
 import { Picker } from "./picker.js";
 import { drawBoard, drawCards, isBoard, isCards, movesOn, playsCard, token } from "./pieces.js";
 
@@ -12,31 +14,61 @@ import { drawBoard, drawCards, isBoard, isCards, movesOn, playsCard, token } fro
 export function mount(root, match) {
   const picker = new Picker((action) => match.play(action));
   const position = h("div", { class: "position" });
-  const whole = h("div", {}, position, picker.buttons);
+  const texts = new CardTexts(position);
+  const pauses = new Pauses(match);
+  const whole = h("div", {}, position, texts.element, picker.buttons);
   root.append(whole);
   match.onHint((hint) => picker.hint(hint?.action));
   whole.addEventListener("keydown", ({ key }) => key === "Escape" && picker.cancel());
+  // Continue and a step put new buttons where the old ones were. A held key must not play one.
+  whole.addEventListener("keydown", (e) => e.repeat && e.key === "Enter" && e.preventDefault());
   let place = "";
   whole.addEventListener("focusin", ({ target }) => {
     place = /** @type {HTMLElement} */ (target).dataset.place ?? place;
   });
 
-  return (frame) => {
-    const hadFocus = whole.contains(document.activeElement);
-    picker.begin(frame.legal, frame.prepared ?? []);
+  /** @type {Frame} */
+  let latest;
+  /** @type {object | undefined} */
+  let held;
+  const goOn = () => {
+    pauses.pass();
+    held = undefined;
+    draw();
+  };
+
+  function draw() {
+    const pause = pauses.first();
+    // Others may move meanwhile, and a new button would lose a press that is under way.
+    if (pause && JSON.stringify(pause) === JSON.stringify(held)) return;
+    held = pause;
+    const frame = pause ? { ...latest, view: pause.view, legal: [], to_move: -1 } : latest;
+    const [hadFocus, lastPlace] = [whole.contains(document.activeElement), place];
+    picker.begin(frame);
     const drawing = new Drawing(frame, picker);
     fill(position, ...drawing.parts());
+    texts.show(frame.card_texts);
     const isCrowded = drawing.hasPieces || frame.names.length > 2;
     set(whole, { class: isCrowded ? "plain compact" : "plain panel" });
     picker.show();
+    if (pause) {
+      const onward = button("Continue", goOn, { class: "primary continue" });
+      fill(picker.buttons, h("p", { class: "told" }, pause.text), onward);
+    }
 
     // The controls are new each time, so the keyboard's place is carried over.
     if (hadFocus) {
       const controls = [...whole.querySelectorAll("button")];
-      const same = controls.find((control) => control.dataset.place === place);
+      const same = controls.find((control) => control.dataset.place === lastPlace);
       (same ?? controls.find((control) => control.tabIndex === 0) ?? picker.buttons).focus();
     }
-    return 900;
+  }
+
+  return (frame) => {
+    latest = frame;
+    pauses.follow(frame);
+    draw();
+    return held && frame.own_moves === undefined ? 2500 : 900;
   };
 }
 
