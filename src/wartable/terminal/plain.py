@@ -118,7 +118,7 @@ class PlainPicture:
 def own_cards(view: View, seat: int | None) -> list[str]:
     """The different cards that lie face up in the viewer's entry of `seats`."""
     parts = view.get("seats")
-    own = parts[seat] if isinstance(parts, list) and seat in range(len(parts)) else None
+    own = dict(enumerate(parts)).get(seat) if isinstance(parts, list) and seat is not None else None
     piles = [own, *own.values()] if isinstance(own, Mapping) else []
     return list({card: 0 for pile in piles if is_cards(pile) for card in pile["cards"] if card})
 
