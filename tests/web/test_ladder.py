@@ -11,6 +11,7 @@ from wartable.play.practice import practice_from
 from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import ladder, new_match
+from wartable.service.ladder import level_beaten
 from wartable.service.messages import Join, NewMatch, TryAgain, Upload
 from wartable.service.visitors import Visitor
 from wartable.store.matches import MatchStore
@@ -201,3 +202,18 @@ def test_practice_at_the_game_of_the_day_wins_no_medal(tmp_path):
     assert progress(tmp_path, "skywars") is None
     with pytest.raises(BadInput, match="wins no medals"):
         ask(tmp_path, "medals", ANN, key)
+
+
+@pytest.mark.parametrize(
+    ("players", "winners", "level"),
+    [
+        (["human", "level3", "level2", "expert"], [0], 2),
+        (["human", "level3", "level1", "level3"], [0, 2], 3),
+        (["human", "level3", "random"], [0], None),
+        (["human", "level3", "level3"], [1], None),
+        (["human", "level3", "human"], [0], None),
+        (["human", "level3"], [0, 1], None),
+    ],
+)
+def test_at_a_larger_table_a_win_beats_the_lowest_level_that_lost(players, winners, level):
+    assert level_beaten(find_game("field"), players, winners) == level

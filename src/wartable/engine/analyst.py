@@ -109,7 +109,7 @@ class Analyst:
         if not span or better.mean() <= worse.mean():
             return None
         if self.seats > 1 and all(_wins(choice.seat, best) for _ in range(SURE)):
-            headline, detail = "You missed a win.", f"{self.actions[best]} wins at once."
+            headline, detail = "You missed a win.", "The better move wins at once."
         else:
             did = "scored clearly more" if search.is_for_score else "did clearly better"
             headline, detail = "You had a better move.", f"In trial games from here, it {did}."

@@ -1,6 +1,6 @@
 """The levels that a visitor has beaten, a lone player's medals, and the game of the day.
 
-With two players, a level is an opponent. With one, it is a score to reach on the same seed.
+With several players, a level is an opponent. With one, it is a score to reach on the same seed.
 """
 
 from collections import defaultdict
@@ -33,11 +33,12 @@ def level_of(game: Game, player: str) -> int | None:
     return len(game.ladder) if player == "expert" else None
 
 
-def level_beaten(game: Game, players: Sequence[str], winner: int | None) -> int | None:
-    """The level that a person beat, in a match between those two alone."""
-    if len(players) != 2 or winner not in (0, 1) or players[winner] != HUMAN:
+def level_beaten(game: Game, players: Sequence[str], winners: Sequence[int]) -> int | None:
+    """The lowest of the levels that lost, where one person won and all the others were levels."""
+    if players.count(HUMAN) != 1 or players.index(HUMAN) not in winners:
         return None
-    return level_of(game, players[1 - winner])
+    losers = [level_of(game, one) or 0 for seat, one in enumerate(players) if seat not in winners]
+    return min(losers, default=0) or None
 
 
 def day_of(seed: int | str) -> str | None:
@@ -79,7 +80,7 @@ def standing(
     game, outcome = match.game, match.outcome
     if outcome is None or match.practice:
         return None
-    beaten = level_beaten(game, match.players, outcome.winner)
+    beaten = level_beaten(game, match.players, outcome.winners)
     if not beaten and match.seats > 1:
         return None
     attempts = _attempts(store, visitor).get(game.name, [])
@@ -123,7 +124,8 @@ def _levels_won(game: Game, attempt: Attempt) -> Sequence[int]:
         return []
     if result.medals:
         return range(1, result.medals.earned + 1)
-    level = level_beaten(game, attempt.players, result.winner)
+    winners = list(filter(result.has_won, range(len(attempt.players))))
+    level = level_beaten(game, attempt.players, winners)
     return [level] if level else []
 
 

@@ -108,7 +108,7 @@ def _names_moved_on(match: Match) -> tuple[str, ...]:
 def next_level(old: Match, visitor: str) -> tuple[Match, Seating]:
     """The same options and names, against the level above the one that was beaten."""
     game = find_game(old.game.name)
-    beaten = ladder.level_beaten(game, old.players, old.outcome.winner if old.outcome else None)
+    beaten = ladder.level_beaten(game, old.players, old.outcome.winners if old.outcome else ())
     if beaten is None or beaten == len(game.ladder) or old.practice:
         raise BadInput("Only a win against a level below the top leads to a next level.")
     players = [one if one == HUMAN else game.ladder[beaten] for one in old.players]
