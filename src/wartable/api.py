@@ -8,11 +8,13 @@ from wartable.engine.errors import BadInput, BadRecord, printable
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.record import MAX_RECORD_BYTES
-from wartable.engine.saves import loads
+from wartable.engine.registry import GameArgument, open_game
+from wartable.engine.saves import loading
+from wartable.engine.work import completed
 
 
 def new(
-    game: str,
+    game: GameArgument,
     *,
     seed: int | None = None,
     preset: str | None = None,
@@ -25,13 +27,17 @@ def new(
     return Match(settings.game, settings.options(), seed, names)
 
 
-def load(path: FilePath) -> Match:
-    """Open a record. It is replayed and checked whole, or BadRecord is raised."""
+def load(path: FilePath, game: GameArgument | None = None) -> Match:
+    """Open a record. It is replayed and checked whole, or BadRecord is raised.
+
+    A game that is not installed must be given, as a Game or as its .py file.
+    """
+    given = None if game is None else open_game(game)
     try:
         source = text.read(path, MAX_RECORD_BYTES)
     except BadInput as error:
         raise BadRecord(str(error)) from None
     try:
-        return loads(source.text)
+        return completed(loading(source.text, given))
     except BadRecord as error:
         raise BadRecord(f"{printable(source.name)}: {error}") from None

@@ -33,7 +33,6 @@ def _installed(tmp_path, monkeypatch):
     registry._entries.cache_clear()
     yield
     registry._entries.cache_clear()
-    registry.find_game.cache_clear()
 
 
 @pytest.mark.parametrize(

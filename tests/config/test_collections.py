@@ -50,9 +50,6 @@ GAME = replace(CHOICES, options=Collections, presets={})
 def _installed(monkeypatch):
     entry = EntryPoint("choices", f"{__name__}:GAME", "wartable.games")
     monkeypatch.setattr(registry, "_entries", lambda: {"choices": entry})
-    registry.find_game.cache_clear()
-    yield
-    registry.find_game.cache_clear()
 
 
 @pytest.mark.parametrize(

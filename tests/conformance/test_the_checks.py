@@ -28,8 +28,6 @@ from wartable.testing import (
 def _plugged_in(monkeypatch):
     entry = EntryPoint("riddle", "support.riddle.game:GAME", "wartable.games")
     monkeypatch.setitem(registry._entries(), "riddle", entry)
-    yield
-    registry.find_game.cache_clear()
 
 
 def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():

@@ -18,7 +18,6 @@ from support.rl import make, saved
 
 import wartable
 from wartable import BadInput, IllegalMove
-from wartable.engine import registry
 from wartable.openspiel import load
 
 CASES = {
@@ -254,11 +253,10 @@ print(state.action_to_string(action))
     assert plugin.python("-c", code).startswith("raise")
 
 
-def test_a_plug_in_whose_view_grows_has_no_tensor(monkeypatch, request):
+def test_a_plug_in_whose_view_grows_has_no_tensor(monkeypatch):
     monkeypatch.setattr(
         tally.Tally, "view", lambda state, seat: {"points": state.points, "rolls": state.rolls[:]}
     )
-    request.addfinalizer(registry.find_game.cache_clear)
     tally.install(monkeypatch, "FIRST")
     game = load("tally")
     assert not game.get_type().provides_observation_tensor

@@ -46,4 +46,3 @@ def install(monkeypatch, release):
     """Make one of the three the `tally` that Wartable finds."""
     entry = EntryPoint("tally", f"{__name__}:{release}", "wartable.games")
     monkeypatch.setattr(registry, "_entries", lambda: {"tally": entry})
-    registry.find_game.cache_clear()

@@ -8,6 +8,7 @@ from pathlib import Path
 from wartable.engine import parts
 from wartable.engine.errors import BadInput, printable, quoted, unknown
 from wartable.engine.game import Game
+from wartable.engine.game_file import as_typed
 from wartable.programs.java_views import PACKAGE, editor_sources
 
 STARTERS = {"python": "bot.py", "java": "Bot.java", "javascript": "bot.js"}
@@ -50,10 +51,13 @@ def starter_text(file: Path, game: Game | None) -> str:
     starter = Path(STARTERS[_LANGUAGES[file.suffix]])
     folders = [parts.find_path(game.package, "starters") if game else None, _OWN]
     chooses = [folder / f"choose{starter.suffix}.txt" for folder in folders if folder]
+    typed = as_typed(game) if game else "GAME"
+    if not re.fullmatch(r"[\w./-]+", typed):  # as for THIS_FILE, below
+        typed = "GAME"
     words = {
         "CHOOSE\n": next(one for one in chooses if one.exists()).read_text("utf-8"),
-        "RULES": f"{game.name} --preset {game.recommended}" if game else "GAME",
-        "GAME": game.name if game else "GAME",
+        "RULES": f"{typed} --preset {game.recommended}" if game else typed,
+        "GAME": typed,
         "CLASS": file.stem,
         # Any other name could end the comment that it is in, or need quotes in a shell.
         "THIS_FILE": file.name if re.fullmatch(r"[\w.-]+", file.name) else "THIS_FILE",

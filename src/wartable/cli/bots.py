@@ -12,7 +12,8 @@ from wartable.cli import class_flags, flags
 from wartable.cli.flags import app, with_flags
 from wartable.config.settings import Settings
 from wartable.engine.errors import BadInput, printable
-from wartable.engine.registry import all_games, find_game
+from wartable.engine.game_file import as_typed
+from wartable.engine.registry import all_games, open_game
 from wartable.engine.seeds import checked_seed
 
 if TYPE_CHECKING:
@@ -113,12 +114,12 @@ def new(
     from wartable.classroom.starter import write_starter
 
     by_file = (one for one in all_games() if file and one.name == file.stem.lower())
-    chosen = find_game(game) if game else next(by_file, None)
+    chosen = open_game(game) if game else next(by_file, None)
     path = write_starter(file, language, chosen)
     written = printable(str(path))
     if path.suffix == ".java":
         _say("The folder wartable, beside your bot, is for your editor. You need not hand it in.")
-    command = f"try {chosen.name}" if chosen else "check GAME"
+    command = f"try {as_typed(chosen)}" if chosen else "check GAME"
     _say(f"Wrote {written}. Next: wartable bot {command} {written}")
 
 

@@ -17,7 +17,7 @@ from wartable.config import text
 from wartable.config.file_options import Folder
 from wartable.config.settings import Settings
 from wartable.engine.errors import BadInput, printable
-from wartable.engine.registry import all_games, find_game
+from wartable.engine.registry import all_games, open_game
 from wartable.engine.seeds import checked_seed
 from wartable.submissions import discovery
 from wartable.submissions.corrections import Corrections, Entrants
@@ -93,7 +93,8 @@ GameName = Annotated[
     str,
     typer.Argument(
         metavar="GAME",
-        help="The game's name. Run wartable with no command to see the games.",
+        help="The game's name, or the .py file of your own game. "
+        "Run wartable with no command to see the games.",
         autocompletion=lambda: [game.name for game in all_games()],
     ),
 ]
@@ -215,7 +216,7 @@ def settings(
 ) -> Settings:
     from wartable.runs.variants import key_and_value
 
-    chosen = Settings(find_game(game), preset, text.read(rules) if rules else None, folder=Folder())
+    chosen = Settings(open_game(game), preset, text.read(rules) if rules else None, folder=Folder())
     seen: dict[str, str] = {}
     for key, value in map(key_and_value, changes or ()):
         if seen.setdefault(key.lower(), value) != value:
@@ -224,6 +225,20 @@ def settings(
     for flag, paths in context.meta.get(_FILES, {}).items():
         chosen.files[flag] = [text.read(Path(path)) for path in paths]
     return chosen
+
+
+def game_files(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--game-file",
+            metavar="FILE.py",
+            help="Also use the game that this file defines. Repeat it to add more.",
+        ),
+    ] = None,
+) -> None:
+    for path in paths or ():
+        open_game(path)
 
 
 def finite(number: float) -> float:

@@ -10,7 +10,7 @@ from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.game import Game
-from wartable.engine.registry import find_game
+from wartable.engine.registry import open_game
 from wartable.engine.seeds import checked_seed
 from wartable.programs.program import Program
 from wartable.submissions.corrections import KeptCorrections
@@ -55,7 +55,7 @@ def grade(
     """
     from wartable.classroom.rubric import load_rubric
 
-    game = find_game(name)
+    game = open_game(name)
     if [bool(show), bool(gradescope), bool(programs or out or worksheet)].count(True) != 1:
         raise BadInput("Give one of these: --bots EXPORT with --out DIR, --gradescope or --show.")
     if assignment and not worksheet:

@@ -14,7 +14,7 @@ from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.playout import is_compiled
-from wartable.engine.registry import find_game
+from wartable.engine.registry import open_game
 from wartable.store.matches import MatchStore
 from wartable.submissions.discovery import Program, as_recorded
 
@@ -92,8 +92,9 @@ def play(base: "Baseline", outcome: OutcomePath = None, data: flags.DataFolder =
 
 
 @app.command()
-@with_flags(programs=flags.programs)
+@with_flags(_=flags.game_files, programs=flags.programs)
 def resume(
+    _: None,
     programs: dict[str, Program],
     file: RecordPath = None,
     outcome: OutcomePath = None,
@@ -115,7 +116,9 @@ def resume(
 
 
 @app.command()
+@with_flags(_=flags.game_files)
 def replay(
+    _: None,
     file: ReplayPath = None,
     game: GameNumber = None,
     verify: Annotated[
@@ -140,7 +143,10 @@ def replay(
 
 
 @app.command()
-def review(file: ReplayPath = None, game: GameNumber = None, data: flags.DataFolder = None) -> None:
+@with_flags(_=flags.game_files)
+def review(
+    _: None, file: ReplayPath = None, game: GameNumber = None, data: flags.DataFolder = None
+) -> None:
     """Show a game's turning points, mistakes and luck.
 
     Without FILE, this reviews the game that you finished last.
@@ -173,8 +179,9 @@ def _to_watch(
 
 
 @app.command(epilog="Example: wartable serve --open")
-@flags.with_flags(programs=flags.programs)
+@with_flags(_=flags.game_files, programs=flags.programs)
 def serve(
+    _: None,
     programs: dict[str, Program],
     host: Annotated[
         str,
@@ -265,4 +272,4 @@ def rules(
     """Show a game's rules, options and players, and what a bot sees."""
     from wartable.terminal.reference import print_reference
 
-    print_reference(find_game(game), markdown, preset)
+    print_reference(open_game(game), markdown, preset)

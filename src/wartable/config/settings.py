@@ -15,7 +15,7 @@ from wartable.engine.errors import BadInput, unknown
 from wartable.engine.files import FilePath
 from wartable.engine.game import Game
 from wartable.engine.options import Options, build, plain
-from wartable.engine.registry import find_game
+from wartable.engine.registry import GameArgument, open_game
 
 if TYPE_CHECKING:
     from wartable.config.rules_file import RulesFile
@@ -159,10 +159,10 @@ class Settings:
 
 
 def settings_of(
-    game: str, preset: str | None = None, rules: FilePath | None = None, **options: object
+    game: GameArgument, preset: str | None = None, rules: FilePath | None = None, **options: object
 ) -> Settings:
     """Settings from Python's keywords, where one line of text for a file option is its path."""
-    found = find_game(game)
+    found = open_game(game)
     for kind in found.files.values():
         if isinstance(value := options.get(kind.option), str) and "\n" not in value:
             options[kind.option] = Path(value)

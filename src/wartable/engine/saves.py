@@ -3,12 +3,12 @@
 import copyreg
 
 from wartable.engine import record as records
-from wartable.engine.errors import BadInput, BadRecord, printable
+from wartable.engine.errors import BadInput, BadRecord, printable, quoted
 from wartable.engine.game import Game
 from wartable.engine.match import Match
 from wartable.engine.options import build
 from wartable.engine.record import Record
-from wartable.engine.registry import find_game
+from wartable.engine.registry import stored_game
 from wartable.engine.seeds import checked_seed
 from wartable.engine.work import Work, completed
 
@@ -32,8 +32,10 @@ def loading(data: str | bytes, game: Game | None = None) -> Work[Match]:
 
 def replaying(record: Record, game: Game | None = None) -> Work[Match]:
     """Replay a record, checking every step but not the digest. Its game is found, unless given."""
+    if game and game.name != record.game:
+        raise BadRecord(f"this is a match of {quoted(record.game)}, not of {quoted(game.name)}.")
     try:
-        game = (game or find_game(record.game)).at_version(record.rules_version)
+        game = (game or stored_game(record.game)).at_version(record.rules_version)
         options = build(game.options, record.options)
         match = Match(game, options, checked_seed(record.seed), record.names, record.players)
     except BadInput as error:

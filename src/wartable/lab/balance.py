@@ -15,6 +15,7 @@ from wartable.engine.errors import BadInput, unknown
 from wartable.engine.files import FilePath
 from wartable.engine.outputs import FileKind, starts_with, write_output
 from wartable.engine.playout import CAPPED
+from wartable.engine.registry import GameArgument
 from wartable.lab.fairness import Target, checked_number
 from wartable.lab.search import Measurement, Point, Search, dimensions
 from wartable.lab.tally import Tally, tally_games
@@ -236,7 +237,7 @@ def _data(measured: Measurement | None) -> dict[str, object] | None:
 
 
 def balance(
-    game: str,
+    game: GameArgument,
     vary: Vary,
     *,
     players: Players = (),

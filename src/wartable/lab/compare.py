@@ -12,6 +12,7 @@ from wartable.config.settings import settings_of
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
+from wartable.engine.registry import GameArgument
 from wartable.lab.rows import RowCollector
 from wartable.lab.simulate import (
     MEAN,
@@ -85,7 +86,7 @@ class Comparison(ResultWithRows):
 
 
 def compare(
-    game: str,
+    game: GameArgument,
     a: RuleSet,
     b: RuleSet,
     *,

@@ -8,6 +8,7 @@ from wartable.engine.contract import NOBODY
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.playout import CAPPED, is_compiled
+from wartable.engine.registry import GameArgument
 from wartable.lab.rows import RowCollector
 from wartable.lab.tally import Tally, Timing, endings, tally_games
 from wartable.runs import intervals
@@ -65,7 +66,7 @@ class Simulation(ResultWithRows):
 
 
 def simulate(
-    game: str,
+    game: GameArgument,
     *,
     players: Players = (),
     games: int = 1_000,

@@ -9,6 +9,7 @@ from wartable.engine.errors import BadInput, quoted
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.playout import CAPPED
+from wartable.engine.registry import GameArgument
 from wartable.lab.fairness import Sweep, SweepPoint, Target
 from wartable.lab.rows import Labels, RowCollector
 from wartable.lab.simulate import (
@@ -70,7 +71,7 @@ class SweepResult(ResultWithRows):
 
 
 def sweep(
-    game: str,
+    game: GameArgument,
     vary: Vary,
     *,
     players: Players = (),

@@ -1,26 +1,30 @@
 """Every game for Gymnasium and PettingZoo. Importing this registers the environments."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from wartable import extras
 from wartable.engine.errors import BadInput
-from wartable.engine.registry import all_games
+from wartable.engine.registry import GameArgument, all_games, is_installed, open_game
+from wartable.runs import packing  # noqa: F401 (it lets a Game be copied and pickled)
 
 if TYPE_CHECKING:
     from wartable.rl.turns import TurnEnv
     from wartable.rl.vector import GameVectorEnv
 
-__all__ = ["aec", "selfplay"]
+__all__ = ["aec", "register", "selfplay"]
+
+_NAMES: dict[str, str] = {}  # the game behind each of Gymnasium's names
 
 
-def aec(game: str, **options: Any) -> "TurnEnv":
+def aec(game: GameArgument, **options: Any) -> "TurnEnv":
     """A game as a PettingZoo environment, with an agent in each seat."""
     from wartable.rl.turns import TurnEnv
 
     return TurnEnv(game, **options)
 
 
-def selfplay(game: str, num_envs: int = 1, **options: Any) -> "GameVectorEnv":
+def selfplay(game: GameArgument, num_envs: int = 1, **options: Any) -> "GameVectorEnv":
     """A batch in which the caller moves for every seat. Its rewards have a column for each."""
     from wartable.rl.vector import GameVectorEnv
 
@@ -29,17 +33,25 @@ def selfplay(game: str, num_envs: int = 1, **options: Any) -> "GameVectorEnv":
     return GameVectorEnv(game, num_envs, seat=None, **options)
 
 
-def _register() -> None:
-    extras.require("rl", "wartable.rl")
+def register(game: GameArgument) -> str:
+    """Make a game known to Gymnasium. Returns the name to give to `make` and `make_vec`."""
     import gymnasium
 
-    for game in all_games():
-        gymnasium.register(
-            f"wartable/{''.join(filter(str.isalnum, game.title.title()))}-v0",
-            "wartable.rl.single:GameEnv",
-            vector_entry_point="wartable.rl.vector:GameVectorEnv",
-            kwargs={"game": game.name},
-        )
+    found = open_game(game)
+    name = f"wartable/{''.join(filter(str.isalnum, found.title.title()))}-v0"
+    if _NAMES.setdefault(name, found.name) != found.name:
+        raise BadInput(f"{name} is the game '{_NAMES[name]}'. Give '{found.name}' another title.")
+    gymnasium.registry.pop(name, None)
+    gymnasium.register(
+        name,
+        "wartable.rl.single:GameEnv",
+        vector_entry_point="wartable.rl.vector:GameVectorEnv",
+        kwargs={"game": found.name if is_installed(found) else found},
+    )
+    return name
 
 
-_register()
+extras.require("rl", "wartable.rl")
+for _game in all_games():
+    with suppress(BadInput):  # of two games with one title, the first keeps the name
+        register(_game)

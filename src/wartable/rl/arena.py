@@ -16,7 +16,7 @@ from wartable.engine.dice import MAX_SEED, Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
 from wartable.engine.match import Match
 from wartable.engine.options import plain
-from wartable.engine.registry import find_game
+from wartable.engine.registry import GameArgument, is_installed, open_game
 from wartable.engine.seeds import checked_seed
 from wartable.engine.steps import FORFEIT
 from wartable.engine.work import completed
@@ -36,7 +36,7 @@ class Arena:
 
     def __init__(
         self,
-        name: str,
+        name: GameArgument,
         seat: int | str | None,
         opponent: Any,
         strict: bool,
@@ -80,19 +80,24 @@ class Arena:
         )
         self.tells_seat = self.setup.seat in (EVERY_SEAT, RANDOM_SEAT)
         options, dtype = plain(self.options), self.observer.dtype
+        name = game.name if is_installed(game) else settings.game
         self._arguments = (name, seat, opponent, strict, options, version, planes, dtype, reward)
 
     @staticmethod
     def new(
-        name: str, seat: int | str | None, opponent: Any, strict: bool, keywords: dict[str, Any]
+        name: GameArgument,
+        seat: int | str | None,
+        opponent: Any,
+        strict: bool,
+        keywords: dict[str, Any],
     ) -> "Arena":
         """The keywords are the game's options, and those that choose the observations' form."""
-        options = dict(keywords)
-        if "seed" in options and "seed" not in find_game(name).options.__struct_fields__:
+        game, options = open_game(name), dict(keywords)
+        if "seed" in options and "seed" not in game.options.__struct_fields__:
             raise BadInput("Give the seed to reset, as in reset(seed=1).")
-        own = {"planes", "dtype", "reward"} - set(find_game(name).options.__struct_fields__)
+        own = {"planes", "dtype", "reward"} - set(game.options.__struct_fields__)
         form = {key: options.pop(key) for key in own if key in options}
-        return Arena(name, seat, opponent, strict, options, find_game(name).rules_version, **form)
+        return Arena(game, seat, opponent, strict, options, game.rules_version, **form)
 
     def __reduce__(self) -> tuple[type["Arena"], tuple[Any, ...]]:
         return Arena, self._arguments

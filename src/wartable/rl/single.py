@@ -7,6 +7,7 @@ import numpy as np
 
 from wartable.encoding.observer import Observation
 from wartable.engine.errors import BadInput
+from wartable.engine.registry import GameArgument
 from wartable.rl.arena import (
     RENDERING,
     Arena,
@@ -24,7 +25,7 @@ class GameEnv(BaseEnv, gymnasium.Env[Observation, np.int64]):
 
     def __init__(
         self,
-        game: str,
+        game: GameArgument,
         *,
         opponent: Any = None,
         seat: int | str = 0,

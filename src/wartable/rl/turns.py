@@ -7,16 +7,25 @@ from gymnasium.spaces import Space
 from pettingzoo import AECEnv
 
 from wartable.encoding.observer import Observation
+from wartable.engine.registry import GameArgument
 from wartable.rl.arena import RENDERING, Arena, checked_action, checked_mode, mask_of, result_of
 from wartable.rl.base_env import BaseEnv
 
 
 class TurnEnv(BaseEnv, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     def __init__(
-        self, game: str, *, strict: bool = False, render_mode: str | None = None, **options: Any
+        self,
+        game: GameArgument,
+        *,
+        strict: bool = False,
+        render_mode: str | None = None,
+        **options: Any,
     ) -> None:
         super().__init__(Arena.new(game, None, None, strict, options))
-        self.metadata = RENDERING | {"name": f"wartable_{game}_v0", "is_parallelizable": False}
+        self.metadata = RENDERING | {
+            "name": f"wartable_{self._arena.game.name}_v0",
+            "is_parallelizable": False,
+        }
         self.render_mode = checked_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self._arena.setup.rules.seats)]
         agents = self.possible_agents

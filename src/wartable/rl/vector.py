@@ -14,6 +14,7 @@ from wartable.encoding.buffer import LARGEST
 from wartable.encoding.observer import Array, Observation, to_array
 from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
+from wartable.engine.registry import GameArgument
 from wartable.rl.arena import RENDERING, Arena, Mask, checked_mode
 from wartable.rl.base_env import BaseEnv
 from wartable.rl.batch import Batch
@@ -34,7 +35,7 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
 
     def __init__(
         self,
-        game: str,
+        game: GameArgument,
         num_envs: int = 1,
         *,
         opponent: Any = None,

@@ -2,14 +2,12 @@
 
 import os
 import random
-import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import isfinite
-from types import ModuleType
 from typing import Any
 
 from wartable.config.settings import Settings
@@ -21,7 +19,7 @@ from wartable.engine.match import Match
 from wartable.engine.options import Options, changes_of
 from wartable.engine.outputs import RECORD, write_output
 from wartable.engine.playout import CAPPED, Results, play_games
-from wartable.engine.registry import find_game
+from wartable.engine.registry import find_game, is_installed
 from wartable.engine.saves import dumps
 from wartable.engine.work import completed
 from wartable.play.controllers import (
@@ -32,6 +30,7 @@ from wartable.play.controllers import (
 )
 from wartable.play.loop import FinishedGame, play_game
 from wartable.programs.program import MachineFault, Program
+from wartable.runs.packing import pack
 from wartable.submissions.discovery import as_recorded
 
 # One game's steps, as a record holds them, and then the items of its `stand_ins`.
@@ -72,33 +71,13 @@ def _without_partial(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _pack(name: str, function: Callable[..., Any]) -> bytes:
-    import cloudpickle
-
-    # A worker may not be able to import the caller's own file, so send its code too.
-    module = sys.modules.get(getattr(_without_partial(function), "__module__", ""))
-    if (
-        module
-        and _is_users_module(module)
-        and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
-    ):
-        cloudpickle.register_pickle_by_value(module)
-        try:
-            with suppress(Exception):
-                return bytes(cloudpickle.dumps(function))
-        finally:
-            cloudpickle.unregister_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(function))
+        return pack(function, [getattr(_without_partial(function), "__module__", "")])
     except Exception as error:  # an object's own pickling can fail in any way
         raise BadInput(
             f"The function {quoted(name)} cannot be sent to workers: {error}. "
             "Leave out workers and cluster to run it here."
         ) from error
-
-
-def _is_users_module(module: ModuleType) -> bool:
-    file, package = getattr(module, "__file__", None) or "", module.__name__.partition(".")[0]
-    return "-packages" not in file and package not in ("wartable", *sys.stdlib_module_names)
 
 
 @lru_cache(maxsize=64)
@@ -179,6 +158,8 @@ class Experiment:
     programs: Mapping[str, Program] = field(default_factory=dict)  # used before a built-in name
     functions: Mapping[str, Function] = field(default_factory=dict)  # so are these
     metrics: Mapping[str, Function] = field(default_factory=dict)  # the caller's own
+    # A game that is not installed. Its name may pass to a newer one, while results still need it.
+    own_game: Game | None = None
 
     @staticmethod
     def of(
@@ -199,6 +180,7 @@ class Experiment:
             seed,
             programs or {},
             functions or {},
+            own_game=None if is_installed(game) else game,
         )
         experiment.check_players()
         game.check_players(experiment.recorded_players, seats)
@@ -206,7 +188,7 @@ class Experiment:
 
     @property
     def game(self) -> Game:
-        return find_game(self.name).at_version(self.rules_version)
+        return (self.own_game or find_game(self.name)).at_version(self.rules_version)
 
     @property
     def metric_names(self) -> list[str]:

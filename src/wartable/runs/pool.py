@@ -12,7 +12,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import ModuleType
@@ -22,6 +22,7 @@ from wartable.engine.errors import BadInput, printable
 from wartable.engine.interrupts import handling_interrupts
 from wartable.engine.playout import is_compiled
 from wartable.runs.cluster import Cluster, WorkersLost
+from wartable.runs.packing import Courier
 
 T = TypeVar("T")
 LOCAL_SECONDS = 0.05  # of work in one chunk
@@ -142,14 +143,14 @@ class WorkerPool:
         self._result = partial(_result, workers=own)
         for future in ready:
             self._result(future)
-        self._submit, self._width = partial(_submit, pool), workers * 4
+        self._submit, self._width = partial(_submit, pool.submit, Courier()), workers * 4
         self.start_up_seconds += time.perf_counter() - began
 
     def _connect(self, address: str) -> None:
         cluster = Cluster(address)
         self._closing.callback(cluster.close)
         cluster.check_workers()
-        self._submit, self._result = cluster.submit, cluster.result
+        self._submit, self._result = partial(_submit, cluster.submit, Courier()), cluster.result
         self._width = max(cluster.threads(), 1) * 4
         self._chunk_seconds = CLUSTER_SECONDS
 
@@ -171,9 +172,9 @@ def _without_main() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _submit(pool: Executor, job: Callable[..., T], *arguments: object) -> Future[T]:
+def _submit(submit: Callable[..., Any], courier: Courier, job: Any, *arguments: object) -> Any:
     with _reporting_loss():
-        return pool.submit(job, *arguments)
+        return submit(*courier.wrap(job, *arguments))
 
 
 def _result(future: Future[T], workers: Iterable[Any]) -> T:

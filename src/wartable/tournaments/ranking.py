@@ -8,6 +8,7 @@ from wartable.config.settings import settings_of
 from wartable.engine.errors import BadInput
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
+from wartable.engine.registry import GameArgument
 from wartable.engine.saves import loads
 from wartable.runs.arguments import Arguments, Players, checked_games
 from wartable.runs.pool import progress_bar
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def tournament(
-    game: str,
+    game: GameArgument,
     *,
     players: Players = (),
     bots: FilePath | None = None,

@@ -8,7 +8,7 @@ import msgspec
 
 from wartable.engine.game import Game
 from wartable.engine.options import build
-from wartable.engine.registry import find_game
+from wartable.engine.registry import stored_game
 from wartable.engine.seeds import checked_seed
 from wartable.programs.student import Student
 from wartable.runs.experiment import Experiment
@@ -39,7 +39,7 @@ class Terms(msgspec.Struct, kw_only=True, dict=True):
 
     @property
     def definition(self) -> Game:
-        return find_game(self.game).at_version(self.rules_version)
+        return stored_game(self.game).at_version(self.rules_version)
 
     @cached_property
     def experiment(self) -> Experiment:

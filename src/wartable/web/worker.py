@@ -30,7 +30,8 @@ from typing import Any, cast
 import psutil
 
 from wartable.engine.errors import BadInput
-from wartable.engine.registry import all_games
+from wartable.engine.game_file import GameFile, file_of
+from wartable.engine.registry import OWN, all_games
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Reason, Refused
 from wartable.service.page import page_of
@@ -77,7 +78,8 @@ class Worker(asyncio.Protocol):
         self._when_lost = when_lost
         self._received = bytearray()
         self._sent: deque[_Sent] = deque()
-        self._first = Job(None, pickle.dumps((_warm_up, (), {})))
+        files = [file for game in OWN.values() if (file := file_of(game))]
+        self._first = Job(None, pickle.dumps((_warm_up, (files,), {})))
         self._busy_since = 0.0
         self._last_taken = self._last_weighed = 0.0
 
@@ -232,7 +234,8 @@ def _answer(jobs: MatchJobs, call: bytes) -> object:
         return Refused("Something went wrong on the server. Try a reload.", Reason.FAILED)
 
 
-def _warm_up(jobs: MatchJobs) -> None:
+def _warm_up(jobs: MatchJobs, files: list[GameFile]) -> None:
+    OWN.update({game.name: game for game in map(GameFile.game, files)})
     for game in all_games():
         page_of(game)
 

@@ -1,0 +1,197 @@
+"""Sends the user's own code to other processes: functions, and games that are not installed."""
+
+import copyreg
+import io
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
+from types import MemberDescriptorType, ModuleType
+from typing import Any
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from wartable.engine.errors import BadInput, printable, quoted
+from wartable.engine.game import Game
+from wartable.engine.game_file import GameFile, file_of
+from wartable.engine.options import Options
+from wartable.engine.registry import OWN, SENT, UnknownGame, find_game, is_installed
+
+MOST_KEPT = 64  # games that a worker keeps unpacked
+
+_UNPACKED: dict[bytes, Game] = {}
+_PACKED_HERE: WeakValueDictionary[bytes, Game] = WeakValueDictionary()
+
+
+def pack(value: object, modules: Iterable[str]) -> bytes:
+    """A worker may not be able to import the caller's own files, so their code goes too."""
+    import cloudpickle
+
+    registered = cloudpickle.list_registry_pickle_by_value()
+    with ExitStack() as undo, suppress(Exception):
+        for name in set(modules) - registered:
+            if (module := sys.modules.get(name)) and _is_users_module(module):
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        return _pickled(value)
+    return _pickled(value)
+
+
+def _is_users_module(module: ModuleType) -> bool:
+    file, package = getattr(module, "__file__", None) or "", module.__name__.partition(".")[0]
+    return "-packages" not in file and package not in ("wartable", *sys.stdlib_module_names)
+
+
+def _pickled(value: object) -> bytes:
+    import cloudpickle
+
+    by_value = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        """cloudpickle cannot copy msgspec's classes, which a game's options are."""
+
+        def reducer_override(self, one: Any) -> Any:
+            if isinstance(one, Game) and (one is value or not is_installed(one)):
+                return _new, (Game,), {field.name: vars(one)[field.name] for field in fields(one)}
+            if isinstance(one, msgspec.Meta):
+                return partial(msgspec.Meta, **dict(one.__rich_repr__())), ()
+            is_struct = isinstance(one, type) and issubclass(one, msgspec.Struct)
+            if is_struct and (one.__module__ in by_value or "<locals>" in one.__qualname__):
+                return _struct_class, _struct_parts(one)
+            return super().reducer_override(one)
+
+    file = io.BytesIO()
+    Pickler(file).dump(value)
+    return file.getvalue()
+
+
+def _new(kind: type) -> object:
+    return object.__new__(kind)
+
+
+def _struct_parts(kind: type[msgspec.Struct]) -> tuple[Any, ...]:
+    members = {
+        name: member
+        for name, member in vars(kind).items()
+        if not isinstance(member, MemberDescriptorType)
+        and not name.startswith(("__struct", "__msgspec", "__annot", "__slots", "__match"))
+    }
+    own = msgspec.structs.fields(kind)
+    declared = [(one.name, one.type, one.default, one.default_factory) for one in own]
+    return kind.__name__, kind.__bases__, declared, members
+
+
+def _struct_class(name: str, bases: Any, declared: list[Any], members: dict[str, Any]) -> type:
+    made = [
+        (field, kind, msgspec.field(default=default, default_factory=factory))  # type: ignore[call-overload]
+        for field, kind, default, factory in declared
+    ]
+    return msgspec.defstruct(name, made, bases=bases, namespace=members, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A game on its way. A fault shows only when it is opened, since a job may not need it."""
+
+    name: str
+    key: bytes
+    contents: GameFile | bytes | BadInput
+
+    @staticmethod
+    def of(game: Game) -> "Parcel":
+        key = os.urandom(8)
+        _PACKED_HERE[key] = game
+        # A package has other parts that its code does not name, so a worker must import it.
+        modules = [] if game.package else [game.rules.__module__, game.options.__module__]
+        try:
+            return Parcel(game.name, key, file_of(game) or pack(game, modules))
+        except Exception as error:  # an object's own pickling can fail in any way
+            cause = f"The game {quoted(game.name)} cannot be sent to workers: {error}."
+            return Parcel(game.name, key, BadInput(f"{cause} Give workers=1 to play it here."))
+
+    def open(self) -> Game:
+        if game := _PACKED_HERE.get(self.key) or _UNPACKED.get(self.key):
+            return game
+        if isinstance(self.contents, BadInput):
+            raise self.contents
+        try:
+            held = self.contents
+            opened: Game = held.game() if isinstance(held, GameFile) else pickle.loads(held)
+        except (BadInput, ImportError, AttributeError) as error:
+            raise BadInput(
+                f"A worker cannot load the game {quoted(self.name)}: {error}. "
+                "Install what it uses on every worker."
+            ) from error
+        if len(_UNPACKED) >= MOST_KEPT:
+            _UNPACKED.clear()
+        return _UNPACKED.setdefault(self.key, opened)
+
+
+class Courier:
+    """Wraps each job so that it takes the user's games along, and is unpickled inside the job.
+
+    A failure then reaches the caller as an ordinary error, and does not end the worker.
+    """
+
+    @cached_property
+    def _parcels(self) -> list[Parcel]:
+        return [Parcel.of(game) for game in OWN.values()]
+
+    def wrap(self, job: Callable[..., object], *arguments: object) -> tuple[Any, ...]:
+        file = io.BytesIO()
+        _JobPickler(file).dump(partial(job, *arguments))
+        return _run, pickle.dumps(self._parcels), file.getvalue()
+
+
+class _JobPickler(pickle.Pickler):
+    """Names each game, and each of its options, by the game's name."""
+
+    def reducer_override(self, one: Any) -> Any:
+        for name, game in OWN.items() if isinstance(one, Game | Options) else ():
+            if one is game:
+                return find_game, (name,)
+            if type(one) is game.options is not Options:
+                return _options, (name, msgspec.json.encode(one))
+        return NotImplemented
+
+
+def _options(name: str, data: bytes) -> Options:
+    return msgspec.json.decode(data, type=find_game(name).options)
+
+
+def _run(parcels: bytes, job: bytes) -> Any:
+    before = SENT.set({parcel.name: parcel.open for parcel in pickle.loads(parcels)})
+    try:
+        try:
+            call = pickle.loads(job)
+        except ImportError as error:
+            raise _missing(f"It lacks the module {quoted(error.name)}.") from None
+        return call()
+    except UnknownGame as error:
+        raise _missing(printable(str(error))) from None
+    finally:
+        SENT.reset(before)
+
+
+def _missing(cause: str) -> BadInput:
+    return BadInput(
+        f"A worker does not have this game. {cause} Install the game's package on every worker."
+    )
+
+
+def _stored_installed(name: str, version: int) -> Game:
+    """Stored pickles name this function."""
+    return find_game(name).at_version(version)
+
+
+def _reduce(game: Game) -> tuple[Any, ...]:
+    if is_installed(game):
+        return _stored_installed, (game.name, game.rules_version)
+    return Parcel.open, (Parcel.of(game),)
+
+
+copyreg.pickle(Game, _reduce)
