@@ -149,11 +149,13 @@ def fault_of(forfeit: Forfeit, code: str) -> dict[str, Any]:
 
 def _for_a_policy(match: Match) -> dict[str, Any]:
     """The numbers of `match.observation`, which needs NumPy. The site has none."""
-    from wartable.encoding.generic import generic_encoding
+    from wartable.encoding.generic import GenericEncoding
 
     module, seat = match.game.part("encoding"), match.to_move
-    encoding = module.ENCODING(match.rules) if module else generic_encoding(match.rules)
+    encoding = module.ENCODING(match.rules) if module else GenericEncoding(match.rules)
     cells = encoding.observed(match.advised(seat).guess(), seat, False).cells
     scales = array("f", [1 / part.unit for part in encoding.parts for _ in range(part.length)])
-    numbers = array("f", map(mul, array("f", list(cells)), scales))
+    numbers = array("f", list(cells))
+    numbers[encoding.floats] = array("f", array("i", list(cells)[encoding.floats]).tobytes())
+    numbers = array("f", map(mul, numbers, scales))
     return {"observation": numbers.tolist(), "actions": list(match.rules.actions)}

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from support.commands import piped
 from support.doc_pages import PAGES, ROOT
-from support.plugin import search_path
+from support.plugin import EXAMPLE, search_path
 
 import wartable
 
@@ -52,7 +52,8 @@ cp submissions/ann.py bob.py
 # What a reader will have done before these lines, by playing.
 PLAYED = {
     "players.md": "echo 1 | wartable play skywars --preset standard",
-    "own-game.md": "yes 1 | head -300 | wartable play bluff --players human,random --set points=1",
+    "own-game.md": f"cp {shlex.quote(str(EXAMPLE / 'bluff' / '__init__.py'))} bluff.py\n"
+    "yes 1 | head -300 | wartable play bluff.py --players human,random --set points=1",
 }
 
 
@@ -79,7 +80,7 @@ def test_shell_examples_run(page):
     if not (shutil.which("bash") and shutil.which("make")):
         pytest.skip("the examples are written for bash and make")
     lines = "".join(blocks(page, "sh"))
-    plug_in = {"PYTHONPATH": search_path()} if "bluff" in lines else {}
+    plug_in = {"PYTHONPATH": search_path()} if re.search(r"bluff\b(?!\.py)", lines) else {}
     outputs = blocks(page, "text output")
     ran = subprocess.run(
         ["bash", "-xc", "\n".join([SHELL, PLAYED.get(page.name, ""), lines])],

@@ -24,6 +24,7 @@ def test_the_tutorial_holds_the_whole_package():
     told = {}
     for name, code in re.findall(r"^```\w+ (?!breakthrough/)(\S+)\n(.*?)^```", page, re.M | re.S):
         told[name] = f"{told[name]}\n\n{code}" if name in told else code
+    told["bluff/__init__.py"] = told.pop("bluff.py")
     names = ("pyproject.toml", "bluff/__init__.py", "bluff/rules.md", "test_bluff.py")
     assert told == {name: (EXAMPLE / name).read_text("utf-8") for name in names}
 

@@ -1,4 +1,4 @@
-"""`wartable game new` writes a package that works as it stands."""
+"""`wartable game new` writes a file or a package that works as it stands."""
 
 import os
 import subprocess
@@ -22,13 +22,18 @@ def python(*arguments, typed=""):
     return ran.stdout
 
 
+def test_one_file_checks_itself_and_hides_no_module():
+    assert "wartable play random_game.py" in piped("game", "new", "random").out
+    assert "passes every check" in python("random_game.py")
+
+
 def test_its_own_test_passes_before_it_is_installed():
-    assert "wartable play crazyeights" in piped("game", "new", "crazy eights").out
+    assert "wartable play crazyeights" in piped("game", "new", "crazy eights", "--package").out
     assert "1 passed" in python("-m", "pytest", "--disable-plugin-autoload", "crazyeights")
 
 
 def test_its_entry_point_leads_to_a_game_that_plays_even_under_a_modules_name():
-    piped("game", "new", "random")
+    piped("game", "new", "random", "--package")
     project = tomllib.loads(Path("random/pyproject.toml").read_text("utf-8"))["project"]
     [(name, target)] = project["entry-points"]["wartable.games"].items()
     # What pip would write, without the download that a build needs.
@@ -49,11 +54,11 @@ def test_its_entry_point_leads_to_a_game_that_plays_even_under_a_modules_name():
         ("7 up", "Start with a letter"),
         ("../up", "Start with a letter"),
         ("x" * 31, "up to 30"),
-        ("mine", "mine already exists"),
+        ("mine", "mine.py already exists"),
     ],
 )
 def test_a_name_that_cannot_be_used_is_refused_and_nothing_is_written(name, cause):
-    Path("mine").mkdir()
+    Path("mine.py").touch()
     ran = piped("game", "new", name)
     assert (ran.status, cause in ran.err) == (2, True)
-    assert list(Path().rglob("*")) == [Path("mine")]
+    assert list(Path().rglob("*")) == [Path("mine.py")]

@@ -3,6 +3,7 @@
 import re
 from importlib.metadata import entry_points
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 from typing import Annotated
@@ -14,14 +15,18 @@ from wartable.engine.errors import BadInput, quoted
 
 LONGEST_NAME = 30
 
-# Each file of the package, and its template.
-_FILES = {
+# Each file of a package, and its template.
+_PACKAGE = {
     "pyproject.toml": "pyproject.toml.txt",
     "$package/__init__.py": "game.py.txt",
     "$package/rules.md": "rules.md.txt",
     "test_$name.py": "test.py.txt",
 }
-_NEXT = """Wrote the folder $name. The game's code is in $name/$package/__init__.py. Next:
+_AFTER_FILE = """Wrote $file, a working game for you to change. Next:
+  wartable play $file
+  wartable simulate $file
+  python $file    (this checks the game)"""
+_AFTER_PACKAGE = """Wrote the folder $name. The game's code is in $name/$package/__init__.py. Next:
   pip install -e ./$name pytest
   wartable play $name
   pytest $name"""
@@ -35,22 +40,33 @@ def new(
     title: Annotated[
         str, typer.Argument(metavar="NAME", help='The name of the game, such as "Crazy Eights".')
     ],
+    as_package: Annotated[
+        bool, typer.Option("--package", help="Create a package to install, and not one file.")
+    ] = False,
 ) -> None:
-    """Create a folder with a working game and its test, for you to change."""
+    """Create one file with a working game in it, for you to change."""
     fields = _fields(title)
-    folder = Path(fields["name"])
+
+    def filled(template: str) -> str:
+        text = files("wartable.cli").joinpath("starters", template).read_text("utf-8")
+        return Template(text).substitute(fields)
+
+    target = Path(fields["name" if as_package else "file"])
     try:
-        folder.mkdir()
-        for place, template in _FILES.items():
-            text = files("wartable.cli").joinpath("starters", template).read_text("utf-8")
-            path = folder / Template(place).substitute(fields)
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(Template(text).substitute(fields), "utf-8")
+        if as_package:
+            target.mkdir()
+            for place, template in _PACKAGE.items():
+                path = target / Template(place).substitute(fields)
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(filled(template), "utf-8")
+        else:
+            with target.open("x", encoding="utf-8") as file:
+                file.write(f"{filled('game.py.txt')}\n{filled('check.py.txt')}")
     except FileExistsError:
-        raise BadInput(f"{folder} already exists. Move it, or choose another name.") from None
+        raise BadInput(f"{target} already exists. Move it, or choose another name.") from None
     except OSError as error:
-        raise BadInput(f"{folder} was not written: {error.strerror}.") from None
-    print(Template(_NEXT).substitute(fields))
+        raise BadInput(f"{target} was not written: {error.strerror}.") from None
+    print(Template(_AFTER_PACKAGE if as_package else _AFTER_FILE).substitute(fields))
 
 
 def _fields(title: str) -> dict[str, str]:
@@ -63,6 +79,12 @@ def _fields(title: str) -> dict[str, str]:
     name = "".join(words).lower()
     if name in entry_points(group="wartable.games").names:
         raise BadInput(f"A game named {name} is already installed. Choose another name.")
-    # The prefix keeps a game named `chess` or `random` from hiding another module.
-    package = f"wartable_{name}"
-    return {"name": name, "package": package, "title": " ".join(words), "Class": "".join(words)}
+    # A game named `chess` or `random` must not hide another module.
+    is_module = not Path(f"{name}.py").exists() and (found := find_spec(name)) and found.origin
+    return {
+        "name": name,
+        "file": f"{name}_game.py" if is_module else f"{name}.py",
+        "package": f"wartable_{name}",
+        "title": " ".join(words),
+        "Class": "".join(words),
+    }

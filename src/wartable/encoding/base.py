@@ -1,16 +1,15 @@
 # mypyc: compile
 """How a game looks to a learning agent: a row of numbers, a mask of its actions, and a reward."""
 
-from collections.abc import Mapping
 from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i8, i32, i64, mypyc_attr, u8
 
 from wartable.encoding.buffer import LARGEST, ObservationBuffer
+from wartable.encoding.spelling import Spelling
 from wartable.engine.contract import NOBODY, Rules, State
 from wartable.engine.dice import BOTS, Seed
-from wartable.engine.errors import BadInput
 
 NOT_FORCED: Final = -1
 BYTE_BITS: Final = 7  # besides the sign
@@ -60,6 +59,8 @@ class Encoding:
         self.rewards_score = rules.seats == 1
         self.pays_only_at_end = False  # if set, a batch asks for `returns` only then
         self.planes: Planes | None = None
+        self.spelling: Spelling | None = None
+        self.floats = slice(0, 0)  # the cells of a wide buffer that hold the bits of a float32
         self._rules = rules
         self._action_count: i64 = len(rules.actions)
         self._furthest_fall: float | None = None  # found when first needed
@@ -85,21 +86,16 @@ class Encoding:
     def lay_out(self, rules: Rules) -> None:
         """Declare the observation's parts, in order."""
         self.flags("seat", rules.seats)
-        for name, value in rules.start(Seed(0, 0)).view(0).items():
-            self.amounts(name, len(as_numbers(value)), 1)
+        self.spelling = Spelling(rules, rules.seats)
+        for name, length in self.spelling.lengths.items():
+            self.amounts(name, length, 1)
 
     def observe(self, state: State, seat: i64, buffer: ObservationBuffer) -> None:
         """Write all that the seat may see, and nothing else."""
         buffer.put(seat, 1)
-        view = state.view(seat)
-        for part in self.parts[1:]:
-            numbers = as_numbers(view[part.name])
-            if len(numbers) != part.length:
-                raise BadInput(
-                    f"The view's {part.name} changes size. Pad it, or give the game an encoding."
-                )
-            for index, number in enumerate(numbers):
-                buffer.put(part.start + index, number)
+        if self.spelling is None:
+            raise NotImplementedError("An encoding with its own `lay_out` needs its own `observe`.")
+        self.spelling.write(state.view(seat), buffer)
 
     def mark_legal(self, state: State, buffer: ObservationBuffer) -> None:
         """Write the mover's whole mask. A game may refine this and `forced_action` for speed."""
@@ -179,14 +175,3 @@ class Encoding:
     def mark_planes(self, start: int, rows: int, columns: int, is_by_cell: bool = False) -> None:
         """Declare that the parts laid out from `start` up to here are grids of this size."""
         self.planes = Planes(start, self.size, rows, columns, is_by_cell)
-
-
-def as_numbers(value: object) -> list[int]:
-    """None is -1, and a character is its code."""
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, list):
-        return [number for entry in value for number in as_numbers(entry)]
-    if isinstance(value, str):
-        return [ord(sign) for sign in value]
-    return [round(value) if isinstance(value, int | float) else -1]

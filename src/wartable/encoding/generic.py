@@ -4,18 +4,13 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from wartable.encoding.base import Encoding, as_numbers
+from wartable.encoding.base import Encoding
 from wartable.encoding.buffer import ObservationBuffer
+from wartable.encoding.spelling import Leaf, Spelling, leaves_of
 from wartable.engine.contract import Rules, State, View
 from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.view_parts import boards_in, cell_rows, is_board, is_cards
-
-
-def generic_encoding(rules: Rules) -> Encoding:
-    state = rules.start(Seed(0, 0))
-    has_pieces = boards_in(state.view(0)) or _card_names(state) is not None
-    return PiecesEncoding(rules) if has_pieces else Encoding(rules)
 
 
 def _card_names(state: State) -> list[str] | None:
@@ -50,23 +45,27 @@ class BoardPlanes:
             buffer.put(start + self.length - area + places[cell], 1)
 
 
-class PiecesEncoding(Encoding):
+class GenericEncoding(Encoding):
     """The boards come last, after the rest of the view. Those of the first one's size stack."""
 
     def lay_out(self, rules: Rules) -> None:
         state = rules.start(Seed(0, 0))
         view = state.view(0)
-        self._cards = {card: number for number, card in enumerate(_card_names(state) or ())}
+        cards = _card_names(state)
+        self._has_pieces = bool(boards_in(view)) or cards is not None
+        self._cards = {card: number for number, card in enumerate(cards or ())}
         self._names = rules.numbers | {
             card: len(rules.actions) + number
             for card, number in self._cards.items()
             if card not in rules.numbers
         }
         self.flags("seat", rules.seats)
-        for name, value in view.items():
-            if not is_board(value):
-                self.amounts(name, len(self._numbers(value)), 1)
-        self._spelt_out = self.parts[1:]
+        leaves = self._leaves if self._has_pieces else leaves_of
+        self.spelling = Spelling(rules, rules.seats, leaves, holds_floats=True)
+        for name, length in self.spelling.lengths.items():
+            if not is_board(view[name]):
+                self.amounts(name, length, 1)
+        self.floats = slice(rules.seats, self.size)
         self._boards = [BoardPlanes(board, rules.seats) for board in boards_in(view)]
         if self._boards:
             self._lay_out_boards()
@@ -82,33 +81,29 @@ class PiecesEncoding(Encoding):
     def observe(self, state: State, seat: int, buffer: ObservationBuffer) -> None:
         buffer.put(seat, 1)
         view = state.view(seat)
-        for part in self._spelt_out:
-            numbers = self._numbers(view[part.name])
-            if len(numbers) != part.length:
-                raise BadInput(
-                    f"The view's {part.name} changes size. Pad it, or give the game an encoding."
-                )
-            for index, number in enumerate(numbers):
-                buffer.put(part.start + index, number)
+        assert self.spelling is not None
+        self.spelling.write(view, buffer)
+        if not self._has_pieces:
+            return
         boards = boards_in(view)
         if len(boards) != len(self._boards) or not all(map(BoardPlanes.fits, self._boards, boards)):
             raise BadInput("The view's boards change. Show the same ones in every view.")
         for planes, board in zip(self._boards, boards, strict=True):
             planes.write(board, seat, buffer)
 
-    def _numbers(self, value: Any) -> list[int]:
+    def _leaves(self, value: Any) -> list[Leaf]:
         if is_board(value):
             return []
         if self._cards and is_cards(value):
-            return self._counted(value["cards"])
+            return [*self._counted(value["cards"])]
         if isinstance(value, Mapping | list):
             entries = value.values() if isinstance(value, Mapping) else value
-            return [number for entry in entries for number in self._numbers(entry)]
+            return [leaf for entry in entries for leaf in self._leaves(entry)]
         # A name takes one number, as None does, so a choice may be hidden and then shown.
         return (
             [self._names[value]]
             if isinstance(value, str) and value in self._names
-            else as_numbers(value)
+            else leaves_of(value)
         )
 
     def _counted(self, cards: list[str | None]) -> list[int]:

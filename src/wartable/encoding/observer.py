@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from wartable.encoding.base import Encoding, Part
 from wartable.encoding.buffer import LARGEST_BYTE, ObservationBuffer
-from wartable.encoding.generic import generic_encoding
+from wartable.encoding.generic import GenericEncoding
 from wartable.engine.contract import Rules, State
 from wartable.engine.errors import BadInput, quoted
 from wartable.engine.game import Game
@@ -27,7 +27,7 @@ class Observer:
 
     def __init__(self, game: Game, rules: Rules, planes: bool, dtype: DTypeLike) -> None:
         module = game.part("encoding")
-        self.encoding: Encoding = module.ENCODING(rules) if module else generic_encoding(rules)
+        self.encoding: Encoding = module.ENCODING(rules) if module else GenericEncoding(rules)
         self.dtype = _checked_dtype(dtype)
         self.is_narrow = self.dtype == "int8"
         if planes not in (True, False):
@@ -35,6 +35,7 @@ class Observer:
         if planes and self.encoding.planes is None:
             raise BadInput(f"{game.title} has no grid to give as planes.")
         self._planes = self.encoding.planes if planes else None
+        self._floats = self.encoding.floats
         self._scale = self._by_number(lambda part: 1 / part.unit)
         self._scales = np.tile(self._scale, ROWS_SCALED_TOGETHER)
 
@@ -57,7 +58,10 @@ class Observer:
         buffer = self.encoding.observed(state, seat, self.is_narrow)
         if self.is_narrow:
             return self._shaped(to_array(buffer.narrow_cells, np.int8))
-        return self._shaped(np.array(buffer.cells, np.float32) * self._scale)
+        flat = np.array(buffer.cells, np.float32)
+        if (floats := self._floats).stop:
+            flat[floats] = as_array(buffer.cells, np.float32)[floats]
+        return self._shaped(flat * self._scale)
 
     def observe_rows(
         self, numbers: Array, rows: Array | None = None, out: Observation = None
@@ -80,6 +84,8 @@ class Observer:
         flat = np.empty(numbers.shape, self.dtype) if out is None else out
         np.copyto(flat, numbers, casting="unsafe")
         if not self.is_narrow:
+            if (floats := self._floats).stop:
+                flat[:, floats] = numbers.view(np.float32)[:, floats]
             width = len(self._scale) * gcd(len(flat), ROWS_SCALED_TOGETHER)
             joined = flat.reshape(-1, width)
             joined *= self._scales[:width]

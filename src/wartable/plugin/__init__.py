@@ -1,4 +1,4 @@
-"""All that a game in a package of its own imports. docs/own-game.md builds one."""
+"""All that a game of your own imports. docs/own-game.md builds one."""
 
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.contract import NOBODY, Event, Rules, View

@@ -28,6 +28,7 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     states.views_and_events_are_plain_data,
     states.every_event_narrates,
     agents.every_position_can_be_observed,
+    agents.views_that_differ_give_observations_that_differ,
     agents.an_encoding_agrees_with_the_rules,
     secrecy.seed_is_never_shown,
     secrecy.guesses_agree_with_the_view,
