@@ -155,7 +155,7 @@ def _for_a_policy(match: Match) -> dict[str, Any]:
     encoding = module.ENCODING(match.rules) if module else GenericEncoding(match.rules)
     cells = encoding.observed(match.advised(seat).guess(), seat, False).cells
     scales = array("f", [1 / part.unit for part in encoding.parts for _ in range(part.length)])
-    numbers = array("f", list(cells))
+    numbers: array[Any] = array("f", list(cells))
     numbers[encoding.floats] = array("f", array("i", list(cells)[encoding.floats]).tobytes())
     numbers = array("f", map(mul, numbers, scales))
     return {"observation": numbers.tolist(), "actions": list(match.rules.actions)}

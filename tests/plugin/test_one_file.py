@@ -65,7 +65,7 @@ def first(view, legal):
 def wins(**where):
     players = [first, "random"]
     found = wartable.simulate(GAME, games=60, seed=1, side="right", players=players, **where)
-    return [found.match(number).outcome.winner for number in range(5)], found.to_dict()["players"]
+    return [found.match(number).outcome.winner for number in range(5)], found.to_pandas().to_dict()
 """
 
 

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import shake_128
 from itertools import chain
 from typing import Any
@@ -44,24 +45,10 @@ class Spelling:
     ) -> None:
         self._start, self._leaves, self._holds_floats = start, leaves, holds_floats
         self._long_words: dict[tuple[str, int, tuple[int, ...]], str] = {}
-        view = rules.start(Seed(0, 0)).view(0)
-        first = {name: leaves(value) for name, value in view.items()}
-        self._widths = {name: list(map(_width, found)) for name, found in first.items()}
-        if may_be_words := [name for name in first if any(map(_may_be_word, first[name]))]:
-            self._widen(rules, may_be_words)
+        self._widths = _kept_widths(rules, holds_floats)
+        if not self._widths:
+            self._widths.update(_widths(rules, leaves))
         self.lengths = {name: sum(widths) for name, widths in self._widths.items()}
-
-    def _widen(self, rules: Rules, names: list[str]) -> None:
-        """A part whose numbers always come to the same count is left as it is."""
-        widest, uneven = {name: self._widths[name] for name in names}, set()
-        for view in _random_views(rules):
-            for name in view.keys() & widest.keys():
-                widths = list(map(_width, self._leaves(view[name])))
-                if len(widths) == len(widest[name]):
-                    widest[name] = list(map(max, widths, widest[name]))
-                    if sum(widths) != sum(self._widths[name]):
-                        uneven.add(name)
-        self._widths |= {name: widest[name] for name in uneven}
 
     def write(self, view: View, buffer: ObservationBuffer) -> None:
         at = self._start
@@ -109,6 +96,28 @@ class Spelling:
             if number % 1:
                 raise BadInput(f"The view's {name} is a fraction, so the encoding must write it.")
         return map(int, numbers)
+
+
+@lru_cache(maxsize=16)
+def _kept_widths(rules: Rules, holds_floats: bool) -> dict[str, list[int]]:
+    """Filled once for all the environments of a game, since finding them takes random play."""
+    return {}
+
+
+def _widths(rules: Rules, leaves: Callable[[Any], list[Leaf]]) -> dict[str, list[int]]:
+    """Each leaf's room, by key. A key whose numbers always come to one count needs no padding."""
+    first = {name: leaves(value) for name, value in rules.start(Seed(0, 0)).view(0).items()}
+    usual = {name: list(map(_width, found)) for name, found in first.items()}
+    widest = {name: usual[name] for name in first if any(map(_may_be_word, first[name]))}
+    uneven = set()
+    for view in _random_views(rules) if widest else ():
+        for name in view.keys() & widest.keys():
+            widths = list(map(_width, leaves(view[name])))
+            if len(widths) == len(widest[name]):
+                widest[name] = list(map(max, widths, widest[name]))
+                if sum(widths) != sum(usual[name]):
+                    uneven.add(name)
+    return usual | {name: widest[name] for name in uneven}
 
 
 def _changes_size(name: str) -> BadInput:

@@ -62,7 +62,10 @@ def _pickled(value: object) -> bytes:
             is_struct = isinstance(one, type) and issubclass(one, msgspec.Struct)
             if is_struct and (one.__module__ in by_value or "<locals>" in one.__qualname__):
                 return _struct_class, _struct_parts(one)
-            return super().reducer_override(one)
+            reduced = super().reducer_override(one)
+            if isinstance(one, type) and reduced is not NotImplemented and len(reduced) > 2:
+                reduced[2][0].pop("__msgspec_cache__", None)  # as on an Enum of choices
+            return reduced
 
     file = io.BytesIO()
     Pickler(file).dump(value)
