@@ -69,7 +69,7 @@ def test_goals_against_an_opponent_are_left_out_of_a_solo_game(bot):
 @pytest.mark.parametrize(
     ("code", "zeros", "stopped"),
     [
-        ("return 'fight' if 'fight' in legal else legal[0]", {"died": 8}, None),
+        ("return 'fight' if 'fight' in legal else legal[0]", {"died": 6}, None),
         ("return 'decline' if 'decline' in legal else 'up'", {"capped": 3}, "capped"),
         ("return 'jump'", {"forfeited": 1}, "forfeited"),
     ],
@@ -115,5 +115,6 @@ def test_a_check_and_the_rules_follow_the_goals(bot):
     ran = piped("bot", "check", "skywars", steers, "--games", 1)
     assert (ran.status, "--preset standard" in ran.err) == (0, True)
     assert piped("bot", "check", "skywars", steers, "--preset", "standard").status == 1
-    assert "may touch" in piped("rules", "battleship").out.lower()
-    assert "ships may touch." not in piped("rules", "battleship", "--preset", "spaced").out.lower()
+    for preset, may_touch in (("standard", True), ("spaced", False)):
+        told = piped("rules", "battleship", "--preset", preset).out
+        assert ("Ships may touch, but" in told) == may_touch

@@ -127,7 +127,7 @@ def test_a_record_says_how_to_name_its_game(pig):
 
 def test_nothing_stored_can_name_a_file_to_run(pig):
     saved(pig)
-    contest = ("--players", "random,expert", "--games", 2, "--set", "goal=10", "--workers", 1)
+    contest = ("--players", "random,level1", "--games", 2, "--set", "goal=10", "--workers", 1)
     succeeds("tournament", pig, *contest, "--out", "out")
     Path("trap.py").write_text("open('ran', 'w').close()")
     for file in [Path("saved.json"), *Path("out").glob("*.json")]:

@@ -6,7 +6,7 @@ from math import hypot
 
 from wartable.engine.advice import Hint, Odds
 from wartable.engine.bots import Seat, ask
-from wartable.engine.contract import Event, Rules, State
+from wartable.engine.contract import Event, Rules, State, is_winner
 from wartable.engine.game import HUMAN, Game
 from wartable.engine.search import Tree
 
@@ -100,18 +100,18 @@ class Analyst:
         """What was wrong with a choice, given what the seat knew."""
         played, search = choice.actions[0], Tree(choice.seat)
         best, moves = search.best(), search.root.children
-        span = search.most - search.least
+        span = search.most - search.least if search.is_for_score else 1
         if played in moves and moves[best].mean() - moves[played].mean() <= self.least_cost * span:
             return None
         # The best of many moves owes something to luck, so the two are measured afresh.
-        duel = Tree(choice.seat, [best, played]).root.children
+        duel = Tree(choice.seat, moves=[best, played], evenly=True).root.children
         better, worse = duel[best], duel[played]
         if not span or better.mean() <= worse.mean():
             return None
         if self.seats > 1 and all(_wins(choice.seat, best) for _ in range(SURE)):
             headline, detail = "You missed a win.", f"{self.actions[best]} wins at once."
         else:
-            did = "scored clearly more" if search.is_for_score else "won clearly more often"
+            did = "scored clearly more" if search.is_for_score else "did clearly better"
             headline, detail = "You had a better move.", f"In trial games from here, it {did}."
         # A few trials can all agree by chance, so one result of the other kind is allowed for.
         error = hypot(better.error() / span, worse.error() / span, 1 / worse.visits)
@@ -130,7 +130,7 @@ class Analyst:
 def _wins(seat: Seat, action: int) -> bool:
     state = seat.guess()
     state.apply(action)
-    return state.over and state.winner == seat.number
+    return state.over and is_winner(seat.number, state.winner)
 
 
 def analyst_for(game: Game, rules: Rules, players: Sequence[str] = ()) -> Analyst:
