@@ -16,6 +16,7 @@ from wartable.engine.contract import NOBODY
 from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
 from wartable.engine.game import Game
+from wartable.engine.registry import GameArgument
 from wartable.rl.arena import RENDERING, Arena, Mask, checked_mode, winner_flags
 from wartable.rl.base_env import BaseEnv
 from wartable.rl.batch import Batch
@@ -36,7 +37,7 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
 
     def __init__(
         self,
-        game: str,
+        game: GameArgument,
         num_envs: int = 1,
         *,
         opponent: Any = None,
