@@ -124,7 +124,7 @@ def _levels_won(game: Game, attempt: Attempt) -> Sequence[int]:
         return []
     if result.medals:
         return range(1, result.medals.earned + 1)
-    winners = list(filter(result.has_won, range(len(attempt.players))))
+    winners = list(filter(result.is_won_by, range(len(attempt.players))))
     level = level_beaten(game, attempt.players, winners)
     return [level] if level else []
 
