@@ -86,6 +86,14 @@ class Analyst:
         return Hint(self.actions[action], "It did best in games played out from here.")
 
     @property
+    def has_second_choice(self) -> bool:
+        return type(self).best_of is not Analyst.best_of
+
+    def best_of(self, seat: Seat, moves: list[int]) -> int:
+        """The expert's choice among only these moves, for an expert that can rank them."""
+        raise NotImplementedError
+
+    @property
     def has_odds(self) -> bool:
         return type(self).odds is not Analyst.odds
 

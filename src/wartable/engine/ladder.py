@@ -21,6 +21,7 @@ class Ladder:
     careful: Callable[[], Bot] | None = None  # who makes the other choices, if not the expert
     # The dice that decide on a lapse. A game can give the same ones until a plan is carried out.
     mood: Callable[[Seat], Dice] = fresh_dice
+    seconds: float = 0.015  # about how long the expert takes over a game, for `analyse` to plan by
 
     def summary(self, lapses: float) -> str:
         if lapses == 0:

@@ -40,6 +40,7 @@ GAME = Game(
         "crowds its units on to a few targets",
         tuple(LAPSES.values()),
         careful=partial(Strategist, AGGRESSIVE),  # a draft that is half the expert's has no plan
+        seconds=0.08,
     ),
     recommended="draft",
     menu_place=2,

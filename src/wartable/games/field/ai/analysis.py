@@ -7,7 +7,7 @@ from wartable.engine.analyst import Analyst, Choice, Lesson, Luck
 from wartable.engine.bots import Seat, ask
 from wartable.engine.contract import Event, State
 from wartable.games.field.ai.chances import chances_for
-from wartable.games.field.ai.expert import Evaluator, candidates
+from wartable.games.field.ai.expert import Evaluator, candidates, worth
 from wartable.games.field.ai.network import trained
 from wartable.games.field.rules import CAPTURE, STRIKE, WEAKEN_ATTACK, WEAKEN_DEFENCE, Field
 from wartable.words import counted, listed, percent
@@ -24,6 +24,12 @@ class FieldAnalyst(Analyst):
     def hint(self, seat: Seat) -> Hint:
         action = ask(self.expert, seat)
         return Hint(self.actions[action], _reason(_field(seat), action))
+
+    def best_of(self, seat: Seat, moves: list[int]) -> int:
+        field = _field(seat)
+        evaluator = Evaluator(field.rules, trained())
+        weighed = [move for move in candidates(field) if move in moves] or moves
+        return max(weighed, key=lambda move: worth(evaluator.of_move(field, move), seat.number))
 
     def odds(self, seat: Seat) -> Odds:
         field, us = _field(seat), max(seat.number, 0)  # a spectator is shown seat 0's

@@ -30,6 +30,10 @@ class SkyWarsAnalyst(Analyst):
             reason += f" The chance of a kill is {percent(kill)}." if kill else ""
         return Hint(self.actions[action], reason)
 
+    def best_of(self, seat: Seat, moves: list[int]) -> int:
+        sky, evaluator = _with_evaluator(seat.guess())
+        return max(moves, key=evaluator.lives(sky).__getitem__)
+
     def odds(self, seat: Seat) -> Odds:
         """The chance of a fatal move by mode and, when steering, by heading and mode.
 
