@@ -16,6 +16,7 @@ __all__ = [
     "Match",
     "Outcome",
     "Position",
+    "analyse",
     "balance",
     "compare",
     "load",
@@ -27,6 +28,7 @@ __all__ = [
 
 # These load when they are first used, so that playing one match never waits for them.
 _LAZY = {
+    "analyse": "wartable.lab.analyse",
     "balance": "wartable.lab.balance",
     "compare": "wartable.lab.compare",
     "simulate": "wartable.lab.simulate",
@@ -35,6 +37,7 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
+    from wartable.lab.analyse import analyse
     from wartable.lab.balance import balance
     from wartable.lab.compare import compare
     from wartable.lab.simulate import simulate

@@ -37,7 +37,7 @@ two_games() {{
 wartable() {{
   case "$*" in
     serve* | *--cluster* | *docker*) set -- "$@" --help ;;
-    balance*) two_games "$@"; return ;;
+    balance* | analyse*) two_games "$@"; return ;;
     simulate* | sweep* | compare* | tournament*)
       [ -z "$SHORTEN" ] || {{ two_games "$@"; return; }} ;;
   esac

@@ -7,6 +7,7 @@ import typer
 
 from wartable.cli import flags
 from wartable.cli.flags import app, with_flags
+from wartable.config.settings import Settings
 from wartable.engine.errors import BadInput, quoted
 
 if TYPE_CHECKING:
@@ -242,3 +243,30 @@ def balance(
     found = run_search(base, axes, measure, target, tolerance, games, pool)
     output.give(found)
     write(out, found.rules_file(), RULES)
+
+
+@app.command(epilog="Example: wartable analyse GAME --report report.html")
+@with_flags(settings=flags.settings, pool=flags.pool, output=_output)
+def analyse(
+    settings: Settings,
+    pool: "WorkerPool",
+    output: "Output",
+    seed: flags.SeedText = None,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="How many games to play for each measure. "
+            "The default is as many as take about two minutes on two cores.",
+        ),
+    ] = None,
+) -> None:
+    """Report on a game's design.
+
+    This shows whether the seats are fair, how much skill counts, what each kind of action is
+    worth, and how early the winner is known.
+    """
+    from wartable.engine.seeds import checked_seed
+    from wartable.lab.analyse import run_analysis
+
+    output.give(run_analysis(settings, checked_seed(seed), games, pool))

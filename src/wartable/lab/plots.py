@@ -7,12 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.ticker import PercentFormatter
 
+from wartable.engine.errors import printable
 from wartable.lab.fairness import Sweep, SweepPoint
 from wartable.runs.figures import COLOURS, Plot, Plots, estimates
 from wartable.runs.intervals import Interval, mean_interval, mean_of
 from wartable.runs.variants import Axis, as_number
 
 MARKERS = "osD^vP"
+MOST_ROWS = 12
 
 
 def histograms(name: str, runs: dict[str, dict[str, Any]]) -> Plot:
@@ -47,6 +49,40 @@ def of_simulation(data: dict[str, Any]) -> Plots:
         plots["wins"] = estimates("Wins", rows, "share of games", even, True)
     plots.update({name: histograms(name, {"": data}) for name in data["metrics"]})
     return plots
+
+
+def of_analysis(data: dict[str, Any]) -> Plots:
+    def rows(part: str, label: str, value: str) -> list[tuple[str, float, Interval]]:
+        return [(_short(label.format_map(one)), one[value], one["ci95"]) for one in data[part]]
+
+    def draw_favourite(axes: Axes) -> None:
+        played = [one["played"] for one in data["favourite"]]
+        _, wins, intervals = zip(*rows("favourite", "", "wins"), strict=True)
+        axes.fill_between(played, *zip(*intervals, strict=True), color=COLOURS[0], alpha=0.2, lw=0)
+        axes.plot(played, wins, "o-", color=COLOURS[0], clip_on=False)
+        axes.set(xlabel="share of the game played", ylabel="the favourite wins", ylim=(0, 1))
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+    plots, seats = Plots(), rows("seats", "seat {seat}", "wins")
+    if levels := rows("ladder", "{level}", "wins"):
+        plots["ladder"] = estimates("Skill", levels, "wins against the level below", 0.5, True)
+    if kinds := rows("actions", "{name}", "worth"):
+        caption = "The actions of most worth" if kinds[MOST_ROWS:] else "The worth of each action"
+        plots["actions"] = estimates(caption, kinds[:MOST_ROWS], "wins lost without it", 0, True)
+    if seats[1:]:
+        even = sum(wins for _, wins, _ in seats) / len(seats)
+        plots["seats"] = estimates("Wins by seat", seats, "share of games", even, True)
+    if data["favourite"]:
+        caption = "How early the winner is known, with 95% intervals"
+        plots["favourite"] = Plot.drawn(caption, draw_favourite)
+    run = {"games": data["games"], "metrics": {"length": data["length"]}}
+    plots["length"] = histograms("length", {"": run})
+    return plots
+
+
+def _short(label: str) -> str:
+    return printable(label if len(label) <= 24 else label[:23] + "…")
 
 
 def of_comparison(data: dict[str, Any]) -> Plots:

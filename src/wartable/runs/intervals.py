@@ -5,6 +5,7 @@ Values are whole numbers, unless a caller's own metric gives fractions.
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Sequence
 from itertools import accumulate
 from math import ceil, isclose, sqrt
 
@@ -29,6 +30,19 @@ def paired_shares(differences: Counter[int]) -> Interval:
     gained, lost = (differences[1] + 1) / games, (differences[-1] + 1) / games
     margin = Z * sqrt((gained + lost - (gained - lost) ** 2) / games)
     return max(gained - lost - margin, -1.0), min(gained - lost + margin, 1.0)
+
+
+def bounded_mean(values: Sequence[float], least: float, most: float, z: float) -> Interval:
+    """For the mean of values that have limits, at `z` standard errors.
+
+    As Agresti and Coull do for a share, it adds values at each limit, so that a few equal values
+    prove nothing.
+    """
+    added, count = z * z / 2, len(values) + z * z
+    mean = (sum(values) + added * (least + most)) / count
+    squares = sum(value * value for value in values) + added * (least * least + most * most)
+    margin = z * sqrt((squares / count - mean * mean) / count)
+    return max(mean - margin, least), min(mean + margin, most)
 
 
 def mean_of(counts: Counter[int]) -> float:

@@ -64,10 +64,12 @@ class Findings:
     data: dict[str, Any]  # the JSON
     rows: list[dict[str, object]]  # the CSV
     notes: list[str] = field(default_factory=list)
+    headlines: list[str] = field(default_factory=list)  # they come before all else
 
     def text(self) -> str:
-        notes = ["\n".join(map(printable, self.notes))] if self.notes else []
-        return "\n\n".join([self.title, *[table.text() for table in self.tables], *notes]) + "\n"
+        first, last = ("\n".join(map(printable, one)) for one in (self.headlines, self.notes))
+        tables = [table.text() for table in self.tables]
+        return "\n\n".join(filter(None, [self.title, first, *tables, last])) + "\n"
 
     def json(self) -> str:
         return json.dumps(self.data) + "\n"
