@@ -26,7 +26,7 @@ quick: install $(TESTED) $(PLUGIN)
 	$(PYTEST) -m "not slow" $(ARGS)
 
 calibrate: install $(TESTED)
-	$(PYTEST) tests/games tests/tournaments/test_ratings.py tests/classroom/test_solutions.py --calibrate $(ARGS)
+	$(PYTEST) tests/games tests/lab/test_analyse.py tests/tournaments/test_ratings.py tests/classroom/test_solutions.py --calibrate $(ARGS)
 
 test-windows: install .venv/extra-test $(PLUGIN)
 	tools/windows/python -m pytest $(ALL_CORES) --ignore tests/browser $(ARGS)

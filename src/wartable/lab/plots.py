@@ -15,6 +15,7 @@ from wartable.runs.variants import Axis, as_number
 
 MARKERS = "osD^vP"
 MOST_ROWS = 12
+NARROW = 4.8  # inches, at which the labels can be read on a phone
 
 
 def histograms(name: str, runs: dict[str, dict[str, Any]]) -> Plot:
@@ -58,7 +59,8 @@ def of_analysis(data: dict[str, Any]) -> Plots:
     def draw_favourite(axes: Axes) -> None:
         played = [one["played"] for one in data["favourite"]]
         _, wins, intervals = zip(*rows("favourite", "", "wins"), strict=True)
-        axes.fill_between(played, *zip(*intervals, strict=True), color=COLOURS[0], alpha=0.2, lw=0)
+        lows, highs = zip(*intervals, strict=True)
+        axes.fill_between(played, lows, highs, color=COLOURS[0], alpha=0.2, lw=0)
         axes.plot(played, wins, "o-", color=COLOURS[0], clip_on=False)
         axes.set(xlabel="share of the game played", ylabel="the favourite wins", ylim=(0, 1))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
@@ -78,6 +80,9 @@ def of_analysis(data: dict[str, Any]) -> Plots:
         plots["favourite"] = Plot.drawn(caption, draw_favourite)
     run = {"games": data["games"], "metrics": {"length": data["length"]}}
     plots["length"] = histograms("length", {"": run})
+    for plot in plots.values():
+        plot.set_figwidth(NARROW)
+        plot.axes[0].locator_params("x", nbins=5, steps=[1, 2, 5, 10])
     return plots
 
 

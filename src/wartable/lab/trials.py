@@ -26,7 +26,7 @@ FEW_NAMES_OF_FEW_WORDS = 40  # where the first words would give only one or two 
 STAGES = 10  # at which the favourite is found
 PLAYOUTS = 40  # at each stage
 CLEAR_LEAD = 3  # standard errors, so that the playouts' own luck seldom makes a leader
-STAND_IN_BUDGET = 5_000  # of the search that chooses for a bot that has no second choice
+STAND_IN_BUDGET = 1_600  # of the search that chooses for a bot that has no second choice
 
 # Work is counted and never timed, so that a seed repeats. These turn the counts into seconds.
 MOVE_SECONDS = 10e-6
@@ -82,7 +82,7 @@ class Setup:
         """The result of each trial, and its counted seconds."""
         results, trials, experiment = [], Trials(self), self.experiment
         for number in range(first, end):
-            trials.seed, trials.spent = Seed.of(experiment.seed).game(number), 0
+            trials.seed, trials.spent = Seed.of(experiment.seed).game(number), 0.0
             trials.seat = number % trials.rules.seats
             try:
                 results.append((trial(trials, *given), trials.spent))
@@ -209,7 +209,7 @@ class Trials:
         ends: Counter[tuple[int, ...]] = Counter()
         for _ in range(PLAYOUTS):
             guess = state.guess(self.seat, dice)
-            self.spent += (GUESS_COST + play_at_random(guess, dice, most)) * self.prices.action
+            self.spent += int(GUESS_COST + play_at_random(guess, dice, most)) * self.prices.action
             ends[winners_in(guess.winner)] += 1
         del ends[()]
         return ends
