@@ -25,6 +25,7 @@ from wartable.service.page import page_of
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compared with its source
 # Not anyio, which reads its own source.
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
+SOURCELESS = ("analysis", "config", "play", "service", "store")  # of Wartable's own packages
 UNUSED = {"static", "idna", "bin"}  # folders
 UNUSED_PACKAGES = (  # of Wartable's own
     *("cli", "lab", "openspiel", "rl"),
@@ -97,6 +98,7 @@ def _pack(packages: Path, target: Path) -> None:
             if is_partly_used and (str(file) not in loaded or file.name in FOR_THE_BUILD):
                 continue
             content, is_library = file.read_bytes(), name.parts[0].startswith(LIBRARIES)
+            is_library |= name.parts[0] == "wartable" and name.parts[1] in SOURCELESS
             if str(file) in loaded and file.suffix == ".py":
                 cached = f"{name}c" if is_library else importlib.util.cache_from_source(str(name))
                 archive.writestr(cached, _bytecode(content, str(file), is_library))
