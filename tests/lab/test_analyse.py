@@ -235,6 +235,20 @@ def test_planted_changes_of_lead_are_counted_with_no_score(analysed, upsets):
     ]
 
 
+class Doors(Points):
+    def gain(self, action):
+        self.points[action != "a"] = 1
+
+    def length(self):
+        return 1
+
+
+def test_nobody_leads_before_the_first_move_though_random_play_would_lose(analysed):
+    summary = analysed(game_of(Doors, "abcdef"), 20)
+    assert summary["seats"][0]["wins"] == 1
+    assert summary["lead_changes"]["mean"] == 0
+
+
 class HeadStart(Luck):
     def best(self):
         return int(self.points[1] > 1)

@@ -131,6 +131,7 @@ def _data(experiment: Experiment, samples: Samples) -> Data:
         "player": experiment.players[0],
         "games": games,
         "capped": sum(game.is_capped for game in plain),
+        "draws": sum(not (game.winners or game.is_capped) for game in plain if seats > 1),
         "length": (_mean(lengths) or {}) | {"histogram": histogram(Counter(lengths))},
         "choices": _mean([game.choices for game in plain]),
         "score": _mean([game.score for game in plain if seats == 1]),
@@ -255,6 +256,8 @@ def _notes(data: Data) -> list[str]:
         notes.append("Two lone players play the same seed, and the higher score counts as a win.")
     if data["favourite"]:
         notes.append("The favourite is the seat that wins most random games from that point.")
+    if data["draws"]:
+        notes.append(f"Nobody won {data['draws']:,} of {counted(data['games'], 'game')}.")
     if data["capped"]:
         notes.append(f"{counted(data['capped'], 'game')} ran too long, and had no winner.")
     if data["slow_levels"]:

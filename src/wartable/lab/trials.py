@@ -192,15 +192,15 @@ class Trials:
             return None
         right, leaders = [], []
         for stage in range(STAGES):
-            state = self.rules.start(self.seed)
-            for move in moves[: len(moves) * stage // STAGES]:
+            state, played = self.rules.start(self.seed), moves[: len(moves) * stage // STAGES]
+            for move in played:
                 state.apply(move.action)
             ends = self._random_ends(state, self._dice(stage), 4 * len(moves) + SHORT_HORIZON)
             wins = Counter(seat for one in ends.elements() for seat in one)
             most = max(wins.values(), default=0)
             right.append(fmean(seat in winners for seat in self._seats if wins[seat] == most))
             (leader, first), (_, second), *_ = [*ends.most_common(2), ((), 0), ((), 0)]
-            if first - second > CLEAR_LEAD * sqrt(first + second):
+            if played and first - second > CLEAR_LEAD * sqrt(first + second):
                 leaders.append(set(leader))
         return right, sum(one.isdisjoint(then) for one, then in pairwise([*leaders, set(winners)]))
 
