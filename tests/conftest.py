@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from wartable.engine import registry
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
 )
@@ -42,8 +44,15 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
 
 
+@pytest.fixture(autouse=True)
+def _no_games_left_behind():
+    yield
+    registry.OWN.clear()
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix: left out on Windows, which has no such thing")
+    config.addinivalue_line("markers", "calibration: too long for all but `make calibrate`")
 
 
 def pytest_addoption(parser):
@@ -68,11 +77,10 @@ def short_id(item):
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the marks
 def pytest_collection_modifyitems(config, items):
-    if os.name != "posix":
-        config.hook.pytest_deselected(
-            items=[one for one in items if one.get_closest_marker("posix")]
-        )
-        items[:] = [one for one in items if not one.get_closest_marker("posix")]
+    unwanted = {"posix": os.name != "posix", "calibration": not config.getoption("--calibrate")}
+    for mark in filter(unwanted.get, unwanted):
+        config.hook.pytest_deselected(items=[one for one in items if one.get_closest_marker(mark)])
+        items[:] = [one for one in items if not one.get_closest_marker(mark)]
     items.sort(key=lambda item: not short_id(item).startswith(LONGEST))
 
 

@@ -15,6 +15,7 @@ from wartable.engine.errors import BadInput, unknown
 from wartable.engine.files import FilePath
 from wartable.engine.outputs import FileKind, starts_with, write_output
 from wartable.engine.playout import CAPPED
+from wartable.engine.registry import GameArgument
 from wartable.lab.fairness import Target, checked_number
 from wartable.lab.search import Measurement, Point, Search, dimensions
 from wartable.lab.tally import Tally, tally_games
@@ -80,7 +81,7 @@ class Goal:
         """None if there is nothing to measure, as when nobody wins any game."""
         players, seats = experiment.players, len(experiment.players)
         turns = seats if self.measure == EDGE else 1  # the first player sits in each seat in turn
-        total, wins, decided = Tally(), 0, 0
+        total, wins, decided = Tally(), 0.0, 0.0
         for seat in range(turns):
             seated = experiment.seated(players[seats - seat :] + players[: seats - seat])
             seated = replace(seated, seed=(experiment.seed + seat) & MAX_SEED)
@@ -88,7 +89,7 @@ class Goal:
             if timing.stopped:
                 raise timing.stopped
             measured = tally.least_fair_seat(seats) if self.target.is_for_every_seat else seat
-            won, of = tally.seat_share(measured, seats)
+            won, of = self.target.share_in(tally, measured, seats)
             total, wins, decided = total.plus(tally), wins + won, decided + of
         counts = total.games, total.winners[CAPPED], total.forfeits
         if self.is_share:
@@ -236,7 +237,7 @@ def _data(measured: Measurement | None) -> dict[str, object] | None:
 
 
 def balance(
-    game: str,
+    game: GameArgument,
     vary: Vary,
     *,
     players: Players = (),

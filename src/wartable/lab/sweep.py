@@ -9,6 +9,7 @@ from wartable.engine.errors import BadInput, quoted
 from wartable.engine.files import FilePath
 from wartable.engine.match import Match
 from wartable.engine.playout import CAPPED
+from wartable.engine.registry import GameArgument
 from wartable.lab.fairness import Sweep, SweepPoint, Target
 from wartable.lab.rows import Labels, RowCollector
 from wartable.lab.simulate import (
@@ -70,7 +71,7 @@ class SweepResult(ResultWithRows):
 
 
 def sweep(
-    game: str,
+    game: GameArgument,
     vary: Vary,
     *,
     players: Players = (),
@@ -227,7 +228,7 @@ def _sweep_row(sweep: Sweep, point: SweepPoint) -> dict[str, object]:
     return {
         **{axis.key: value for axis, value in zip(sweep.axes, point.values, strict=True)},
         "games": tally.games,
-        **{name: tally.winners[code] for name, code in endings(point.seats).items()},
+        **{name: tally.count(code) for name, code in endings(point.seats).items()},
         "share": point.share,
         **interval_columns(point.interval),
         "fairness": point.fairness,

@@ -12,11 +12,13 @@ from numpy.typing import DTypeLike, NDArray
 from wartable.config.settings import Settings, settings_of
 from wartable.encoding.observer import Observation, Observer, to_array
 from wartable.engine.bots import Bot
+from wartable.engine.contract import NOBODY
 from wartable.engine.dice import MAX_SEED, Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
+from wartable.engine.game import Game
 from wartable.engine.match import Match
 from wartable.engine.options import plain
-from wartable.engine.registry import find_game
+from wartable.engine.registry import GameArgument, is_installed, open_game
 from wartable.engine.seeds import checked_seed
 from wartable.engine.steps import FORFEIT
 from wartable.engine.work import completed
@@ -36,7 +38,7 @@ class Arena:
 
     def __init__(
         self,
-        name: str,
+        name: GameArgument,
         seat: int | str | None,
         opponent: Any,
         strict: bool,
@@ -80,19 +82,24 @@ class Arena:
         )
         self.tells_seat = self.setup.seat in (EVERY_SEAT, RANDOM_SEAT)
         options, dtype = plain(self.options), self.observer.dtype
+        name = game.name if is_installed(game) else settings.game
         self._arguments = (name, seat, opponent, strict, options, version, planes, dtype, reward)
 
     @staticmethod
     def new(
-        name: str, seat: int | str | None, opponent: Any, strict: bool, keywords: dict[str, Any]
+        name: GameArgument,
+        seat: int | str | None,
+        opponent: Any,
+        strict: bool,
+        keywords: dict[str, Any],
     ) -> "Arena":
         """The keywords are the game's options, and those that choose the observations' form."""
-        options = dict(keywords)
-        if "seed" in options and "seed" not in find_game(name).options.__struct_fields__:
+        game, options = open_game(name), dict(keywords)
+        if "seed" in options and "seed" not in game.options.__struct_fields__:
             raise BadInput("Give the seed to reset, as in reset(seed=1).")
-        own = {"planes", "dtype", "reward"} - set(find_game(name).options.__struct_fields__)
+        own = {"planes", "dtype", "reward"} - set(game.options.__struct_fields__)
         form = {key: options.pop(key) for key in own if key in options}
-        return Arena(name, seat, opponent, strict, options, find_game(name).rules_version, **form)
+        return Arena(game, seat, opponent, strict, options, game.rules_version, **form)
 
     def __reduce__(self) -> tuple[type["Arena"], tuple[Any, ...]]:
         return Arena, self._arguments
@@ -161,13 +168,21 @@ def mask_of(episodes: Episodes) -> Mask:
     return to_array(episodes.mask(), np.int8)
 
 
-def result_of(episodes: Episodes) -> dict[str, Any]:
+def winner_flags(codes: NDArray[np.int64], seats: int) -> NDArray[np.bool_]:
+    """For each `winner_code`, whether each seat has won."""
+    code, seat = codes[..., None], np.arange(seats)
+    return np.where(code < NOBODY, -code >> seat & 1, code == seat).astype(np.bool_)
+
+
+def result_of(episodes: Episodes, game: Game) -> dict[str, Any]:
     """What `info` holds once the game has ended."""
     if not episodes.is_done:
         return {}
     state = episodes.state
     scores = np.array([state.score(seat) for seat in range(state.seats)], np.int64)
-    result = {"winner": state.winner, "scores": scores}
+    result = {"winner": max(state.winner, NOBODY), "scores": scores}
+    if game.can_share_wins:
+        result["winners"] = winner_flags(np.array(state.winner), state.seats)
     return result | {"illegal_action": episodes.forfeit.reason} if episodes.forfeit else result
 
 

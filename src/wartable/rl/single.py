@@ -7,6 +7,7 @@ import numpy as np
 
 from wartable.encoding.observer import Observation
 from wartable.engine.errors import BadInput
+from wartable.engine.registry import GameArgument
 from wartable.rl.arena import (
     RENDERING,
     Arena,
@@ -24,7 +25,7 @@ class GameEnv(BaseEnv, gymnasium.Env[Observation, np.int64]):
 
     def __init__(
         self,
-        game: str,
+        game: GameArgument,
         *,
         opponent: Any = None,
         seat: int | str = 0,
@@ -56,7 +57,7 @@ class GameEnv(BaseEnv, gymnasium.Env[Observation, np.int64]):
         observation, reward = self._arena.observer.observe(state, seat), run.returns(seat) - before
         if not run.is_done:
             return observation, reward, False, False, self._seat_info()
-        info = self._seat_info() | result_of(run)
+        info = self._seat_info() | result_of(run, self._arena.game)
         return observation, reward, state.over, run.is_truncated(), info
 
     def action_masks(self) -> Mask:

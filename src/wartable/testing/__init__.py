@@ -33,6 +33,7 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     secrecy.guesses_agree_with_the_view,
     secrecy.guesses_depend_only_on_what_was_seen,
     peeking.guesses_keep_nothing_unseen,
+    agents.views_that_differ_give_observations_that_differ,
     matches.illegal_moves_are_refused,
     matches.illegal_bots_are_refused,
     matches.undo_and_redo_are_exact,
