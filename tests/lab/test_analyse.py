@@ -10,12 +10,11 @@ from support.lab import found, timeless
 from support.small_games import game_of
 
 import wartable
-from wartable.config import settings
 from wartable.engine.ladder import Ladder
 from wartable.lab import measure
 from wartable.lab.trials import kinds_of
 from wartable.plugin import NOBODY, Bot, Player, Secret, State
-from wartable.runs import experiment
+from wartable.runs.experiment import Crash
 from wartable.runs.intervals import Z, bounded_mean
 
 
@@ -26,9 +25,7 @@ def analysed(monkeypatch):
     monkeypatch.setattr(measure, "LADDER_SECONDS", 0)
 
     def run(game, games, seed=1, **options):
-        for module in (settings, experiment):
-            monkeypatch.setattr(module, "find_game", lambda *_, **__: game)
-        return wartable.analyse(game.name, games=games, seed=seed, workers=1, **options).summary
+        return wartable.analyse(game, games=games, seed=seed, workers=1, **options).summary
 
     return run
 
@@ -269,7 +266,7 @@ def test_the_default_work_is_counted_so_that_a_seed_repeats(analysed, monkeypatc
 
 def test_a_crash_names_its_game(analysed):
     broken = type("Broken", (Luck,), {"best": lambda _: 1 / 0})
-    with pytest.raises(experiment.Crash, match="Game 0 from seed 1 crashed"):
+    with pytest.raises(Crash, match="Game 0 from seed 1 crashed"):
         analysed(game_of(broken, ["a", "b"]), 2)
 
 

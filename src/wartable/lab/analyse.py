@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from wartable.config.settings import Settings, settings_of
 from wartable.engine.errors import quoted
 from wartable.engine.files import FilePath
+from wartable.engine.registry import GameArgument
 from wartable.lab.measure import Samples, Survey
 from wartable.lab.trials import STAGES
 from wartable.runs.arguments import Arguments
@@ -45,7 +46,7 @@ class Analysis(Result):
 
 
 def analyse(
-    game: str,
+    game: GameArgument,
     *,
     games: int | None = None,
     seed: int | None = None,
