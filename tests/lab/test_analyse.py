@@ -306,3 +306,27 @@ def test_each_game_is_analysed(game):
     result = wartable.analyse(game, games=1, seed=1, workers=1, **options)
     assert result.summary["actions"]
     assert len(result.table()) > len(result.summary["ladder"]) > 2
+
+
+class WholeHand(Points):
+    """Each seat must play both of its cards, so a ban only changes their order."""
+
+    def __init__(self, rules, seed):
+        super().__init__(rules, seed)
+        self.played = {}
+
+    def objection(self, action):
+        return "It is gone." if self.played.get(self.to_move) == action else None
+
+    def gain(self, action):
+        self.played[self.to_move] = self.rules.numbers[action]
+        self.points[self.to_move] += self.dice.roll(1, 6) + 9 * (action == "flood")
+
+
+def test_a_card_that_must_be_played_anyway_is_not_called_worthless(analysed):
+    summary = analysed(game_of(WholeHand, ["flood", "drip"]), 20)
+    assert [one["still_played"] for one in summary["actions"]] == [1, 1]
+    assert any(line.startswith("No ban stops '") for line in summary["findings"])
+    assert not any(line.startswith("No kind") for line in summary["findings"])
+    free = analysed(game_of(Cannon, WEAPONS), 20)
+    assert not any(line.startswith("No ban") for line in free["findings"])

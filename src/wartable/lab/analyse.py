@@ -28,6 +28,7 @@ MOST_GAMES = 100_000  # each one's results are kept
 FALSE_FINDINGS = 0.05  # the most that chance may give, of reports with any
 KNOWN = 0.8  # the favourite's share of wins, from which the winner counts as known
 HARMLESS = 0.2  # of a seat's even share: a habit that loses less does about as well as thought
+UNAVOIDABLE = 0.8  # of its usual plays: a kind that keeps these under a ban was only put off
 MOST_NAMED = 3
 SHARE, MEAN, POINTS = "{:.1%}", "{:,.1f}", "{:+.1%}"
 MEANS = {
@@ -83,6 +84,7 @@ def run_analysis(settings: Settings, seed: int, games: int | None, pool: WorkerP
         *_on_seats(data, samples, z),
         _on_skill(samples, z),
         *_on_actions(data, valued, habit, z),
+        *_on_unavoidable(data),
         *_on_suspense(data, samples, z),
     ]
     title = f"{experiment.game.title}: an analysis from seed {seed}"
@@ -115,6 +117,7 @@ def _data(experiment: Experiment, samples: Samples) -> Data:
             "name": kind,
             "per_game": played[kind] / games,
             "use": taken[kind] / offered[kind] if offered[kind] else None,
+            "still_played": samples.still_played[kind],
             **_estimate("worth", losses, -1),
         }
         for kind, losses in samples.losses.items()
@@ -173,14 +176,18 @@ def _on_seats(data: Data, samples: Samples, z: float) -> list[str]:
 def _on_skill(samples: Samples, z: float) -> str:
     better = [rung[1] for rung, shares in samples.duels.items() if _least(shares, z, 0) > 0.5]
     if not better:
-        return "No level was shown to beat the one below it, so these games give no sign of skill."
+        return "No level was shown to beat the one below it. More games may show that skill counts."
     beat = "each beat" if better[1:] else "beats"
     return f"Skill counts: {listed(better)} {beat} the level below."
 
 
 def _on_actions(data: Data, valued: list[Data], habit: list[float], z: float) -> list[str]:
     if not valued:
-        return ["No kind of action was shown to be worth having."]
+        games = counted(data["actions"][0]["games"], "game")
+        is_tested = any(one["still_played"] < UNAVOIDABLE for one in data["actions"])
+        return [
+            f"No kind of action was shown to matter, in {games}. More may show one."
+        ] * is_tested
     found = [
         f"{quoted(one['name'])} matters: a seat that may not choose it wins "
         f"{one['worth'] * 100:.0f} fewer games in 100."
@@ -192,6 +199,18 @@ def _on_actions(data: Data, valued: list[Data], habit: list[float], z: float) ->
             f"thought, that does about as well as {data['player']}, or better."
         )
     return found
+
+
+def _on_unavoidable(data: Data) -> list[str]:
+    names = [quoted(one["name"]) for one in data["actions"] if one["still_played"] >= UNAVOIDABLE]
+    if not names:
+        return []
+    if len(names) > MOST_NAMED + 1:
+        names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED} other kinds"]
+    return [
+        f"No ban stops {listed(names)}: a seat is forced to play such an action later. "
+        "Its worth shows only what choosing the moment gives, so it may be far stronger."
+    ]
 
 
 def _on_suspense(data: Data, samples: Samples, z: float) -> list[str]:

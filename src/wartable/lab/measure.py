@@ -34,6 +34,7 @@ class Samples:
     plain: list[Plain]
     duels: dict[tuple[str, str], list[float]] = field(default_factory=dict)  # by lower and upper
     losses: dict[str, Sequence[float]] = field(default_factory=dict)  # by kind
+    still_played: dict[str, float] = field(default_factory=dict)  # by kind, in spite of its ban
     suspense: list[tuple[list[float], int]] = field(default_factory=list)
 
     def total(self, count: str) -> Counter[str]:
@@ -81,8 +82,10 @@ class Survey:
         played = samples.total("played")
         kinds = sorted({*played, *samples.total("offered")}, key=lambda one: (-played[one], one))
         kinds = kinds if len(kinds) <= MOST_KINDS else kinds[:COMMONEST_KINDS]
-        losses = self._fill("Forbidding each kind of action", WORTH_SECONDS, Trials.losses, kinds)
-        samples.losses = dict(zip(kinds, zip(*losses, strict=True), strict=True))
+        bans = self._fill("Forbidding each kind of action", WORTH_SECONDS, Trials.bans, kinds)
+        for kind, own in zip(kinds, zip(*bans, strict=True), strict=True):
+            samples.losses[kind], usual, forced = zip(*own, strict=True)
+            samples.still_played[kind] = sum(forced) / max(sum(usual), 1)
         return samples
 
     def habit(self, kind: str) -> list[float]:

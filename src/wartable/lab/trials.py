@@ -41,6 +41,17 @@ class Move(NamedTuple):
     legal: list[int]
 
 
+Played = tuple[State, list[Move]]  # how a game ended, and its moves
+
+
+class Ban(NamedTuple):
+    """What forbidding one kind of action did to a seat."""
+
+    loss: float
+    usual_plays: int
+    forced_plays: int  # in spite of the ban
+
+
 @dataclass(frozen=True)
 class Prices:
     action: float = 0  # the seconds for one action in a search
@@ -136,7 +147,7 @@ class Trials:
 
         return (share(seats[::2]) + share(seats[1::2])) / 2
 
-    def losses(self, kinds: Sequence[str]) -> list[float]:
+    def bans(self, kinds: Sequence[str]) -> list[Ban]:
         """For each kind, what the seat loses when it may choose that only if nothing else is legal.
 
         The seat chooses as usual, and if that is forbidden it takes its second choice.
@@ -148,33 +159,43 @@ class Trials:
         elif analyst.has_second_choice:
             second = self._priced(analyst.best_of, self.price("expert"))
         else:
-            return [self._loss_with_stand_in(kind, moves) for kind in kinds]
+            return [self._ban_with_stand_in(kind, moves) for kind in kinds]
 
-        def loss(kind: str) -> float:
+        def ban(kind: str) -> Ban:
             begun = self._before(kind, moves, [self.seat])
             if len(begun) == len(moves):
-                return 0
-            return self._lost(end, self._play(self._without(kind, self.free, second), begun)[0])
+                return Ban(0, 0, 0)
+            barred = self._play(self._without(kind, self.free, second), begun)
+            return self._ban(kind, (end, moves), barred)
 
-        return list(map(loss, kinds))
+        return list(map(ban, kinds))
 
-    def _loss_with_stand_in(self, kind: str, moves: list[Move]) -> float:
+    def _ban(self, kind: str, usual: Played, barred: Played) -> Ban:
+        plays = [
+            sum(move.seat == self.seat and self.kinds[move.action] == kind for move in moves)
+            for _, moves in (usual, barred)
+        ]
+        return Ban(self._lost(usual[0], barred[0]), *plays)
+
+    def _ban_with_stand_in(self, kind: str, moves: list[Move]) -> Ban:
         """A search may be weaker than the game's bot, which would make every kind look valuable.
 
         So it takes over each choice of this kind, for every seat and in both games.
         """
         search, begun = self._search(STAND_IN_BUDGET), self._before(kind, moves, self._seats)
 
-        def play(barred: int) -> State:
+        def play(barred: int) -> Played:
             def choose(seat: Seat, legal: list[int]) -> int:
                 action, others = self.free(seat, legal), self._others(kind, legal)
                 if self.kinds[action] != kind or not others:
                     return action
                 return search(seat, others if seat.number == barred else legal)
 
-            return self._play(choose, begun)[0]
+            return self._play(choose, begun)
 
-        return self._lost(play(NOBODY), play(self.seat)) if len(begun) < len(moves) else 0
+        if len(begun) == len(moves):
+            return Ban(0, 0, 0)
+        return self._ban(kind, play(NOBODY), play(self.seat))
 
     def loss_by_habit(self, kind: str) -> float:
         """What the seat loses by taking any action of this kind whenever it can."""
@@ -248,7 +269,7 @@ class Trials:
         """Dice that no seat uses."""
         return self.seed.dice(BOTS + self.rules.seats, number)
 
-    def _play(self, choose: Choose, begun: Sequence[Move] = ()) -> tuple[State, list[Move]]:
+    def _play(self, choose: Choose, begun: Sequence[Move] = ()) -> Played:
         """Each move has dice of its own, so two games stay alike until a choice differs."""
         state, moves = self.rules.start(self.seed), list(begun)
         for move in begun:
