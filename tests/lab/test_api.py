@@ -250,3 +250,20 @@ def test_without_the_extra_only_what_needs_it_is_refused(monkeypatch):
         with pytest.raises(ImportError, match="needs the lab extra"):
             needs()
     assert "needs the lab extra" in piped("balance", "field", "--vary", "size=3,4").err
+
+
+@pytest.mark.parametrize("game", ["field", "dungeon"])
+def test_a_metric_sees_the_same_match_whether_or_not_it_reads_the_history(game):
+    def before_the_end(match):
+        match.undo()
+        return match.move_count + (match.outcome is None)
+
+    metrics = {
+        "undone": before_the_end,
+        "copied": lambda match: len(match.copy().steps),
+        "ending": lambda match: hash(str((match.outcome, match.view(0)))) % 1_000_000,
+    }
+    run = wartable.simulate(game, games=5, seed=1, workers=1, metrics=metrics, max_turns=60)
+    for row in run.to_pandas().itertuples():
+        assert (row.undone, row.copied) == (row.steps, row.steps)
+        assert row.ending == metrics["ending"](run.match(row.number))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from wartable.encoding.base import Encoding
+from wartable.encoding.base import NOT_FORCED, Encoding
 from wartable.encoding.buffer import ObservationBuffer
 from wartable.encoding.spelling import Leaf, Spelling, leaves_of
 from wartable.engine.contract import Rules, State, View
@@ -91,7 +91,20 @@ class GenericEncoding(Encoding):
         for planes, board in zip(self._boards, boards, strict=True):
             planes.write(board, seat, buffer)
 
+    def mark_legal(self, state: State, buffer: ObservationBuffer) -> None:
+        buffer.forbid_all()
+        for action in state.legal():
+            buffer.allow(action, True)
+
+    def forced_action(self, state: State) -> int:
+        if type(state).legal is State.legal:  # it would ask about every action, and not stop at two
+            return super().forced_action(state)
+        legal = state.legal()
+        return legal[0] if len(legal) == 1 else NOT_FORCED
+
     def _leaves(self, value: Any) -> list[Leaf]:
+        if value is None or isinstance(value, int | float):
+            return [value]
         if is_board(value):
             return []
         if self._cards and is_cards(value):

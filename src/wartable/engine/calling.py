@@ -33,8 +33,8 @@ class Call:
         self.is_policy = any(name in FOR_POLICIES for name in self.names)
 
     def __call__(self, function: Any, known: Known) -> Any:
-        by_name = {name: known[name] for name in self._by_name}
-        return function(*[known[name] for name in self._positional], **by_name)
+        by_name = {name: known[name] for name in self._by_name} if self._by_name else {}
+        return function(*map(known.__getitem__, self._positional), **by_name)
 
 
 def _taken(function: Any, offered: tuple[str, ...]) -> tuple[list[str], list[str]]:

@@ -13,6 +13,21 @@ if TYPE_CHECKING:
 
 Chooser = Callable[..., str]
 
+# How to make each value, from the match, the mover and the legal moves.
+_OFFERED: dict[str, Callable[["Match", int, list[str]], object]] = {
+    "view": lambda match, seat, _: match.view(seat),
+    "legal": lambda _, __, legal: legal.copy(),
+    "events": lambda match, seat, _: match.events_since_choice(seat),
+    "seat": lambda _, seat, __: seat,
+    "seats": lambda match, *_: match.seats,
+    "game": lambda match, *_: match.game.name,
+    "options": lambda match, *_: match.game.open_options(match.options),
+    "observation": lambda match, seat, _: match.observation(seat).tolist(),
+    "actions": lambda match, *_: match.rules.actions.copy(),
+    "guess": lambda match, seat, _: partial(match.guess, seat),
+}
+_OFFERED_NAMES = tuple(_OFFERED)
+
 _calls: WeakKeyDictionary[Chooser, dict[tuple[str, ...], Call]] = WeakKeyDictionary()
 
 
@@ -21,19 +36,8 @@ def ask_function(function: Chooser, match: "Match") -> str:
     seat, legal = match.to_move, match.legal()
     if len(legal) == 1:
         return legal[0]
-    offered: dict[str, Callable[[], object]] = {
-        "view": partial(match.view, seat),
-        "legal": legal.copy,
-        "events": partial(match.events_since_choice, seat),
-        "seat": lambda: seat,
-        "seats": lambda: match.seats,
-        "game": lambda: match.game.name,
-        "options": partial(match.game.open_options, match.options),
-        "observation": lambda: match.observation(seat).tolist(),
-        "actions": match.rules.actions.copy,
-        "guess": lambda: partial(match.guess, seat),
-    }
-    action = call_by_name(function, offered)
+    call = _call_of(function, _OFFERED_NAMES)
+    action = call(function, {name: _OFFERED[name](match, seat, legal) for name in call.names})
     if not isinstance(action, str) or action not in legal:
         fault = f"The function answered {quoted(action)}, which is not a legal move."
         advice = f" Return a move's name from `legal`, such as {quoted(legal[0])}."
@@ -49,7 +53,7 @@ def call_by_name(function: Chooser, offered: Mapping[str, Callable[[], object]])
 
 def _call_of(function: Chooser, offered: tuple[str, ...]) -> Call:
     try:
-        calls = _calls.setdefault(function, {})
+        calls = _calls.get(function) or _calls.setdefault(function, {})  # the first is quicker
     except TypeError:  # it has no hash, or allows no weak reference
         calls = {}
     if offered not in calls:

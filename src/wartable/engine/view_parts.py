@@ -34,6 +34,8 @@ def wording(actions: Sequence[str], names: Sequence[str]) -> Callable[[str], lis
 
 
 def boards_in(value: Any) -> list[View]:
+    if isinstance(value, int | str):  # most values are, and the tests below are slow
+        return []
     if is_board(value):
         return [value]
     entries = list(value.values()) if isinstance(value, Mapping) else value

@@ -27,9 +27,8 @@ class Controller:
     """One seat's player for one match. `begin` and `choose` may raise Forfeit."""
 
     printed: Mapping[int, str] = {}  # a program's output, by the number of the move
-    new_events: list[Event] | None = (
-        None  # `play_game` adds the seat's events; a player may clear it
-    )
+    wants_events = False
+    new_events: list[Event] | None = None  # `play_game` then adds the seat's; it may clear them
 
     def begin(self, match: Match, seat: int) -> None:
         """Called when a whole game is played in one go."""

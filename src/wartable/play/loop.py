@@ -56,9 +56,10 @@ class _BotsOnlySession(Session):
 
     def __init__(self, match: Match, players: Mapping[int, Controller]) -> None:
         super().__init__(match)
-        self._new_events: dict[int, list[Event]] = {seat: [] for seat in players}
+        self._new_events: dict[int, list[Event]] = {}
         for seat, player in players.items():
-            player.new_events = self._new_events[seat]
+            if player.wants_events:
+                player.new_events = self._new_events[seat] = []
 
     def awaits_person(self) -> bool:
         return False

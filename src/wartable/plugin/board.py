@@ -76,14 +76,16 @@ class Board:
 
     def view(self, pieces: Mapping[str, int | tuple[int, str]], last: Iterable[str] = ()) -> View:
         """For a view. A piece is its owner's seat, or that and its mark. `last` is highlighted."""
-        shown = {self._checked(cell): self._piece(piece) for cell, piece in pieces.items()}
+        for cell in pieces.keys() - self._places.keys():
+            self._checked(cell)
+        kinds = {piece: self._piece(piece) for piece in set(pieces.values())}
         return {
             "columns": list(ascii_lowercase[: self.columns]),
             "rows": [str(row) for row in range(self.rows, 0, -1)],
             "marks": dict(self._marks),
             "checkered": self._checkered,
             # In the board's order, since the order of arrival could give a secret away.
-            "pieces": {cell: shown[cell] for cell in self.cells if cell in shown},
+            "pieces": {cell: {**kinds[pieces[cell]]} for cell in self.cells if cell in pieces},
             "last": [self._checked(cell) for cell in ([last] if isinstance(last, str) else last)],
             "plays": None if self._plays is None else dict(self._plays),
         }

@@ -15,6 +15,8 @@ from wartable.programs.scratch import check_room
 class ProgramController(Controller):
     """The bot is not asked for forced moves. After an undo, it is sent a new game."""
 
+    wants_events = True
+
     def __init__(self, program: Program, game_number: int | None = None) -> None:
         """With no `game_number`, one is made from the seed, so that single games differ."""
         self._client = CLIENTS.take(program)

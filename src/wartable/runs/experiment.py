@@ -6,19 +6,21 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import isfinite
 from typing import Any
 
 from wartable.config.settings import Settings
+from wartable.engine.bots import Bot
 from wartable.engine.contract import Rules, winner_code
 from wartable.engine.dice import BOTS, Seed
+from wartable.engine.ended import EndedMatch
 from wartable.engine.errors import BadInput, Fault, quoted, unknown
 from wartable.engine.game import OUTSIDE, Game
 from wartable.engine.match import Match
 from wartable.engine.options import Options, changes_of
 from wartable.engine.outputs import RECORD, write_output
-from wartable.engine.playout import CAPPED, Results, play_games
+from wartable.engine.playout import CAPPED, Results, play_games, play_out
 from wartable.engine.registry import find_game, is_installed
 from wartable.engine.saves import dumps
 from wartable.engine.work import completed
@@ -100,13 +102,23 @@ def seeded_generators(seed: int) -> Iterator[None]:
     import numpy as np
 
     states = random.getstate(), np.random.get_state()
-    random.seed(seed)
-    np.random.seed(seed)
+    _seed_generators(seed)
     try:
         yield
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
+
+
+def _seed_generators(seed: int) -> None:
+    import numpy as np
+
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+def _functions_seed(game: Seed, seats: int) -> int:
+    return game.dice(BOTS + seats, 0).lane()
 
 
 class Crash(Fault):
@@ -218,8 +230,10 @@ class Experiment:
 
     def play(self, first: int, end: int, steps: list[Steps] | None = None) -> Results:
         """With an outside player, each game's steps are added to `steps`."""
-        if not (self.has_outside_player or self.metrics):
+        if not self.has_outside_player:
             bots, cap = list(map(self.game.bot, self.players)), self.game.cap(self.options)
+            if self.metrics:
+                return self._play_and_measure(bots, cap, first, end)
             try:
                 return play_games(self.rules(), bots, Seed.of(self.seed), first, end, cap)
             except Exception:
@@ -229,7 +243,7 @@ class Experiment:
         results = Results()
         for number in range(first, end):
             played = self.play_one(number)
-            if steps is not None and self.has_outside_player:
+            if steps is not None:
                 texts = [step.text for step in played.match.steps]
                 steps.append((*texts, *played.match.stand_ins.items()))
             outcome = played.outcome
@@ -244,6 +258,28 @@ class Experiment:
             from wartable.programs.pool import CLIENTS
 
             CLIENTS.clear_soon()
+        return results
+
+    def _play_and_measure(self, bots: list[Bot], cap: int, first: int, end: int) -> Results:
+        """Built-in bots play in the compiled loop. A metric that reads the history pays for it."""
+        game, rules, results = self.game, self.rules(), Results()
+        with seeded_generators(0):
+            for number in range(first, end):
+                seed = Seed.of(self.seed).game(number)
+                try:
+                    state = rules.start(seed)
+                    results.add(state, play_out(state, bots, seed, cap, end - first == 1))
+                except Exception:
+                    self.play_one(number)  # which reports the crash, with its record
+                    raise
+                _seed_generators(_functions_seed(seed, rules.seats))
+                try:
+                    for name, metric in self.metrics.items():
+                        match = EndedMatch(game, rules, state, partial(self.match_of, number))
+                        results.metrics.append(_number(name, metric.call(match)))
+                except Exception as error:
+                    error.add_note(f"This was in game {number} from seed {self.seed}.")
+                    raise
         return results
 
     def play_one(self, number: int) -> FinishedGame:
@@ -299,7 +335,7 @@ class Experiment:
     @contextmanager
     def _calling_functions(self, match: Match, number: int) -> Iterator[None]:
         """Seeds the users' functions from the game, and adds the game's number to any error."""
-        with seeded_generators(Seed.of(match.seed).dice(BOTS + match.seats, 0).lane()):
+        with seeded_generators(_functions_seed(Seed.of(match.seed), match.seats)):
             try:
                 yield
             except Exception as error:
@@ -315,7 +351,7 @@ class Experiment:
             return [_number(name, one.call(match.copy())) for name, one in self.metrics.items()]
 
 
-def _number(metric: str, value: Any) -> float:
+def _number(metric: str, value: Any) -> Any:
     if not (hasattr(value, "__float__") and isfinite(value)):
         raise BadInput(f"The metric {quoted(metric)} must give a number, not {quoted(value)}.")
     return int(value) if value == int(value) else float(value)
