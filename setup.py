@@ -88,6 +88,7 @@ def translated() -> list[Extension]:
         group_name="wartable.native",
         opt_level="2",  # of what 3 adds, only the inlining helps
         debug_level="0",
+        multi_file=sys.platform == "win32",  # MSVC can run out of memory on one large file
     )
     flags = unix_flags() if os.name == "posix" else []
     for extension in extensions:

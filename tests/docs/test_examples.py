@@ -75,6 +75,7 @@ def test_python_examples_run(page):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="`bash` there is the stub that starts WSL")
 @pages_with("sh")
 def test_shell_examples_run(page):
     if not (shutil.which("bash") and shutil.which("make")):
