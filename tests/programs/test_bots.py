@@ -166,7 +166,7 @@ def is_gone(pid):
 def test_nothing_outlives_the_run(bot, ending, workers, monkeypatch):
     (temporary := Path("temporary").resolve()).mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
-    stray = [sys.executable, "-c", "import time; time.sleep(120)", str(temporary)]
+    stray = [sys.executable, "-c", "import time; time.sleep(300)", str(temporary)]
     start = f"subprocess.Popen({stray!r}, start_new_session=True)"
     bot("parent", "pass" if ending == "finishes" else "time.sleep(99)", start)
 
@@ -184,6 +184,26 @@ def test_nothing_outlives_the_run(bot, ending, workers, monkeypatch):
             wait_until(lambda: all(map(is_gone, ids)))
             run.communicate()
     wait_until(lambda: not any(temporary.glob("wartable-*")))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such process groups")
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_process_whose_mark_is_hidden_does_not_outlive_the_run(bot, is_killed):
+    """macOS hides the environment of its own programs. Here the bot leaves the mark out."""
+    stray = [sys.executable, "-c", "import time; time.sleep(300)", str(Path.cwd())]
+    start = f"subprocess.Popen({stray!r}, stdout=2, env=os.environ | {{'WARTABLE_BOT': ''}})"
+    bot("parent", f"{start}\n" + ("time.sleep(99)" if is_killed else "os._exit(1)"))
+
+    def strays():
+        return [one for one in psutil.process_iter(["cmdline"]) if one.info["cmdline"] == stray]
+
+    flags = ("--bot", "it=parent.py", "--players", "it", "--games", 1, "--move-timeout", 99)
+    with running("wartable", "simulate", "skywars", *flags, "--workers", 1) as run:
+        if is_killed:
+            wait_until(strays)
+            run.kill()
+        run.communicate()
+    wait_until(lambda: not strays())
 
 
 def test_simulate_counts_forfeits_and_is_the_same_on_any_workers(bot):

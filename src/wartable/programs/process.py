@@ -89,6 +89,7 @@ class Process:
         except BaseException:
             self._clear_up()
             raise
+        janitor.add_group(self._child.pid)
         self._violation = ""
         self._asking_signal = _ASKS_PLACE.get(program.command[0]) if program.is_function else None
         self._kill_time = 0.0
@@ -186,12 +187,11 @@ class Process:
             status = self._child.wait(1)
         except subprocess.TimeoutExpired:
             return "closed its output"
+        janitor.end_group(self._child.pid)  # at once: the wait has freed its number
         return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
 
     def _kill(self) -> None:
-        if sys.platform != "win32" and self._child.returncode is None:
-            with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+        janitor.end_group(self._child.pid)
         self._child.kill()
         janitor.sweep(self._mark)
 
