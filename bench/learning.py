@@ -140,15 +140,12 @@ ROWS = [
         )
         for title in BATCHED_GAMES
     ),
-    *(
-        Row(
-            f"rl-{title.replace(' ', '').lower()}-int8",
-            f"{title}, int8 batch of {BATCH:,}, steps/s",
-            partial(our_int8_batch, title.replace(" ", "")),
-            "Pgx Connect Four",
-            pgx_steps,
-        )
-        for title in BATCHED_GAMES
+    Row(
+        "rl-field-int8",
+        f"Field, int8 batch of {BATCH:,}, steps/s",
+        partial(our_int8_batch, "Field"),
+        "Pgx Connect Four",
+        pgx_steps,
     ),
     Row(
         "rl-field-selfplay",

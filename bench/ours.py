@@ -48,24 +48,6 @@ def playouts(game: str) -> Gauge:
     return rate(work)
 
 
-def unit_clashes() -> Gauge:
-    """Only living units count. Replays count them beforehand, so every call plays those games."""
-    experiment, total = plan_of("armies"), 0
-    for number in range(CHUNK):
-        match = experiment.match_of(number)
-        living = sum(army["size"] for army in match.view(None)["armies"])
-        for event in match.history(None):
-            if event["kind"] == "clash":
-                total += living
-                living = sum(event["units"])
-
-    def work() -> int:
-        experiment.play(0, CHUNK)
-        return total
-
-    return rate(work)
-
-
 def match_steps(game: str) -> Gauge:
     seeds, choose = count(), random.Random(1).choice
 

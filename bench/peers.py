@@ -6,58 +6,36 @@ from typing import Any
 from rounds import Gauge, rate
 
 BATCH = 1024
-FLEET = (4, 3, 3, 2, 2, 2, 1, 1, 1, 1)
-MAGENT_ACTIONS = 21
+BATTLESHIP = (
+    "battleship(board_width=10,board_height=10,ship_sizes=[4;3;3;2;2;2;1;1;1;1],"
+    "ship_values=[1;1;1;1;1;1;1;1;1;1],num_shots=100,allow_repeated_shots=False)"
+)
 
 
-def _openspiel_battleship() -> Any:
-    import pyspiel
-
-    sizes, values = ";".join(map(str, FLEET)), ";".join("1" for _ in FLEET)
-    return pyspiel.load_game(
-        f"battleship(board_width=10,board_height=10,ship_sizes=[{sizes}],ship_values=[{values}],"
-        "num_shots=100,allow_repeated_shots=False)"
-    )
-
-
-def openspiel_games() -> Gauge:
+def openspiel_bot_steps(name: str) -> Gauge:
     """Its own random bots, with the loop in C++."""
     import pyspiel
 
-    game = _openspiel_battleship()
+    game = pyspiel.load_game(name)
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
 
     def work() -> int:
-        pyspiel.evaluate_bots(game.new_initial_state(), bots, 1)
-        return 1
+        state = game.new_initial_state()
+        pyspiel.evaluate_bots(state, bots, 1)
+        return int(state.move_number())
 
     return rate(work)
 
 
-def openspiel_steps() -> Gauge:
-    game, choose = _openspiel_battleship(), random.Random(1).choice
-
-    def work() -> int:
-        state, moves = game.new_initial_state(), 0
-        while legal := state.legal_actions():
-            state.apply_action(choose(legal))
-            moves += 1
-        return moves
-
-    return rate(work)
-
-
-def openspiel_python_steps(name: str) -> Gauge:
-    """One of the games that OpenSpiel has in Python. An outcome of chance counts as a step."""
-    import open_spiel.python.games  # noqa: F401 (importing it registers them)
+def openspiel_steps(name: str) -> Gauge:
     import pyspiel
 
     game, choose = pyspiel.load_game(name), random.Random(1).choice
 
     def work() -> int:
         state, moves = game.new_initial_state(), 0
-        while not state.is_terminal():
-            state.apply_action(choose(state.legal_actions()))
+        while legal := state.legal_actions():
+            state.apply_action(choose(legal))
             moves += 1
         return moves
 
@@ -89,27 +67,5 @@ def pgx_steps() -> Gauge:
             states, key = compiled(states, key)
         jax.block_until_ready(states)
         return 20 * BATCH
-
-    return rate(work)
-
-
-def magent_steps() -> Gauge:
-    """The engine under battle_v4, with no observations or rewards read."""
-    import numpy as np
-    from magent2.environments import battle_v4
-
-    battle, dice = battle_v4.parallel_env(), np.random.default_rng(1)
-
-    def work() -> int:
-        battle.reset()
-        world, acted = battle.env, 0
-        for _ in range(battle.max_cycles):
-            for army in battle.handles:
-                actions = dice.integers(MAGENT_ACTIONS, size=world.get_num(army), dtype=np.int32)
-                world.set_action(army, actions)
-                acted += len(actions)
-            world.step()
-            world.clear_dead()
-        return acted
 
     return rate(work)

@@ -29,49 +29,25 @@ ROWS = [
         partial(baseline.games, "battleship"),
     ),
     Row(
-        "openspiel",
-        "Battleship, `random,random`, games/s",
-        partial(ours.games, "battleship"),
-        "OpenSpiel",
-        peers.openspiel_games,
-    ),
-    *(
-        Row(
-            game,
-            f"{game.title()}, `random`, steps/s",
-            partial(ours.steps, game),
-            "Pgx Connect Four",
-            peers.pgx_steps,
-        )
-        for game in ("field", "dungeon")
-    ),
-    Row(
-        "armies",
-        "Armies, 20 against 20, unit-clashes/s",
-        ours.unit_clashes,
-        "MAgent2 battle, agent-steps/s",
-        peers.magent_steps,
-    ),
-    Row(
         "match",
         "Battleship through `Match` from Python, steps/s",
         partial(ours.match_steps, "battleship"),
         "OpenSpiel",
-        peers.openspiel_steps,
+        partial(peers.openspiel_steps, peers.BATTLESHIP),
     ),
     Row(
         "plugin",
         "Breakthrough, a plug-in in Python, `random,random`, steps/s",
         partial(ours.steps, "breakthrough"),
-        "OpenSpiel's Python Kuhn poker",
-        partial(peers.openspiel_python_steps, "python_kuhn_poker"),
+        "OpenSpiel's C++",
+        partial(peers.openspiel_bot_steps, "breakthrough"),
     ),
     Row(
         "plugin-match",
         "Breakthrough through `Match` from Python, steps/s",
         partial(ours.match_steps, "breakthrough"),
-        "OpenSpiel's Python tic-tac-toe",
-        partial(peers.openspiel_python_steps, "python_tic_tac_toe"),
+        "OpenSpiel's C++, from Python",
+        partial(peers.openspiel_steps, "breakthrough"),
     ),
     Row(
         "playout",
