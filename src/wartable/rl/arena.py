@@ -14,7 +14,7 @@ from wartable.encoding.observer import Observation, Observer, to_array
 from wartable.engine.bots import Bot
 from wartable.engine.contract import NOBODY
 from wartable.engine.dice import MAX_SEED, Seed
-from wartable.engine.errors import BadInput, IllegalMove, quoted
+from wartable.engine.errors import BadInput, IllegalMove, quoted, unknown
 from wartable.engine.game import Game
 from wartable.engine.match import Match
 from wartable.engine.options import plain
@@ -31,6 +31,10 @@ if TYPE_CHECKING:
 RENDERING: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
 
 Mask = NDArray[np.int8]
+
+
+class UnknownKeyword(BadInput, TypeError):
+    """TorchRL offers `frameskip`, and goes on without it only after Python's own error for that."""
 
 
 class Arena:
@@ -99,7 +103,14 @@ class Arena:
             raise BadInput("Give the seed to reset, as in reset(seed=1).")
         own = {"planes", "dtype", "reward"} - set(game.options.__struct_fields__)
         form = {key: options.pop(key) for key in own if key in options}
-        return Arena(game, seat, opponent, strict, options, game.rules_version, **form)
+        try:
+            return Arena(game, seat, opponent, strict, options, game.rules_version, **form)
+        except BadInput as error:
+            for key in options:
+                if str(error) == unknown("option", key, game.options.__struct_fields__):
+                    cause = f"{game.title} got an unexpected keyword argument {quoted(key)}."
+                    raise UnknownKeyword(f"{cause} {error}") from None
+            raise
 
     def __reduce__(self) -> tuple[type["Arena"], tuple[Any, ...]]:
         return Arena, self._arguments

@@ -1,6 +1,6 @@
 """Many environments behind one call into compiled code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from wartable.encoding.buffer import LARGEST
 from wartable.encoding.observer import Array, Observation, to_array
 from wartable.engine.contract import NOBODY
 from wartable.engine.dice import Seed
-from wartable.engine.errors import BadInput, IllegalMove, quoted
+from wartable.engine.errors import BadInput, IllegalMove, quoted, unknown
 from wartable.engine.game import Game
 from wartable.engine.registry import GameArgument
 from wartable.rl.arena import RENDERING, Arena, Mask, checked_mode, winner_flags
@@ -22,12 +22,22 @@ from wartable.rl.base_env import BaseEnv
 from wartable.rl.batch import Batch
 from wartable.rl.batch_arrays import BatchArrays
 from wartable.rl.episodes import EVERY_SEAT, Episodes
+from wartable.rl.wrapper_check import refuse_one_reward_wrappers
 
 Flags = NDArray[np.bool_]
 Info = dict[str, Any]
 
 MOST_ENVS = 1_000_000
 NO_LIMIT = 1 << 60
+
+# What `call` reaches: a single env's methods, each done for a whole batch, and its attributes.
+METHODS: dict[str, Callable[..., Iterable[Any]]] = {
+    "action_masks": lambda envs: envs.action_masks(),
+    "bot_action": lambda envs, *args, **kwargs: envs.bot_actions(*args, **kwargs).tolist(),
+    "render": lambda envs: envs.render(),
+}
+SPACES = ("action_space", "observation_space")
+ATTRIBUTES = (*SPACES, "action_names", "layout", "metadata", "render_mode", "scale", "spec")
 
 
 class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
@@ -62,6 +72,10 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._batch: BatchArrays | None = None
 
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        return AutoresetMode(self.metadata["autoreset_mode"])
+
     def reset(
         self,
         *,
@@ -70,6 +84,8 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
         out: Observation = None,
     ) -> tuple[Observation, Info]:
         _check_out(out, self.observation_space)
+        if self._arena.setup.seat == EVERY_SEAT:
+            refuse_one_reward_wrappers()
         wanted = _checked_mask((options or {}).get("reset_mask"), self.num_envs)
         if seed is None and self._runs:
             self._restart(wanted)
@@ -121,6 +137,16 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
 
     def render(self) -> tuple[Any, ...]:
         return tuple(self._arena.render(run, run.viewer(), self.render_mode) for run in self._runs)
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """For each env, what a single env's method returns or its attribute holds."""
+        if name in METHODS:
+            return tuple(METHODS[name](self, *args, **kwargs))
+        if name not in ATTRIBUTES:
+            raise AttributeError(unknown("attribute", name, [*METHODS, *ATTRIBUTES]))
+        return (getattr(self, f"single_{name}" if name in SPACES else name),) * self.num_envs
+
+    get_attr = call  # as in Gymnasium's own batches
 
     # Stepping
 
