@@ -11,7 +11,7 @@ EXAMPLE_GAMES := $(patsubst %/pyproject.toml,%,$(wildcard examples/*/pyproject.t
 PLUGIN := .venv/plugin-$(firstword $(shell find $(EXAMPLE_GAMES) -type f ! -name '*.pyc' -exec cksum {} + | sort | cksum))
 
 .PHONY: play serve test quick calibrate test-windows test-browsers test-lowest lint lint-page bench bench-growth
-.PHONY: bench-serve bench-site docs pictures site test-site install clean
+.PHONY: test-clients bench-serve bench-site docs pictures site test-site install clean
 
 play: install
 	@$(BIN)/wartable $(ARGS)
@@ -42,6 +42,9 @@ test-lowest: install .venv/lowest $(PLUGIN)
 	@cp -R .venv/lib/*/site-packages/wartable* .venv/lowest/lib/*/site-packages
 	.venv/lowest/bin/python -m pytest $(ALL_CORES) -W ignore::DeprecationWarning \
 	  -k "not a_pickle_plays_on or match- or openspiel-" $(ARGS)
+
+test-clients: install .venv/clients
+	.venv/clients/bin/python -m pytest tests/clients $(ARGS)
 
 lint: install .venv/extra-lint $(TESTED)
 	$(BIN)/ruff check .
@@ -113,6 +116,12 @@ $(PLUGIN): | $(BIN)/python
 	@$(BIN)/uv venv --quiet --clear --python $(BIN)/python $@
 	@$(BIN)/uv pip install --quiet --python $@ --resolution lowest-direct --compile-bytecode \
 	  --requirements pyproject.toml $(TESTED_EXTRAS:%=--extra %) || { rm -rf $@; exit 1; }
+
+# It sees the packages of .venv, but .venv does not see PyTorch.
+.venv/clients: tests/clients/requirements.txt | .venv/extra-test .venv/extra-rl
+	@$(BIN)/python -m venv --clear $@
+	@site=$$(echo $@/lib/*/site-packages); echo "$(CURDIR)"/.venv/lib/*/site-packages > $$site/wartable.pth
+	@$@/bin/python -m pip --quiet --disable-pip-version-check install -r $< || { rm -rf $@; exit 1; }
 
 # One at a time: some peers have no build for some systems, and the others should still run.
 .venv/peers: pyproject.toml | $(BIN)/python

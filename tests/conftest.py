@@ -21,6 +21,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Every core has a test to run already, and BLAS's idle threads spin in each process that starts.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+collect_ignore = ["clients"]  # they need PyTorch, so only `make test-clients` runs them
+
 NOT_OURS = "the real data files are absent"
 
 # Started late, this would keep one core busy long after the others had finished.
