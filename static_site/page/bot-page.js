@@ -46,6 +46,8 @@ export async function open(main, games, name) {
   const editor = codeEditor(pane, savedCodes()[name] ?? task.starter, save);
   followCode(name, editor.follow);
   onLeave(editor.destroy);
+  document.body.classList.add("has-workshop");
+  onLeave(() => document.body.classList.remove("has-workshop"));
 
   const viewer = new Viewer(game, module, task.example);
   const watch = (/** @type {Trial} */ trial) => {

@@ -159,7 +159,11 @@ def test_ships_that_must_not_touch_are_warned_of_at_a_corner(visit):
     ids=["standard", "spaced", "crowded"],
 )
 def test_shuffle_gives_new_fleets_that_the_rules_accept(visit, options):
-    admiral = visit().set_up("battleship", **options).start()
+    admiral = visit().set_up("battleship", seed=1, **options).start()
+    # A crowded sea has few fleets, so with the browser's own dice some would repeat by chance.
+    admiral.page.evaluate(
+        "() => { let n = 1; Math.random = () => (n = n * 48271 % 2147483647) / 2147483647 }"
+    )
     fleets = []
     for _ in range(12):
         admiral.button("Shuffle").click()

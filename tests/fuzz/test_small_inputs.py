@@ -22,6 +22,8 @@ from wartable.service.messages import Command, Join, NewMatch, parse
 from wartable.service.new_match import from_form
 from wartable.submissions.discovery import Limits, Program
 
+SOLO = wartable.new("battleship", seed=1, solo=True)
+
 
 def data_file(game, flag, **changes):
     return lambda data: Settings(
@@ -67,7 +69,7 @@ READERS = [
     (rules_file("battleship"), b'size = 3\nfleet = [2]\nlayouts = [["A1 down 2"]]\n'),
     (rules_file("dungeon"), b'map = ["-F", "-E"]\nhealth = 5\n'),
     (lambda data: loads(decode("file", data).text), dumps(wartable.new("skywars", seed=1))),
-    (lambda data: Scripted(data).choose({}, [], ["B7"]), b'{"action": "B7"}'),
+    (lambda data: Scripted(data).choose(SOLO, [], SOLO.legal()), b'{"action": "B7"}'),
     (socket_command, b'{"do": "play", "revision": 1, "actions": ["place A1 down"]}'),
     (
         lambda data: from_form(parse(data, NewMatch), "visitor"),
