@@ -21,7 +21,7 @@ def anchors(page):
 
 
 def test_links_lead_somewhere():
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         text = re.sub(r"`!\[[^`]*`", "", page.read_text("utf-8"))  # an image's mark, shown as code
         for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?(.*?)\)", text):
             target = page.parent / file if file else page
