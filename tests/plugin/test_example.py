@@ -19,13 +19,13 @@ def record(name):
     return json.loads(Path(name).read_text())
 
 
-def test_the_tutorial_holds_the_whole_package():
+def test_the_tutorial_holds_all_the_packages_code():
     page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
     told = {}
     for name, code in re.findall(r"^```\w+ (?!breakthrough/)(\S+)\n(.*?)^```", page, re.M | re.S):
         told[name] = f"{told[name]}\n\n{code}" if name in told else code
     told["bluff/__init__.py"] = told.pop("bluff.py")
-    names = ("pyproject.toml", "bluff/__init__.py", "bluff/rules.md", "test_bluff.py")
+    names = ("pyproject.toml", "bluff/__init__.py", "test_bluff.py")
     assert told == {name: (EXAMPLE / name).read_text("utf-8") for name in names}
 
 
