@@ -52,7 +52,7 @@ class Results:
 
 def play_at_random(state: State, dice: Dice, most: i64) -> i64:
     steps: i64 = 0
-    while not state.over and steps < most:
+    while not (state.over or state.is_endless) and steps < most:
         state.apply(state.random_action(dice))
         steps += 1
         if steps & (MOVES_PER_CHECK - 1) == 0:
@@ -69,7 +69,7 @@ def play_out(state: State, bots: list[Bot], seed: Seed, cap: i64, may_be_slow: b
     # Unlike a list, a vec needs no type check at each move.
     players = vec[SeatedBot]([SeatedBot(bots[at], state, at, seed) for at in range(len(bots))])
     steps: i64 = 0
-    while not state.over and steps < cap:
+    while not (state.over or state.is_endless) and steps < cap:
         mover = players[state.to_move]
         # `ask` would give the same random move, by a longer chain of reads.
         action = state.random_action(mover.dice) if mover.is_random else ask(mover.bot, mover.seat)
