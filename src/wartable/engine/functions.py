@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from wartable.engine.bots import Bot, Seat
 from wartable.engine.calling import Call, NotOffered
 from wartable.engine.errors import BadInput, IllegalMove, quoted
 
@@ -29,6 +30,16 @@ _OFFERED: dict[str, Callable[["Match", int, list[str]], object]] = {
 _OFFERED_NAMES = tuple(_OFFERED)
 
 _calls: WeakKeyDictionary[Chooser, dict[tuple[str, ...], Call]] = WeakKeyDictionary()
+
+
+class FunctionBot(Bot):
+    """A function in one of a match's seats, for `Match.play_out`."""
+
+    def __init__(self, function: Chooser, match: "Match") -> None:
+        self._function, self._match = function, match
+
+    def choose(self, seat: Seat) -> int:
+        return self._match.rules.numbers[ask_function(self._function, self._match)]
 
 
 def ask_function(function: Chooser, match: "Match") -> str:

@@ -77,7 +77,7 @@ class Match(Playable):
             self.rules, halves, self.rules.start(halves), options.most_steps()
         )
         self._full_cap = game.cap(options, self.rules)  # where no person plays
-        self._events: list[Event] = []
+        self._events: list[Event] | None = []  # the last step's, or None if nobody listened
         self.assign_seats(names or game.seat_names[: self.seats], players)
 
     def assign_seats(self, names: Sequence[str], players: Sequence[str]) -> None:
@@ -128,6 +128,14 @@ class Match(Playable):
         """Make a move, and return the events that the mover sees."""
         number, self._events = self._checked(action), []
         return self._timeline.play(number, self._events)
+
+    def play_out(self, bots: list[Bot], may_be_slow: bool = True) -> None:
+        """A bot in each seat plays the whole match, with the dice that it has in a simulation.
+
+        If one move may be slow, Ctrl-C is checked for after every move.
+        """
+        self._events = None
+        self._timeline.play_out(bots, may_be_slow)
 
     def reroll(self) -> None:
         """Change the dice to come. This is a recorded step, and ends any redo."""
@@ -193,6 +201,13 @@ class Match(Playable):
         return self._timeline.moves
 
     @property
+    def is_full(self) -> bool:
+        """Whether it has stopped only because a record can hold no more steps."""
+        line, state = self._timeline, self._state
+        has_ended = state.over or state.is_endless or line.moves >= line.most_moves
+        return line.position >= line.most_steps and not has_ended
+
+    @property
     def resignation(self) -> Resignation | None:
         """The step that ended the match, if a seat stopped playing."""
         last = self.steps[self.step_count - 1] if self.step_count else None
@@ -224,6 +239,8 @@ class Match(Playable):
 
     def events(self, seat: int | None) -> list[Event]:
         """What the seat saw of the move just played or redone."""
+        if self._events is None:
+            return self.events_since(seat, max(self.step_count - 1, 0))
         return seen_by(self._viewer(seat), self._events)
 
     def history(self, seat: int | None) -> Iterator[Event]:

@@ -113,7 +113,7 @@ class Position(Playable):
         return self._world
 
     def _is_over(self) -> bool:
-        return self._world.over or self._moves_left <= 0
+        return self._world.over or self._world.is_endless or self._moves_left <= 0
 
     def play(self, action: str) -> list[Event]:
         """Make a move, and return the events that the mover sees."""
@@ -138,4 +138,4 @@ class Position(Playable):
 def _outcome(game: Game, state: State) -> Outcome:
     scores = tuple(map(state.score, range(state.seats)))
     metrics = dict(zip(game.metrics, state.metrics(), strict=True))
-    return Outcome(None, scores, not state.over, metrics).won_by(winners_in(state.winner))
+    return Outcome.of(winners_in(state.winner), scores, not state.over, metrics)

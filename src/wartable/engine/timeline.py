@@ -7,11 +7,15 @@ so repeated undos cost O(log n) each, in time and in memory.
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
+from wartable.engine.bots import Bot, ask
 from wartable.engine.contract import Event, Rules, State, legal_names, seen_by
 from wartable.engine.dice import Seed
 from wartable.engine.errors import IllegalMove, UnknownMove, quoted
+from wartable.engine.interrupts import allow_interrupt
+from wartable.engine.playout import MOVES_PER_CHECK, SeatedBot
 from wartable.engine.steps import Move, Redraw, Resignation, Step, read_engine_step
 
 SHORT_REPLAY: Final = 8
@@ -56,6 +60,21 @@ class Timeline:
         move = Move(self.rules, action, self.state)
         self.add(move, events)
         return seen_by(move.seat, events)
+
+    def play_out(self, bots: list[Bot], may_be_slow: bool) -> None:
+        """The bots play the same game as in `playout.play_out`, and here its steps are kept."""
+        assert not self.steps
+        state, seed = self.state, self.seed
+        players = vec[SeatedBot]([SeatedBot(bots[at], state, at, seed) for at in range(len(bots))])
+        while not self.is_over():
+            mover = players[state.to_move]
+            action = ask(mover.bot, mover.seat)
+            self.steps.append(Move(self.rules, action, state))
+            state.apply(action)
+            self.position += 1
+            self.moves += 1
+            if may_be_slow or self.moves % MOVES_PER_CHECK == 0:
+                allow_interrupt()
 
     def add_recorded(self, text: str, end: int) -> None:
         """Check and take a record's step. Checkpoints get closer together towards its `end`."""

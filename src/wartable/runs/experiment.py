@@ -14,13 +14,13 @@ from wartable.config.settings import Settings
 from wartable.engine.bots import Bot
 from wartable.engine.contract import Rules, winner_code
 from wartable.engine.dice import BOTS, Seed
-from wartable.engine.ended import EndedMatch
 from wartable.engine.errors import BadInput, Fault, quoted, unknown
+from wartable.engine.functions import FunctionBot
 from wartable.engine.game import OUTSIDE, Game
 from wartable.engine.match import Match
 from wartable.engine.options import Options, changes_of
 from wartable.engine.outputs import RECORD, write_output
-from wartable.engine.playout import CAPPED, Results, play_games, play_out
+from wartable.engine.playout import CAPPED, Results, play_games
 from wartable.engine.registry import find_game, is_installed
 from wartable.engine.saves import dumps
 from wartable.engine.work import completed
@@ -97,12 +97,11 @@ def _unpack(name: str, key: bytes, packed: bytes) -> Callable[..., Any]:
 
 
 @contextmanager
-def seeded_generators(seed: int) -> Iterator[None]:
-    """Seeds `random` and NumPy's global generator, and then puts the caller's states back."""
+def _restoring_generators() -> Iterator[None]:
+    """Puts back the caller's states of `random` and of NumPy's global generator."""
     import numpy as np
 
     states = random.getstate(), np.random.get_state()
-    _seed_generators(seed)
     try:
         yield
     finally:
@@ -110,15 +109,13 @@ def seeded_generators(seed: int) -> Iterator[None]:
         np.random.set_state(states[1])
 
 
-def _seed_generators(seed: int) -> None:
+def _seed_generators(match: Match) -> None:
+    """So that a user's function that uses chance does the same each time in this game."""
     import numpy as np
 
+    seed = Seed.of(match.seed).dice(BOTS + match.seats, 0).lane()
     random.seed(seed)
     np.random.seed(seed)
-
-
-def _functions_seed(game: Seed, seats: int) -> int:
-    return game.dice(BOTS + seats, 0).lane()
 
 
 class Crash(Fault):
@@ -230,10 +227,8 @@ class Experiment:
 
     def play(self, first: int, end: int, steps: list[Steps] | None = None) -> Results:
         """With an outside player, each game's steps are added to `steps`."""
-        if not self.has_outside_player:
+        if not (self.has_outside_player or self.metrics):
             bots, cap = list(map(self.game.bot, self.players)), self.game.cap(self.options)
-            if self.metrics:
-                return self._play_and_measure(bots, cap, first, end)
             try:
                 return play_games(self.rules(), bots, Seed.of(self.seed), first, end, cap)
             except Exception:
@@ -241,71 +236,32 @@ class Experiment:
                     self.play_one(number)
                 raise
         results = Results()
-        for number in range(first, end):
-            played = self.play_one(number)
-            if steps is not None:
-                texts = [step.text for step in played.match.steps]
-                steps.append((*texts, *played.match.stand_ins.items()))
-            outcome = played.outcome
-            results.winners.append(CAPPED if outcome.capped else winner_code(outcome.winners))
-            results.steps.append(played.moves)
-            results.scores.extend(played.scores)
-            results.metrics.extend(outcome.metrics.values())
-            results.metrics.extend(self._own_metrics(played.match, number))
-            if forfeit := played.forfeit:
-                results.forfeits.append(f"{self.players[forfeit.seat]} {forfeit.reason}")
+        with _restoring_generators() if self.functions or self.metrics else nullcontext():
+            for number in range(first, end):
+                played = self._play_match(number, may_be_slow=end - first == 1)
+                match, outcome = played.match, played.outcome
+                if not self.has_outside_player:  # so that a metric never changes a result
+                    _check_room(match)
+                elif steps is not None:
+                    steps.append((*[step.text for step in match.steps], *match.stand_ins.items()))
+                results.winners.append(CAPPED if outcome.capped else winner_code(outcome.winners))
+                results.steps.append(played.moves)
+                results.scores.extend(played.scores)
+                results.metrics.extend(outcome.metrics.values())
+                if self.metrics:
+                    results.metrics.extend(self._own_metrics(match, number))
+                if forfeit := played.forfeit:
+                    results.forfeits.append(f"{self.players[forfeit.seat]} {forfeit.reason}")
         if self.programs:
             from wartable.programs.pool import CLIENTS
 
             CLIENTS.clear_soon()
         return results
 
-    def _play_and_measure(self, bots: list[Bot], cap: int, first: int, end: int) -> Results:
-        """Built-in bots play in the compiled loop. A metric that reads the history pays for it."""
-        game, rules, results = self.game, self.rules(), Results()
-        with seeded_generators(0):
-            for number in range(first, end):
-                seed = Seed.of(self.seed).game(number)
-                try:
-                    state = rules.start(seed)
-                    results.add(state, play_out(state, bots, seed, cap, end - first == 1))
-                except Exception:
-                    self.play_one(number)  # which reports the crash, with its record
-                    raise
-                _seed_generators(_functions_seed(seed, rules.seats))
-                try:
-                    for name, metric in self.metrics.items():
-                        match = EndedMatch(game, rules, state, partial(self.match_of, number))
-                        results.metrics.append(_number(name, metric.call(match)))
-                except Exception as error:
-                    error.add_note(f"This was in game {number} from seed {self.seed}.")
-                    raise
-        return results
-
     def play_one(self, number: int) -> FinishedGame:
         """Plays one game as a Match. That is slower, but keeps moves and allows outside players."""
-
-        def player(recorded: str) -> Controller:
-            name = recorded.removeprefix(OUTSIDE)
-            if name in self.functions:
-                return LocalController(self.functions[name].call)
-            if name in self.programs:
-                from wartable.programs.player import ProgramController
-
-                return ProgramController(self.programs[name], number)
-            return SimulatedController(name)
-
-        match = None
-        try:
-            match = self._new_match(number)
-            with self._calling_functions(match, number) if self.functions else nullcontext():
-                return play_game(match, controllers_of(match, player))
-        except Exception as error:
-            # An error in a user's function is passed on unchanged.
-            was_in_a_move = match is None or match.step_count < len(match.steps)
-            if isinstance(error, BadInput | MachineFault) or (self.functions and not was_in_a_move):
-                raise
-            raise Crash.of(error, self.name, number, self.seed, match) from None
+        with _restoring_generators() if self.functions else nullcontext():
+            return self._play_match(number, may_be_slow=True)
 
     def match_of(self, number: int, steps: Steps | None = None) -> Match:
         """One of the games, from the steps that were kept of it or else by playing it again."""
@@ -316,12 +272,7 @@ class Experiment:
             texts = [step for step in steps if isinstance(step, str)]
             completed(match.restoring(texts, len(texts)))
             match.stand_ins.update(one for one in steps if not isinstance(one, str))
-        if (
-            match.outcome
-            and match.outcome.capped
-            and match.move_count < self.game.cap(self.options)
-        ):
-            raise BadInput(f"With these options a match holds at most {match.step_count:,} steps.")
+        _check_room(match)
         return match
 
     def changes(self) -> dict[str, Any]:
@@ -332,23 +283,58 @@ class Experiment:
         seed = Seed.of(self.seed).game(number).number()
         return Match(self.game, self.options, seed, players=self.recorded_players)
 
-    @contextmanager
-    def _calling_functions(self, match: Match, number: int) -> Iterator[None]:
-        """Seeds the users' functions from the game, and adds the game's number to any error."""
-        with seeded_generators(_functions_seed(Seed.of(match.seed), match.seats)):
-            try:
-                yield
-            except Exception as error:
+    def _play_match(self, number: int, may_be_slow: bool) -> FinishedGame:
+        match = None
+        try:
+            match = self._new_match(number)
+            if self.functions:
+                _seed_generators(match)
+            if any(name in self.programs for name in self.players):
+                return play_game(match, controllers_of(match, partial(self._controller, number)))
+            match.play_out([self._bot(name, match) for name in self.players], may_be_slow)
+            outcome = match.outcome
+            assert outcome is not None
+            return FinishedGame(match, outcome, [], [{}] * match.seats)
+        except Exception as error:
+            if match and self.functions:
                 mover = "" if match.outcome else f", on a move of {self.players[match.to_move]}'s"
                 error.add_note(f"This was in game {number} from seed {self.seed}{mover}.")
+            # An error in a user's function is passed on unchanged.
+            was_in_a_move = match is None or match.step_count < len(match.steps)
+            if isinstance(error, BadInput | MachineFault) or (self.functions and not was_in_a_move):
                 raise
+            raise Crash.of(error, self.name, number, self.seed, match) from None
+
+    def _bot(self, name: str, match: Match) -> Bot:
+        if name in self.functions:
+            return FunctionBot(self.functions[name].call, match)
+        return match.game.bot(name)
+
+    def _controller(self, number: int, recorded: str) -> Controller:
+        """For a game with a program in it, which needs the loop that deals with forfeits."""
+        from wartable.programs.player import ProgramController
+
+        name = recorded.removeprefix(OUTSIDE)
+        if name in self.functions:
+            return LocalController(self.functions[name].call)
+        if name in self.programs:
+            return ProgramController(self.programs[name], number)
+        return SimulatedController(name)
 
     def _own_metrics(self, match: Match, number: int) -> list[Any]:
         """Each gets a copy of the match, so that it may undo."""
-        if not self.metrics:
-            return []
-        with self._calling_functions(match, number):
+        _seed_generators(match)
+        try:
             return [_number(name, one.call(match.copy())) for name, one in self.metrics.items()]
+        except Exception as error:
+            error.add_note(f"This was in game {number} from seed {self.seed}.")
+            raise
+
+
+def _check_room(match: Match) -> None:
+    """A simulation keeps no steps, so its game can go on after a match would be full."""
+    if match.is_full:
+        raise BadInput(f"With these options a match holds at most {match.step_count:,} steps.")
 
 
 def _number(metric: str, value: Any) -> Any:
