@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from wartable.config.settings import Settings
 from wartable.engine.playout import is_compiled
 from wartable.engine.registry import find_game
-from wartable.lab.compare import paired_chunk
 from wartable.lab.tally import tally_chunk
 from wartable.runs import intervals
 from wartable.runs.experiment import Experiment
@@ -58,23 +57,23 @@ def mean_shots(length):
 
 
 def share(seed, games):
-    wins = tally_chunk(hunt(2, 8, seed), 0, games).winners[0]
+    wins = tally_chunk([hunt(2, 8, seed)], 0, games)[0].winners[0]
     return intervals.wilson(wins, games), sunk_within(2, 8)
 
 
 def mean(seed, games):
-    shots = tally_chunk(hunt(2, CELLS, seed), 0, games).metrics["shots"]
+    shots = tally_chunk([hunt(2, CELLS, seed)], 0, games)[0].metrics["shots"]
     return intervals.mean_interval(shots), mean_shots(2)
 
 
 def difference_of_shares(seed, games):
-    pairs = paired_chunk(hunt(2, 10, seed), hunt(3, 10, seed), 0, games)
+    _, pairs = tally_chunk([hunt(2, 10, seed), hunt(3, 10, seed)], 0, games)
     truth = sunk_within(3, 10) - sunk_within(2, 10)
     return intervals.paired_shares(pairs.differences["seat 0 wins"]), truth
 
 
 def difference_of_means(seed, games):
-    pairs = paired_chunk(hunt(2, CELLS, seed), hunt(3, CELLS, seed), 0, games)
+    _, pairs = tally_chunk([hunt(2, CELLS, seed), hunt(3, CELLS, seed)], 0, games)
     return intervals.mean_interval(pairs.differences["shots"]), mean_shots(3) - mean_shots(2)
 
 

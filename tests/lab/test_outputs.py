@@ -9,7 +9,7 @@ import pytest
 from support.commands import piped, press_ctrl_c, running, wait_until
 
 import wartable
-from wartable.lab import sweep
+from wartable.lab import tally
 
 SMALL = ("field", "--set", "size=3", "--games", 4, "--workers", 1)
 BALANCE = ("balance", *SMALL, "--vary", "hearts=1,2")
@@ -100,7 +100,7 @@ def test_a_new_tournament_keeps_what_its_folder_held(name):
 
 def test_a_stopped_run_leaves_its_rows_beside_the_earlier_file(monkeypatch):
     piped("simulate", *SMALL, "--rows", "rows.csv")
-    earlier, simulate, runs = Path("rows.csv").read_bytes(), sweep.tally_games, []
+    earlier, simulate, runs = Path("rows.csv").read_bytes(), tally.tally_games, []
 
     def stopping_in_the_second_run(*given):
         if runs:
@@ -108,7 +108,7 @@ def test_a_stopped_run_leaves_its_rows_beside_the_earlier_file(monkeypatch):
         runs.append(simulate(*given))
         return runs[0]
 
-    monkeypatch.setattr(sweep, "tally_games", stopping_in_the_second_run)
+    monkeypatch.setattr(tally, "tally_games", stopping_in_the_second_run)
     ran = piped("sweep", *SMALL, "--vary", "hearts=1,2", "--rows", "rows.csv")
     assert ran.status == 130
     assert "rows-partial.csv" in ran.err

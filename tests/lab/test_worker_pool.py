@@ -16,7 +16,7 @@ from support.lab import found, timeless
 
 import wartable
 from wartable.engine.playout import is_compiled
-from wartable.lab import simulate
+from wartable.lab import tally
 from wartable.runs import cluster
 from wartable.runs import pool as worker_pool
 
@@ -39,7 +39,7 @@ def workers_once_games_end(process):
 
 
 def after_each_chunk(monkeypatch, act):
-    monkeypatch.setattr(simulate, "progress_bar", lambda _: nullcontext(lambda _: act()))
+    monkeypatch.setattr(tally, "progress_bar", lambda _: nullcontext(lambda _: act()))
 
 
 @pytest.mark.parametrize(

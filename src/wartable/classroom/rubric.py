@@ -11,9 +11,8 @@ from pathlib import Path
 import msgspec
 
 from wartable.config import text
-from wartable.config.file_options import Folder
 from wartable.config.rules_file import read_rules, unfenced, write_rules
-from wartable.config.settings import Settings
+from wartable.config.settings import Folder, Settings
 from wartable.config.text import Source
 from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.engine.game import Game

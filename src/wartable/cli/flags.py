@@ -14,8 +14,7 @@ from typer.core import TyperGroup, TyperOption
 
 from wartable.cli.class_flags import corrections
 from wartable.config import text
-from wartable.config.file_options import Folder
-from wartable.config.settings import Settings
+from wartable.config.settings import Folder, Settings
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.registry import all_games, open_game
 from wartable.engine.seeds import checked_seed

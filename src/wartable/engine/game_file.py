@@ -1,4 +1,4 @@
-"""Runs a .py file that defines GAME."""
+"""Runs a .py file that defines GAME. A stored pickle of such a game names `GameFile` here."""
 
 import os
 import re

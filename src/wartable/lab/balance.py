@@ -24,11 +24,7 @@ from wartable.runs.experiment import Experiment
 from wartable.runs.intervals import mean_interval, mean_of, wilson
 from wartable.runs.pool import Progress, WorkerPool, progress_bar
 from wartable.runs.report import Findings, Result, TextTable, interval_columns, interval_text
-from wartable.runs.variants import (
-    Axis,
-    Baseline,
-    label_of,
-)
+from wartable.runs.variants import Axis, Baseline, label_of
 from wartable.words import counted, listed
 
 if TYPE_CHECKING:
@@ -85,7 +81,7 @@ class Goal:
         for seat in range(turns):
             seated = experiment.seated(players[seats - seat :] + players[: seats - seat])
             seated = replace(seated, seed=(experiment.seed + seat) & MAX_SEED)
-            tally, timing = tally_games(seated, -(-games // turns), pool, progress)
+            [tally], timing = tally_games([seated], -(-games // turns), pool, progress)
             if timing.stopped:
                 raise timing.stopped
             measured = tally.least_fair_seat(seats) if self.target.is_for_every_seat else seat

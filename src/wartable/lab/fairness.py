@@ -1,15 +1,14 @@
 """A target for the share of wins, and which points of a sweep meet it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise, product
 from math import isfinite
 from numbers import Real
 from typing import Any
 
 from wartable.engine.errors import BadInput, quoted
-from wartable.lab.tally import Tally, Timing
-from wartable.runs.experiment import Experiment
+from wartable.lab.tally import Batch, Tally
 from wartable.runs.intervals import Interval, wilson
 from wartable.runs.variants import Axis, as_number
 
@@ -59,11 +58,8 @@ def checked_number(name: str, value: Any, least: float, most: float) -> float:
 
 
 @dataclass(frozen=True)
-class SweepPoint:
+class SweepPoint(Batch):
     values: tuple[str, ...]
-    experiment: Experiment
-    tally: Tally
-    timing: Timing
     target: Target
 
     @property
@@ -98,11 +94,10 @@ class SweepPoint:
         return "unfair" if False in verdicts else "unsure" if None in verdicts else "fair"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sweep:
     axes: list[Axis]
-    points: list[SweepPoint] = field(default_factory=list)
-    stopped: BaseException | None = None
+    points: list[SweepPoint]
 
     @property
     def shared_target(self) -> Target | None:

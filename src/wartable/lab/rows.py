@@ -99,7 +99,7 @@ class RowCollector:
         if self.path is None:
             yield
             return
-        with _open_rows(self.path, self._types) as self._file:
+        with RowFile(self.path, self._types) as self._file:
             yield
             self._file.is_complete = not self.is_cut_short
         self.path = self._file.path
@@ -149,14 +149,18 @@ class RowFile:
     Where an earlier file exists, the rows go beside it, and replace it only if they are complete.
     """
 
-    kind: FileKind
-
     def __init__(self, path: Path, types: Mapping[str, type]) -> None:
-        check_writable(path, self.kind)
+        writer = _WRITERS.get(path.suffix.lower())
+        if writer is None:
+            raise BadInput(
+                f"A file of rows must end in .csv or .parquet, unlike {printable(path.name)}."
+            )
+        if writer is _ParquetWriter:
+            extras.require("lab", "A Parquet file", "pyarrow")
+        check_writable(path, writer.kind)
         self.path = self._wanted = path
         self.is_complete = False
         self._is_worth_keeping = False
-        self._types = types
         with writing(path):
             if holds_data(path):
                 self._old = path.resolve()
@@ -164,21 +168,20 @@ class RowFile:
                 self._stream = open_draft(self.path, self._old)
             else:
                 self._stream = path.open("wb")
+            self._writer = writer(self._stream, types)
 
     def __enter__(self) -> "RowFile":
-        with writing(self._wanted):
-            self._open()
         return self
 
     def write(self, table: Columns) -> None:
         self._is_worth_keeping = True
         with self._writing():
-            self._write(table)
+            self._writer.write(table)
 
     def __exit__(self, *_: object) -> None:
         try:
             with self._writing(), self._stream:
-                self._close()
+                self._writer.close()
         finally:
             if self.path != self._wanted:
                 self._settle_draft()
@@ -194,15 +197,6 @@ class RowFile:
                 told = f"The run stopped early, so {self._wanted} is unchanged."
                 print(printable(f"{told} The new rows are in {self.path}."), file=sys.stderr)
 
-    def _open(self) -> None:
-        raise NotImplementedError
-
-    def _write(self, table: Columns) -> None:
-        raise NotImplementedError
-
-    def _close(self) -> None:
-        raise NotImplementedError
-
     @contextmanager
     def _writing(self) -> Iterator[None]:
         with writing(self._wanted):
@@ -213,15 +207,16 @@ class RowFile:
                 raise
 
 
-class CsvFile(RowFile):
+class _CsvWriter:
     kind = FileKind("a file of rows", starts_with(rb"(.*,)?number,winner,steps,capped,"))
 
-    def _open(self) -> None:
-        self._text = io.TextIOWrapper(self._stream, "utf-8", errors="replace", newline="")
+    def __init__(self, stream: BinaryIO, types: Mapping[str, type]) -> None:
+        self._types = types
+        self._text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
         self._writer = csv.writer(self._text, lineterminator="\n")
         self._writer.writerow(map(escape_formula, self._types))
 
-    def _write(self, table: Columns) -> None:
+    def write(self, table: Columns) -> None:
         empty = [None] * len(table["number"])
         cells = {name: table[name].tolist() if name in table else empty for name in self._types}
         cells["winner"] = [seat if seat >= 0 else None for seat in table["winner"].tolist()]
@@ -233,29 +228,29 @@ class CsvFile(RowFile):
         self._writer.writerows(zip(*cells.values(), strict=True))
         self._text.flush()
 
-    def _close(self) -> None:
+    def close(self) -> None:
         self._text.close()
 
 
-class ParquetFile(RowFile):
+class _ParquetWriter:
     kind = FileKind("a file of rows", _is_parquet_of_rows)
 
-    def _open(self) -> None:
+    def __init__(self, stream: BinaryIO, types: Mapping[str, type]) -> None:
         import pyarrow as pa
         from pyarrow import parquet
 
         kinds = {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}
-        self._schema = pa.schema({name: kinds[kind] for name, kind in self._types.items()})
+        self._schema = pa.schema({name: kinds[kind] for name, kind in types.items()})
         # Arrow gets a stream, because it could mistake a file's name for a URL.
-        self._writer = parquet.ParquetWriter(self._stream, self._schema)
+        self._writer = parquet.ParquetWriter(stream, self._schema)
         self._waiting: list[Any] = []
         self._rows_waiting = 0
 
-    def _write(self, table: Columns) -> None:
+    def write(self, table: Columns) -> None:
         import pyarrow as pa
 
         games = len(table["number"])
-        cells = {name: table.get(name, pa.nulls(games)) for name in self._types}
+        cells = {name: table.get(name, pa.nulls(games)) for name in self._schema.names}
         cells["winner"] = pa.array(table["winner"], mask=table["winner"] < 0)
         self._waiting.append(pa.table(cells, self._schema))
         self._rows_waiting += games
@@ -269,17 +264,12 @@ class ParquetFile(RowFile):
         if waiting:
             self._writer.write_table(pa.concat_tables(waiting))
 
-    def _close(self) -> None:
+    def close(self) -> None:
         with self._writer:
             self._flush()
 
 
-def _open_rows(path: Path, types: Mapping[str, type]) -> RowFile:
-    kind = {".csv": CsvFile, ".parquet": ParquetFile}.get(path.suffix.lower())
-    if kind is None:
-        raise BadInput(
-            f"A file of rows must end in .csv or .parquet, unlike {printable(path.name)}."
-        )
-    if kind is ParquetFile:
-        extras.require("lab", "A Parquet file", "pyarrow")
-    return kind(path, types)
+_WRITERS: dict[str, type[_CsvWriter | _ParquetWriter]] = {
+    ".csv": _CsvWriter,
+    ".parquet": _ParquetWriter,
+}

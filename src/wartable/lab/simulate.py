@@ -10,17 +10,14 @@ from wartable.engine.match import Match
 from wartable.engine.playout import CAPPED, is_compiled
 from wartable.engine.registry import GameArgument
 from wartable.lab.rows import RowCollector
-from wartable.lab.tally import Tally, Timing, endings, tally_games
+from wartable.lab.tally import Batch, Keep, Run, endings, play_run
 from wartable.runs import intervals
 from wartable.runs.arguments import Arguments, Metrics, Players, checked_games
 from wartable.runs.experiment import Experiment
 from wartable.runs.intervals import mean_interval, mean_of, wilson
-from wartable.runs.pool import WorkerPool, progress_bar
+from wartable.runs.pool import WorkerPool
 from wartable.runs.report import Findings, Result, TextTable, interval_columns, interval_text
-from wartable.runs.variants import (
-    Baseline,
-    checked_whole,
-)
+from wartable.runs.variants import Baseline, checked_whole
 from wartable.words import counted
 
 if TYPE_CHECKING:
@@ -35,29 +32,26 @@ SHARE, MEAN = "{:.1%}", "{:,.2f}"
 class ResultWithRows(Result):
     """A result with a row for each game."""
 
-    _rows: RowCollector
+    def __init__(self, run: Run, findings: Findings, experiments: dict[str, Experiment]) -> None:
+        super().__init__(findings, experiments, run.timing.stopped)
+        self._run = run
 
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each game: its number, winner, steps, whether capped, scores and metrics."""
-        return self._rows.to_pandas()
+        return self._run.rows.to_pandas()
 
-    def _match(self, index: int, experiment: Experiment, tally: Tally, number: int) -> Match:
-        number = checked_whole("A game's number", number, 0, tally.games - 1)
-        kept = tally.kept.steps if tally.kept and tally.kept.number == number else None
-        return experiment.match_of(number, kept or self._rows.steps_of(index, number))
+    def _match(self, index: int, number: int) -> Match:
+        batch = self._run.batches[index]
+        number = checked_whole("A game's number", number, 0, batch.tally.games - 1)
+        kept = batch.tally.kept
+        steps = kept.steps if kept and kept.number == number else None
+        return batch.experiment.match_of(number, steps or self._run.rows.steps_of(index, number))
 
 
 class Simulation(ResultWithRows):
-    def __init__(
-        self, experiment: Experiment, tally: Tally, timing: Timing, rows: RowCollector
-    ) -> None:
-        findings = _findings(experiment, tally, timing)
-        super().__init__(findings, {"Options": experiment}, timing.stopped)
-        self._experiment, self._tally, self._rows = experiment, tally, rows
-
     def match(self, number: int) -> Match:
         """One of the games, finished. Undo steps back through it."""
-        return self._match(0, self._experiment, self._tally, number)
+        return self._match(0, number)
 
     def _plots(self) -> "Plots":
         from wartable.lab import plots
@@ -95,34 +89,23 @@ def simulate(
 
 
 def run_simulation(
-    base: Baseline, games: int, pool: WorkerPool, rows: RowCollector, keep: int | str | None = None
+    base: Baseline, games: int, pool: WorkerPool, rows: RowCollector, keep: Keep = None
 ) -> Simulation:
-    """A stopped run returns its finished games, with the cause. If it has none, it raises."""
     experiment = base.varied({})
-    with pool, rows.taking([experiment], [{}]), progress_bar(games) as progress:
-        tally, timing = tally_games(experiment, games, pool, progress, rows, keep=keep)
-        rows.is_cut_short = bool(timing.stopped)
-    if timing.stopped and not tally.games:
-        raise timing.stopped
-    return Simulation(experiment, tally, timing, rows)
+    run = play_run([[experiment]], [{}], games, pool, rows, keep)
+    return Simulation(run, _findings(run), {"Options": experiment})
 
 
-def _findings(experiment: Experiment, tally: Tally, timing: Timing) -> Findings:
-    data, games = simulation_data(experiment, tally, timing), tally.games
+def _findings(run: Run) -> Findings:
+    [batch] = run.batches
+    data, tally, games = simulation_data(batch), batch.tally, batch.tally.games
     rows: list[dict[str, object]] = []
     shares, means, spreads = [], [], []
-    for name, code in endings(len(experiment.players)).items():
-        count, player = tally.count(code), experiment.players[code] if code >= 0 else ""
+    for name, code in endings(len(data["players"])).items():
+        count, player = tally.count(code), data["players"][code] if code >= 0 else ""
         interval = wilson(count, games)
-        shares.append(
-            (
-                name,
-                player,
-                f"{count:,}",
-                SHARE.format(count / games),
-                interval_text(interval, SHARE),
-            )
-        )
+        share = SHARE.format(count / games), interval_text(interval, SHARE)
+        shares.append((name, player, f"{count:,}", *share))
         rows.append({"measure": name, "games": games, "count": count, "mean": count / games})
         rows[-1] |= interval_columns(interval)
     for name, metric in data["metrics"].items():
@@ -136,17 +119,16 @@ def _findings(experiment: Experiment, tally: Tally, timing: Timing) -> Findings:
             TextTable(("", "mean", "95% interval"), means),
             TextTable(("", *PERCENTS), spreads),
         ]
-    title = title_of(experiment, counted(games, "game"), timing.seconds, timing.interrupted)
-    return Findings(title, tables, data, rows, _shared_notes(data) + forfeit_notes(tally))
+    notes = forfeit_notes(run)
+    if shared := sum(one["games"] for one in data["shared_wins"]):
+        notes.insert(
+            0, f"{counted(shared, 'game')} had a shared win, which counts for each of its seats."
+        )
+    return Findings(title_of(run, counted(games, "game")), tables, data, rows, notes)
 
 
-def _shared_notes(data: dict[str, Any]) -> list[str]:
-    games = counted(sum(one["games"] for one in data["shared_wins"]), "game")
-    note = f"{games} had a shared win, which counts for each of its seats."
-    return [note] if data["shared_wins"] else []
-
-
-def simulation_data(experiment: Experiment, tally: Tally, timing: Timing) -> dict[str, Any]:
+def simulation_data(batch: Batch) -> dict[str, Any]:
+    experiment, tally, timing = batch.experiment, batch.tally, batch.timing
     wins = [tally.count(seat) for seat in range(len(experiment.players))]
     return {
         "game": experiment.name,
@@ -174,16 +156,15 @@ def simulation_data(experiment: Experiment, tally: Tally, timing: Timing) -> dic
     }
 
 
-def title_of(experiment: Experiment, games: str, seconds: float, interrupted: bool) -> str:
-    stopped = ", then interrupted" if interrupted else ""
-    return (
-        f"{experiment.game.title}: {games} from seed {experiment.seed}, in {seconds:.2f} s{stopped}"
-    )
+def title_of(run: Run, games: str) -> str:
+    first = run.batches[0].experiment
+    title = f"{first.game.title}: {games} from seed {first.seed}, in {run.timing.seconds:.2f} s"
+    return title + ", then interrupted" * run.timing.interrupted
 
 
-def forfeit_notes(*tallies: Tally) -> list[str]:
-    count, reasons = sum(one.forfeits for one in tallies), [one.first_forfeit for one in tallies]
-    first = next(filter(None, reasons), "")
+def forfeit_notes(run: Run) -> list[str]:
+    count = sum(one.tally.forfeits for one in run.batches)
+    first = next((one.tally.first_forfeit for one in run.batches if one.tally.forfeits), "")
     return [f"{counted(count, 'game')} had a forfeit. In the first, {first}."] * bool(count)
 
 

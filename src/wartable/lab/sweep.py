@@ -20,18 +20,13 @@ from wartable.lab.simulate import (
     simulation_data,
     title_of,
 )
-from wartable.lab.tally import endings, tally_games
+from wartable.lab.tally import Run, endings, play_run
 from wartable.runs.arguments import Arguments, Metrics, Players, Vary, checked_games
 from wartable.runs.experiment import Experiment
 from wartable.runs.intervals import mean_of
-from wartable.runs.pool import WorkerPool, progress_bar
+from wartable.runs.pool import WorkerPool
 from wartable.runs.report import Findings, TextTable, interval_columns, interval_text
-from wartable.runs.variants import (
-    MOST_POINTS,
-    Axis,
-    Baseline,
-    label_of,
-)
+from wartable.runs.variants import MOST_POINTS, Axis, Baseline, label_of
 from wartable.words import counted
 
 if TYPE_CHECKING:
@@ -41,10 +36,10 @@ if TYPE_CHECKING:
 
 
 class SweepResult(ResultWithRows):
-    def __init__(self, sweep: Sweep, rows: RowCollector) -> None:
+    def __init__(self, run: Run, sweep: Sweep) -> None:
         first = {"Options at the first point": sweep.points[0].experiment}
-        super().__init__(_findings(sweep), first, sweep.stopped)
-        self._sweep, self._rows = sweep, rows
+        super().__init__(run, _findings(run, sweep), first)
+        self._sweep = sweep
 
     def table(self) -> "pd.DataFrame":
         labels = {axis.key: axis.cells for axis in self._sweep.axes}
@@ -60,7 +55,7 @@ class SweepResult(ResultWithRows):
                 label == label_of(value) or axis.cells[label] == value
                 for axis, label, value in given
             ):
-                return self._match(index, point.experiment, point.tally, number)
+                return self._match(index, number)
         example = ", ".join(repr(axis.cells[axis.values[0]]) for axis in axes)
         raise BadInput(f"Name one of the sweep's points, as in match({quoted(number)}, {example}).")
 
@@ -115,23 +110,12 @@ def run_sweep(
     targets = [
         Target.of_share(percent, tolerance, len(one.players)) for one in experiments.values()
     ]
-    grid = Sweep(axes)
-    with (
-        pool,
-        rows.taking(list(experiments.values()), _labels(axes)),
-        progress_bar(games * len(experiments)) as progress,
-    ):
-        for index, (values, experiment) in enumerate(experiments.items()):
-            tally, timing = tally_games(experiment, games, pool, progress, rows, index)
-            if tally.games:
-                grid.points.append(SweepPoint(values, experiment, tally, timing, targets[index]))
-            grid.stopped = timing.stopped
-            if grid.stopped:
-                rows.is_cut_short = True
-                break
-    if grid.stopped and not grid.points:
-        raise grid.stopped
-    return SweepResult(grid, rows)
+    run = play_run([[one] for one in experiments.values()], _labels(axes), games, pool, rows)
+    points = [
+        SweepPoint(batch.experiment, batch.tally, batch.timing, values, target)
+        for batch, values, target in zip(run.batches, experiments, targets, strict=False)
+    ]
+    return SweepResult(run, Sweep(axes, points))
 
 
 def _experiments(base: Baseline, axes: list[Axis]) -> dict[tuple[str, ...], Experiment]:
@@ -154,7 +138,7 @@ def _labels(axes: list[Axis]) -> list[Labels]:
     return [dict(zip(keys, cells, strict=True)) for cells in grid]
 
 
-def _findings(sweep: Sweep) -> Findings:
+def _findings(run: Run, sweep: Sweep) -> Findings:
     first, keys = sweep.points[0], [axis.key for axis in sweep.axes]
     metrics = sweep.metric_names
     judges_every_seat = any(point.target.is_for_every_seat for point in sweep.points)
@@ -187,22 +171,21 @@ def _findings(sweep: Sweep) -> Findings:
     notes += [f"Seat 0 crosses {target} near {_place(crossing)}." for crossing in crossings]
     if crossings and judges_every_seat:
         notes.append("The game may still be unfair to the other seats there.")
-    notes += forfeit_notes(*[point.tally for point in sweep.points])
-    seconds = sum(point.timing.seconds for point in sweep.points)
+    notes += forfeit_notes(run)
     games = f"{counted(first.tally.games, 'game')} at each of {counted(len(shown), 'point')},"
     data = {
         "game": first.experiment.name,
         "seed": str(first.experiment.seed),
-        "interrupted": bool(sweep.stopped),
+        "interrupted": run.timing.interrupted,
     }
     points = [
         {"at": dict(zip(keys, point.values, strict=True)), "share": point.share}
         | {"share_ci95": point.interval, "fairness": point.fairness}
-        | simulation_data(point.experiment, point.tally, point.timing)
+        | simulation_data(point)
         for point in sweep.points
     ]
     return Findings(
-        title_of(first.experiment, games, seconds, bool(sweep.stopped)),
+        title_of(run, games),
         [TextTable(header, shown, labels=len(keys))],
         data | {"points": points, "crossings": crossings},
         [_sweep_row(sweep, point) for point in sweep.points],

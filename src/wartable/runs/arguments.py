@@ -14,7 +14,7 @@ from wartable.engine.match import Match
 from wartable.engine.names import clean_name
 from wartable.engine.seeds import checked_seed
 from wartable.programs.program import Limits, Program
-from wartable.runs.experiment import Function, name_of
+from wartable.runs.packing import Function, name_of
 from wartable.runs.pool import WorkerPool
 from wartable.runs.variants import (
     MOST_POINTS,

@@ -1,12 +1,11 @@
 """The rules, players and seed of a run. With its number, they decide each game."""
 
-import os
 import random
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
+from functools import partial
 from math import isfinite
 from typing import Any
 
@@ -32,68 +31,11 @@ from wartable.play.controllers import (
 )
 from wartable.play.loop import FinishedGame, play_game
 from wartable.programs.program import MachineFault, Program
-from wartable.runs.packing import pack
+from wartable.runs.packing import Function
 from wartable.submissions.discovery import as_recorded
 
 # One game's steps, as a record holds them, and then the items of its `stand_ins`.
 Steps = tuple[str | tuple[int, int], ...]
-
-
-class Function:
-    """It pickles even if it is a closure, a lambda or from a notebook's cell."""
-
-    def __init__(self, name: str, function: Callable[..., Any] | None, packed: bytes = b"") -> None:
-        self.name = name
-        self._function = function
-        self._received = packed
-        self._key = os.urandom(8)  # so that a worker never reuses an earlier run's copy
-
-    @property
-    def call(self) -> Callable[..., Any]:
-        """A worker unpacks it here, inside the job, so that a failure reaches the caller."""
-        if self._function is None:
-            self._function = _unpack(self.name, self._key, self._received)
-        return self._function
-
-    @cached_property
-    def packed(self) -> bytes:
-        return self._received or _pack(self.name, self.call)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Function, (self.name, None, self.packed), {"_key": self._key}
-
-
-def name_of(function: Callable[..., Any]) -> str:
-    inner = _without_partial(function)
-    return str(getattr(inner, "__name__", type(inner).__name__)).strip("<>")
-
-
-def _without_partial(function: Callable[..., Any]) -> Callable[..., Any]:
-    return function if hasattr(function, "__name__") else getattr(function, "func", function)
-
-
-def _pack(name: str, function: Callable[..., Any]) -> bytes:
-    try:
-        return pack(function, [getattr(_without_partial(function), "__module__", "")])
-    except Exception as error:  # an object's own pickling can fail in any way
-        raise BadInput(
-            f"The function {quoted(name)} cannot be sent to workers: {error}. "
-            "Leave out workers and cluster to run it here."
-        ) from error
-
-
-@lru_cache(maxsize=64)
-def _unpack(name: str, key: bytes, packed: bytes) -> Callable[..., Any]:
-    import cloudpickle
-
-    try:
-        function: Callable[..., Any] = cloudpickle.loads(packed)
-    except (ImportError, AttributeError) as error:
-        raise BadInput(
-            f"A worker cannot load the function {quoted(name)}: {error}. "
-            "Install what it uses on every worker."
-        ) from error
-    return function
 
 
 @contextmanager
@@ -334,7 +276,9 @@ class Experiment:
 def _check_room(match: Match) -> None:
     """A simulation keeps no steps, so its game can go on after a match would be full."""
     if match.is_full:
-        raise BadInput(f"With these options a match holds at most {match.step_count:,} steps.")
+        raise BadInput(
+            f"With these options a match holds at most {match.step_count:,} steps. Lower max_turns."
+        )
 
 
 def _number(metric: str, value: Any) -> Any:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, fields
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from types import MemberDescriptorType, ModuleType
 from typing import Any
 from weakref import WeakValueDictionary
@@ -21,13 +21,70 @@ from wartable.engine.game_file import GameFile, file_of
 from wartable.engine.options import Options
 from wartable.engine.registry import OWN, SENT, UnknownGame, find_game, is_installed
 
-MOST_KEPT = 64  # games that a worker keeps unpacked
+MOST_KEPT = 64  # games, and functions, that a worker keeps unpacked
 
 _UNPACKED: dict[bytes, Game] = {}
 _PACKED_HERE: WeakValueDictionary[bytes, Game] = WeakValueDictionary()
 
 
-def pack(value: object, modules: Iterable[str]) -> bytes:
+class Function:
+    """It pickles even if it is a closure, a lambda or from a notebook's cell."""
+
+    def __init__(self, name: str, function: Callable[..., Any] | None, packed: bytes = b"") -> None:
+        self.name = name
+        self._function = function
+        self._received = packed
+        self._key = os.urandom(8)  # so that a worker never reuses an earlier run's copy
+
+    @property
+    def call(self) -> Callable[..., Any]:
+        """A worker unpacks it here, inside the job, so that a failure reaches the caller."""
+        if self._function is None:
+            self._function = _unpack(self.name, self._key, self._received)
+        return self._function
+
+    @cached_property
+    def packed(self) -> bytes:
+        if self._received:
+            return self._received
+        try:
+            module = getattr(_without_partial(self.call), "__module__", "")
+            return _pack(self.call, [module])
+        except Exception as error:  # an object's own pickling can fail in any way
+            raise BadInput(
+                f"The function {quoted(self.name)} cannot be sent to workers: {error}. "
+                "Leave out workers and cluster to run it here."
+            ) from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self.name, None, self.packed), {"_key": self._key}
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    inner = _without_partial(function)
+    return str(getattr(inner, "__name__", type(inner).__name__)).strip("<>")
+
+
+def _without_partial(function: Callable[..., Any]) -> Callable[..., Any]:
+    return function if hasattr(function, "__name__") else getattr(function, "func", function)
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _unpack(name: str, key: bytes, packed: bytes) -> Callable[..., Any]:
+    try:
+        function: Callable[..., Any] = pickle.loads(packed)
+    except (ImportError, AttributeError) as error:
+        raise _cannot_load(f"function {quoted(name)}", error) from error
+    return function
+
+
+def _cannot_load(what: str, error: Exception) -> BadInput:
+    return BadInput(
+        f"A worker cannot load the {what}: {error}. Install what it uses on every worker."
+    )
+
+
+def _pack(value: object, modules: Iterable[str]) -> bytes:
     """A worker may not be able to import the caller's own files, so their code goes too."""
     import cloudpickle
 
@@ -111,7 +168,7 @@ class Parcel:
         # A package has other parts that its code does not name, so a worker must import it.
         modules = [] if game.package else [game.rules.__module__, game.options.__module__]
         try:
-            return Parcel(game.name, key, file_of(game) or pack(game, modules))
+            return Parcel(game.name, key, file_of(game) or _pack(game, modules))
         except Exception as error:  # an object's own pickling can fail in any way
             cause = f"The game {quoted(game.name)} cannot be sent to workers: {error}."
             return Parcel(game.name, key, BadInput(f"{cause} Give workers=1 to play it here."))
@@ -125,10 +182,7 @@ class Parcel:
             held = self.contents
             opened: Game = held.game() if isinstance(held, GameFile) else pickle.loads(held)
         except (BadInput, ImportError, AttributeError) as error:
-            raise BadInput(
-                f"A worker cannot load the game {quoted(self.name)}: {error}. "
-                "Install what it uses on every worker."
-            ) from error
+            raise _cannot_load(f"game {quoted(self.name)}", error) from error
         if len(_UNPACKED) >= MOST_KEPT:
             _UNPACKED.clear()
         return _UNPACKED.setdefault(self.key, opened)

@@ -32,6 +32,7 @@ MOST_IN_CHUNK = 200_000
 MOST_ON_WINDOWS = 61  # workers: Python can wait for no more there
 WORTH_WORKERS = 1.0  # seconds of work, below which starting processes gains little
 Progress = Callable[[int], object]  # called with the number of games just finished
+STOPS = (KeyboardInterrupt, WorkersLost)  # after these, the results so far are still good
 SLOW = (
     "Wartable is running interpreted, and so far more slowly, as it was installed without a C "
     "compiler. Install one, then install Wartable again. The results are the same."

@@ -138,7 +138,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         plots = list(self.plots().values()) if find_spec("matplotlib") else []
-        return fragment(self.findings, plots[:1])
+        cell = template("wartable.runs", "notebook.html")
+        return cell.render(findings=self.findings, plots=plots[:1], most_rows=ROWS_IN_NOTEBOOK)
 
 
 def load_pandas() -> Any:
@@ -167,11 +168,6 @@ def page(
         version=version("wartable"),
     )
     return html.encode("utf-8", "replace")
-
-
-def fragment(findings: Findings, plots: Sequence[object]) -> str:
-    cell = template("wartable.runs", "notebook.html")
-    return cell.render(findings=findings, plots=plots, most_rows=ROWS_IN_NOTEBOOK)
 
 
 @cache

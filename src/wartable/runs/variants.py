@@ -14,7 +14,8 @@ from wartable.config import text
 from wartable.config.settings import Settings
 from wartable.engine.errors import BadInput, quoted, unknown
 from wartable.programs.program import Program
-from wartable.runs.experiment import Experiment, Function, name_of
+from wartable.runs.experiment import Experiment
+from wartable.runs.packing import Function, name_of
 
 MOST_POINTS = 2_500
 

@@ -17,7 +17,7 @@ from wartable.engine.saves import dumps
 from wartable.programs.explanations import explained
 from wartable.programs.pool import CLIENTS
 from wartable.programs.program import Program
-from wartable.runs.experiment import Function
+from wartable.runs.packing import Function
 from wartable.tournaments.game_result import Chunk, GameLog, GameResult
 from wartable.tournaments.terms import Terms
 
