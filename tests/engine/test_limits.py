@@ -96,6 +96,8 @@ def test_a_match_stops_growing_where_its_record_would_stop_loading():
     experiment = Experiment("skywars", 1, match.options, ("random",), seed=1)
     with pytest.raises(BadInput, match="holds at most 10,000 steps"):
         experiment.match_of(0)
+    with pytest.raises(BadInput, match="holds at most 10,000 steps"):  # and gives no shorter game
+        wartable.simulate("skywars", games=1, metrics={"x": lambda _: 0}, **experiment.changes())
 
 
 def test_a_record_without_a_person_cannot_pass_its_cap():

@@ -1,6 +1,7 @@
 """`analyse`, on small games whose truths are planted."""
 
 import json
+import signal
 from math import comb
 
 import pytest
@@ -289,6 +290,41 @@ def test_the_command_gives_what_python_does_whatever_the_workers():
     printed = found("analyse", *SMALL, "--workers", 2)
     assert [one["level"] for one in printed["ladder"]] == [f"level{n}" for n in range(1, 9)]
     assert timeless(json.dumps(summary)) == printed
+
+
+def interrupt_at(monkeypatch, step):
+    def announce(survey, name, usual=measure.Survey._announce):
+        usual(survey, name)
+        if name.startswith(step):
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(measure.Survey, "_announce", announce)
+
+
+@pytest.mark.parametrize(("step", "rungs"), [("level1", 0), ("level3", 2), ("Forbidding", 8)])
+def test_ctrl_c_reports_the_finished_steps_and_claims_nothing_of_the_rest(monkeypatch, step, rungs):
+    whole = wartable.analyse("field", size=3, hearts=1, seed=1, games=4, workers=1).summary
+    interrupt_at(monkeypatch, step)
+    ran = piped("analyse", *SMALL, "--workers", 1, "--json")
+    part = json.loads(ran.out)
+    assert (ran.status, part["interrupted"], whole["interrupted"]) == (130, True, False)
+    assert (part["seats"], part["ladder"]) == (whole["seats"], whole["ladder"][:rungs])
+    assert part["favourite"] == (whole["favourite"] if rungs == 8 else [])
+    assert (part["actions"], part["untested_kinds"], part["slow_levels"]) == ([], 0, [])
+    assert any("level" in line for line in part["findings"]) == bool(rungs)
+    assert not any("action" in line for line in part["findings"])
+
+
+def test_an_interrupted_analysis_names_its_step_and_still_stops_the_caller(monkeypatch, tmp_path):
+    interrupt_at(monkeypatch, "level1")
+    ran = piped("analyse", *SMALL, "--workers", 1, "--report", tmp_path / "part.html")
+    assert "stopped at 'level1 against random'" in ran.out
+    assert (tmp_path / "part.html").read_text("utf-8").count("<figure>") == 2
+    with pytest.raises(KeyboardInterrupt):
+        wartable.analyse("field", size=3, games=2, workers=1)
+    interrupt_at(monkeypatch, "Ordinary")
+    ran = piped("analyse", *SMALL, "--workers", 1)
+    assert (ran.status, ran.out) == (130, "")
 
 
 def test_the_page_begins_with_the_findings(tmp_path):

@@ -14,9 +14,11 @@ import pandas as pd
 import pytest
 from support.commands import piped
 from support.lab import found, timeless
+from support.small_games import game_of
 
 import wartable
 from wartable import BadInput, IllegalMove, extras
+from wartable.plugin import State
 
 SMALL = {"size": 3, "hearts": 1, "seed": 1}
 FLAGS = ("field", "--set", "size=3", "--set", "hearts=1", "--seed", 1, "--games", 12)
@@ -267,3 +269,52 @@ def test_a_metric_sees_the_same_match_whether_or_not_it_reads_the_history(game):
     for row in run.to_pandas().itertuples():
         assert (row.undone, row.copied) == (row.steps, row.steps)
         assert row.ending == metrics["ending"](run.match(row.number))
+
+
+class Counting(State):
+    """It reports each move, and declares a stalemate after the seventh."""
+
+    applied = 0  # in all games
+
+    def __init__(self, rules, seed):
+        super().__init__(rules, seed)
+        self.moves = 0
+
+    def apply(self, action):
+        Counting.applied += 1
+        self.moves += 1
+        self.report("moved", number=self.moves)
+        self.is_endless = self.moves == 7
+
+    def view(self, seat):
+        return {"moves": self.moves}
+
+
+COUNTING = game_of(Counting, ["a", "b"])
+
+
+def test_metrics_that_read_the_history_share_one_game(monkeypatch):
+    monkeypatch.setattr(Counting, "applied", 0)
+    metrics = {name: lambda match: len(match.steps) for name in ("a", "b", "c")}
+    run = wartable.simulate(COUNTING, games=3, metrics=metrics)
+    assert Counting.applied == run.summary["steps"] == run.to_pandas()["c"].sum()
+
+
+def test_a_metric_gets_an_ordinary_match_with_the_events_of_its_last_move():
+    seen = []
+    wartable.simulate(COUNTING, games=1, metrics={"x": lambda match: seen.append(match) or 0})
+    assert type(seen[0]) is wartable.Match
+    assert seen[0].events(0) == [{"kind": "moved", "number": 7}]
+
+
+@pytest.mark.parametrize("more", [{}, {"metrics": {"x": lambda _: 0}}, {"players": [first] * 2}])
+def test_a_stalemate_ends_alike_in_every_kind_of_run_and_in_its_match(more):
+    run = wartable.simulate(COUNTING, games=2, workers=1, **more)
+    assert (run.summary["capped"], run.summary["steps"]) == (2, 14)
+    assert (run.match(1).outcome.capped, run.match(1).move_count) == (True, 7)
+
+
+def test_a_stalemate_ends_a_guess_too():
+    position = wartable.new(COUNTING).guess(0)
+    assert position.playout().capped
+    assert (position.view(0), position.legal()) == ({"moves": 7}, [])

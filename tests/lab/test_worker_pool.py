@@ -174,6 +174,8 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies_midway(tmp_path):
         for one in (first, second):
             assert any("Registered to" in line for line in one.stderr)
         assert found(*flags, "--cluster", address) == found(*flags)
+        design = ("analyse", "field", "--set", "size=3", "--games", 2, "--seed", 1)
+        assert found(*design, "--cluster", address) == found(*design, "--workers", 1)
         play = partial(wartable.simulate, "skywars", players=[last_move], games=30, seed=1)
         rows = play(cluster=address, metrics={"zero": ends_the_first_worker}).to_pandas()
         assert rows.equals(play(metrics={"zero": lambda _: 0}).to_pandas())

@@ -102,7 +102,7 @@ Players = Annotated[
     typer.Option(
         "--players",
         metavar="A,B",
-        help="Who plays, in order, with commas between. Repeat it to add more. "
+        help="The players' names, in order, with commas between. Repeat it to add more. "
         "`wartable rules GAME` lists the players.",
     ),
 ]
@@ -117,7 +117,10 @@ SeedText = Annotated[
 PresetName = Annotated[
     str | None,
     typer.Option(
-        "--preset", metavar="NAME", help="Start from one of the game's ready-made sets of options."
+        "--preset",
+        metavar="NAME",
+        help="Start from one of the game's ready-made sets of options. "
+        "`wartable rules GAME` lists them.",
     ),
 ]
 RulesPath = Annotated[
@@ -140,7 +143,7 @@ DataFolder = Annotated[
     typer.Option(
         "--data",
         metavar="DIR",
-        help="Use this folder for autosaved games, instead of the usual one.",
+        help="Keep the automatically saved games in this folder, and not in the usual one.",
     ),
 ]
 BotsPaths = Annotated[
@@ -172,7 +175,9 @@ Workers = Annotated[
 Cluster = Annotated[
     str | None,
     typer.Option(
-        "--cluster", metavar="ADDRESS", help="Play on a Dask cluster. Give its scheduler's address."
+        "--cluster",
+        metavar="ADDRESS",
+        help="Play on a Dask cluster. Give its scheduler's address. Needs the cluster extra.",
     ),
 ]
 
@@ -297,7 +302,8 @@ def entrants(
             "--bot",
             metavar="NAME=COMMAND",
             help="Add an outside bot (one that is not built in) as a player called NAME. "
-            "COMMAND is its file, its folder or a command that runs it. Repeat it to add more.",
+            "COMMAND is its file, its folder, its zip or a command that runs it. "
+            "Repeat it to add more.",
         ),
     ] = None,
     folders: BotsPaths = None,

@@ -40,7 +40,8 @@ def _rows(
         typer.Option(
             "--rows",
             metavar="FILE",
-            help="Also write a .csv or .parquet file, with one row for each game.",
+            help="Also write a .csv or .parquet file, with one row for each game. "
+            "Parquet needs the lab extra.",
         ),
     ] = None,
 ) -> "RowCollector":
@@ -70,14 +71,14 @@ def simulate(
         typer.Option(
             "--which",
             metavar="WHICH",
-            help="The game that --record saves: longest, shortest or a game's number.",
+            help="The game that --record saves: longest, shortest or a game's number, from 0.",
         ),
     ] = "longest",
 ) -> None:
     """Play many games between bots, and show who wins.
 
     Without --players, every player is the `random` bot. Without --seed, a new seed is chosen
-    and printed.
+    and printed. Ctrl-C stops the run, and prints the results so far.
     """
     from wartable.engine.outputs import RECORD
     from wartable.engine.saves import dumps
@@ -98,7 +99,7 @@ def simulate(
     run.raise_if_stopped()
 
 
-@app.command()
+@app.command(epilog="Example: wartable sweep GAME --vary size=3..6")
 @with_flags(base=flags.base, pool=flags.pool, output=_output, rows=_rows)
 def sweep(
     base: "Baseline",
@@ -132,7 +133,8 @@ def sweep(
 ) -> None:
     """Show how the results change as an option changes.
 
-    For each value, this reports how often seat 0, the first player, wins.
+    For each value, this plays --games games, and reports how often seat 0, the first player,
+    wins. Without --players, every player is the `random` bot.
     """
     from wartable.lab.sweep import run_sweep
     from wartable.runs.report import check_distinct
@@ -144,7 +146,7 @@ def sweep(
     result.raise_if_stopped()
 
 
-@app.command()
+@app.command(epilog="Example: wartable compare GAME standard my-rules.toml")
 @with_flags(base=flags.base, pool=flags.pool, output=_output, rows=_rows)
 def compare(
     base: "Baseline",
@@ -155,7 +157,8 @@ def compare(
         str,
         typer.Argument(
             metavar="A",
-            help="The first set of rules: a .toml file, a preset, or changes as KEY=VALUE.",
+            help="The first set of rules: a .toml file, a preset, or changes as KEY=VALUE. "
+            'Put several changes in one pair of quotes, as "size=3 hearts=1".',
         ),
     ],
     other: Annotated[
@@ -166,7 +169,7 @@ def compare(
     """Show how the results differ between two sets of rules.
 
     Each set plays --games games, with the same seeds. Each difference has a 95% confidence
-    interval.
+    interval. Without --players, every player is the `random` bot.
     """
     from wartable.lab.compare import run_comparison
     from wartable.runs.report import check_distinct
@@ -177,7 +180,7 @@ def compare(
     result.raise_if_stopped()
 
 
-@app.command()
+@app.command(epilog="Example: wartable balance GAME --vary size=3..9")
 @with_flags(base=flags.base, pool=flags.pool, output=_output)
 def balance(
     base: "Baseline",
@@ -222,14 +225,16 @@ def balance(
         Path | None,
         typer.Option(
             metavar="FILE.toml",
-            help="Write the rules that are found to this file. The default is GAME-balanced.toml.",
+            help="Write the rules that are found to this file. "
+            "The default is GAME-balanced.toml, with a number added if that exists.",
         ),
     ] = None,
 ) -> None:
     """Search for options that make a game fair.
 
-    The search prefers the smallest change. To aim for something other than equal chances, use
-    --measure and --target. This command needs the lab extra.
+    The search prefers the smallest change, and checks its answer with --games new games. To aim
+    for something other than equal chances, use --measure and --target. Without --players, every
+    player is the `random` bot. This command needs the lab extra.
     """
     from wartable.engine.outputs import unused_path
     from wartable.lab.balance import RULES, run_search
@@ -264,9 +269,11 @@ def analyse(
     """Report on a game's design.
 
     This shows whether the seats are fair, how much skill counts, what each kind of action is
-    worth, and how early the winner is known.
+    worth, and how early the winner is known. Ctrl-C stops it, and prints the finished parts.
     """
     from wartable.engine.seeds import checked_seed
     from wartable.lab.analyse import run_analysis
 
-    output.give(run_analysis(settings, checked_seed(seed), games, pool))
+    result = run_analysis(settings, checked_seed(seed), games, pool)
+    output.give(result)
+    result.raise_if_stopped()

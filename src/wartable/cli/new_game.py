@@ -41,7 +41,10 @@ def new(
         str, typer.Argument(metavar="NAME", help='The name of the game, such as "Crazy Eights".')
     ],
     as_package: Annotated[
-        bool, typer.Option("--package", help="Create a package to install, and not one file.")
+        bool,
+        typer.Option(
+            "--package", help="Create a folder that pip can install, instead of one file."
+        ),
     ] = False,
 ) -> None:
     """Create one file with a working game in it, for you to change."""

@@ -14,7 +14,7 @@ from wartable.lab.trials import STAGES
 from wartable.runs.arguments import Arguments
 from wartable.runs.experiment import Experiment
 from wartable.runs.intervals import Z, bounded_mean, histogram, mean_interval, mean_of, wilson
-from wartable.runs.pool import WorkerPool
+from wartable.runs.pool import STOPS, WorkerPool
 from wartable.runs.report import Findings, Result, TextTable, interval_columns, interval_text
 from wartable.runs.variants import checked_whole
 from wartable.words import counted, listed
@@ -64,32 +64,54 @@ def analyse(
     """
     settings = settings_of(game, preset, rules, **options)
     given = Arguments(settings, (), seed)
-    return run_analysis(settings, given.base.seed, games, given.pool(workers, cluster))
+    result = run_analysis(settings, given.base.seed, games, given.pool(workers, cluster))
+    result.raise_if_stopped()
+    return result
 
 
 def run_analysis(settings: Settings, seed: int, games: int | None, pool: WorkerPool) -> Analysis:
+    """A stopped run returns the steps that it finished, with the cause. With none, it raises."""
     games = None if games is None else checked_whole("games", games, 1, MOST_GAMES)
     survey = Survey(Experiment.of(settings, (), seed), games, pool)
-    experiment, seats = survey.experiment, len(survey.experiment.players)
+    experiment, samples, stopped = survey.experiment, survey.samples, None
     with pool:
-        samples = survey.samples()
-        # Bonferroni's correction. The habit and the favourite are a test each.
-        tests = seats + len(samples.duels) + len(samples.losses) + 2
-        z = NormalDist().inv_cdf(1 - FALSE_FINDINGS / 2 / tests)
-        data = _data(experiment, samples)
-        valued = [one for one in data["actions"] if _least(samples.losses[one["name"]], z) > 0]
-        habit = survey.habit(valued[0]["name"]) if valued else []
-    data["habit"] = {"name": valued[0]["name"], **_estimate("loss", habit, -1)} if habit else None
+        try:
+            survey.measure()
+            if valued := _valued(experiment, samples):
+                survey.measure_habit(valued[0])
+        except STOPS as error:
+            if not samples.plain:
+                raise
+            stopped = error
+    data = _data(experiment, samples) | {"interrupted": bool(stopped)}
+    z, valued, habit = _bar(experiment, samples), _valued(experiment, samples), samples.habit
+    data["habit"] = {"name": valued[0], **_estimate("loss", habit, -1)} if habit else None
     data["findings"] = [
         *_on_seats(data, samples, z),
-        _on_skill(samples, z),
-        *_on_actions(data, valued, habit, z),
+        *_on_skill(samples, z),
+        *_on_actions(data, [one for one in data["actions"] if one["name"] in valued], habit, z),
         *_on_unavoidable(data),
         *_on_suspense(data, samples, z),
     ]
     title = f"{experiment.game.title}: an analysis from seed {seed}"
-    findings = Findings(title, _tables(data), data, _rows(data), _notes(data), data["findings"])
-    return Analysis(findings, {"Options": experiment})
+    title += ", interrupted" if stopped else ""
+    notes = _notes(data, survey.step)
+    findings = Findings(title, _tables(data), data, _rows(data), notes, data["findings"])
+    return Analysis(findings, {"Options": experiment}, stopped)
+
+
+def _bar(experiment: Experiment, samples: Samples) -> float:
+    """The standard errors that a finding needs, by Bonferroni's correction."""
+    others = 2  # the habit and the favourite are a test each
+    tests = len(experiment.players) + len(samples.duels) + len(samples.losses) + others
+    return NormalDist().inv_cdf(1 - FALSE_FINDINGS / 2 / tests)
+
+
+def _valued(experiment: Experiment, samples: Samples) -> list[str]:
+    """The kinds of action that are shown to matter, from the one of most worth."""
+    z, losses = _bar(experiment, samples), samples.losses
+    kinds = [kind for kind in losses if _least(losses[kind], z) > 0]
+    return sorted(kinds, key=lambda kind: -fmean(losses[kind]))
 
 
 def _least(values: Sequence[float], z: float, lowest: float = -1) -> float:
@@ -126,7 +148,6 @@ def _data(experiment: Experiment, samples: Samples) -> Data:
         {"level": upper, "below": lower, **_estimate("wins", shares), "games": 2 * len(shares)}
         for (lower, upper), shares in samples.duels.items()
     ]
-    measured = {upper for _, upper in samples.duels}
     stages = zip(*[right for right, _ in samples.suspense], strict=True)
     return {
         "game": experiment.name,
@@ -144,9 +165,9 @@ def _data(experiment: Experiment, samples: Samples) -> Data:
             for at in range(seats)
         ],
         "ladder": ladder,
-        "slow_levels": [level for level in experiment.game.ladder if level not in measured],
+        "slow_levels": samples.slow_levels,
         "actions": sorted(actions, key=lambda one: -one["worth"]),
-        "untested_kinds": len({*played, *offered}) - len(actions),
+        "untested_kinds": len({*played, *offered}) - len(actions) if actions else 0,
         "favourite": [
             {"played": stage / STAGES, **_estimate("wins", right)}
             for stage, right in enumerate(stages)
@@ -173,27 +194,30 @@ def _on_seats(data: Data, samples: Samples, z: float) -> list[str]:
     ]
 
 
-def _on_skill(samples: Samples, z: float) -> str:
+def _on_skill(samples: Samples, z: float) -> list[str]:
+    if not samples.duels:
+        return []
     better = [rung[1] for rung, shares in samples.duels.items() if _least(shares, z, 0) > 0.5]
     if not better:
-        return "No level was shown to beat the one below it. More games may show that skill counts."
+        return [
+            "No level was shown to beat the one below it. More games may show that skill counts."
+        ]
     beat = "each beat" if better[1:] else "beats"
-    return f"Skill counts: {listed(better)} {beat} the level below."
+    return [f"Skill counts: {listed(better)} {beat} the level below."]
 
 
 def _on_actions(data: Data, valued: list[Data], habit: list[float], z: float) -> list[str]:
     if not valued:
+        if all(one["still_played"] >= UNAVOIDABLE for one in data["actions"]):
+            return []
         games = counted(data["actions"][0]["games"], "game")
-        is_tested = any(one["still_played"] < UNAVOIDABLE for one in data["actions"])
-        return [
-            f"No kind of action was shown to matter, in {games}. More may show one."
-        ] * is_tested
+        return [f"No kind of action was shown to matter, in {games}. More may show one."]
     found = [
         f"{quoted(one['name'])} matters: a seat that may not choose it wins "
         f"{one['worth'] * 100:.0f} fewer games in 100."
         for one in valued[:MOST_NAMED]
     ]
-    if bounded_mean(habit, -1, 1, z)[1] < HARMLESS / max(len(data["seats"]), 2):
+    if habit and bounded_mean(habit, -1, 1, z)[1] < HARMLESS / max(len(data["seats"]), 2):
         found.append(
             f"Always choosing {quoted(valued[0]['name'])} may be a dominant strategy: with no "
             f"thought, that does about as well as {data['player']}, or better."
@@ -266,12 +290,14 @@ def _rows(data: Data) -> list[dict[str, object]]:
     ]
 
 
-def _notes(data: Data) -> list[str]:
-    notes = [
-        f"Except between levels, {data['player']} plays every seat. Other players may differ.",
-        "Worth is the share of wins that a seat loses when it may not choose that kind of action.",
-        "Use is how often a kind was chosen, when it and another kind were both legal.",
-    ]
+def _notes(data: Data, step: str) -> list[str]:
+    notes = [f"Except between levels, {data['player']} plays every seat. Other players may differ."]
+    if data["actions"]:
+        notes += [
+            "Worth is the share of wins that a seat loses when it may not choose that kind of "
+            "action.",
+            "Use is how often a kind was chosen, when it and another kind were both legal.",
+        ]
     if data["score"]:
         notes.append("Two lone players play the same seed, and the higher score counts as a win.")
     if data["favourite"]:
@@ -284,4 +310,6 @@ def _notes(data: Data) -> list[str]:
         notes.append(f"Too slow to measure in this run: {listed(data['slow_levels'])}.")
     if rare := data["untested_kinds"]:
         notes.append(f"Only the commonest kinds of action were tested, and not {rare:,} others.")
+    if data["interrupted"]:
+        notes.append(f"The run stopped at '{step}'. That step and any later ones are left out.")
     return notes

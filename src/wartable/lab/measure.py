@@ -10,6 +10,7 @@ from math import ceil, log2
 from statistics import fmean
 from typing import Any, TypeVar
 
+from wartable.engine.interrupts import uninterrupted
 from wartable.engine.search import SHORT_HORIZON
 from wartable.lab.trials import MOVE_SECONDS, Plain, Prices, Setup, Trials
 from wartable.runs.experiment import Experiment
@@ -29,13 +30,15 @@ COMMONEST_KINDS = 12
 
 @dataclass
 class Samples:
-    """The results of the trials, with an entry for each seed."""
+    """The results of the trials that are finished, with an entry for each seed."""
 
-    plain: list[Plain]
+    plain: list[Plain] = field(default_factory=list)
     duels: dict[tuple[str, str], list[float]] = field(default_factory=dict)  # by lower and upper
     losses: dict[str, Sequence[float]] = field(default_factory=dict)  # by kind
     still_played: dict[str, float] = field(default_factory=dict)  # by kind, in spite of its ban
     suspense: list[tuple[list[float], int]] = field(default_factory=list)
+    habit: list[float] = field(default_factory=list)  # the losses from always taking the best kind
+    slow_levels: list[str] = field(default_factory=list)  # which had no time to play
 
     def total(self, count: str) -> Counter[str]:
         total: Counter[str] = Counter()
@@ -49,6 +52,8 @@ class Survey:
 
     def __init__(self, experiment: Experiment, games: int | None, pool: WorkerPool) -> None:
         self._games, self._pool = games, pool
+        self.samples = Samples()
+        self.step = ""  # the one under way
         game, self._seats = experiment.game, len(experiment.players)
         experiment = experiment.seated(["expert" if game.skills else "level1"] * self._seats)
         setup = Setup(experiment, Prices(), game.cap(experiment.options))
@@ -62,15 +67,16 @@ class Survey:
         self._choices = prices.choices
         levels = game.ladder[:-1]
         quick = [level for level in levels if self._game_seconds(level) <= GAME_SECONDS]
-        self.player = "expert" if game.skills else (quick or levels)[-1 if quick else 0]
+        self.player = "expert" if game.skills else quick[-1] if quick else levels[0]
         self.experiment = experiment.seated([self.player] * self._seats)
         self._setup = replace(setup, experiment=self.experiment, prices=prices)
 
-    def samples(self) -> Samples:
-        samples = Samples(self._fill("Ordinary games", PLAIN_SECONDS, Trials.plain))
+    def measure(self) -> None:
+        samples = self.samples
+        samples.plain = self._fill("Ordinary games", PLAIN_SECONDS, Trials.plain)
         winners = {len(game.winners) for game in samples.plain} - {0}
         together = self._seats == 1 or winners == {self._seats}
-        self._climb(samples, together)
+        self._climb(together)
         if not together:
             found = self._fill("Who is ahead", SUSPENSE_SECONDS, Trials.suspense)
             samples.suspense = [one for one in found if one]
@@ -83,17 +89,17 @@ class Survey:
         kinds = sorted({*played, *samples.total("offered")}, key=lambda one: (-played[one], one))
         kinds = kinds if len(kinds) <= MOST_KINDS else kinds[:COMMONEST_KINDS]
         bans = self._fill("Forbidding each kind of action", WORTH_SECONDS, Trials.bans, kinds)
-        for kind, own in zip(kinds, zip(*bans, strict=True), strict=True):
-            samples.losses[kind], usual, forced = zip(*own, strict=True)
-            samples.still_played[kind] = sum(forced) / max(sum(usual), 1)
-        return samples
+        with uninterrupted():  # so that a report has every kind or none
+            for kind, own in zip(kinds, zip(*bans, strict=True), strict=True):
+                samples.losses[kind], usual, forced = zip(*own, strict=True)
+                samples.still_played[kind] = sum(forced) / max(sum(usual), 1)
 
-    def habit(self, kind: str) -> list[float]:
-        return self._fill(
+    def measure_habit(self, kind: str) -> None:
+        self.samples.habit = self._fill(
             "Always choosing the best kind", HABIT_SECONDS, Trials.loss_by_habit, kind
         )
 
-    def _climb(self, samples: Samples, together: bool) -> None:
+    def _climb(self, together: bool) -> None:
         """A slow level plays fewer games, or none: the top one can take a minute for each."""
         rungs = pairwise(["random", *self.experiment.game.ladder])
         costs = {rung: sum(map(self._game_seconds, rung)) for rung in rungs}  # for two games
@@ -102,19 +108,21 @@ class Survey:
             LADDER_SECONDS, (self._games or 0) * len(costs) * self._game_seconds(self.player)
         )
         least = min(most, LEAST_RUNG_GAMES // 2)
-        costs = {rung: cost for rung, cost in costs.items() if cost * least <= left / 2}
+        slow = [upper for (_, upper), cost in costs.items() if cost * least > left / 2]
+        self.samples.slow_levels = slow
+        costs = {rung: cost for rung, cost in costs.items() if rung[1] not in slow}
         for done, ((lower, upper), cost) in enumerate(costs.items()):
             seeds = max(least, min(most, int(left / (len(costs) - done) / cost)))
             left -= seeds * cost
-            _announce(f"{upper} against {lower}")
+            self._announce(f"{upper} against {lower}")
             results = self._run(Trials.duel, (upper, lower, together), 0, seeds)
-            samples.duels[lower, upper] = [share for share, _ in results]
+            self.samples.duels[lower, upper] = [share for share, _ in results]
 
     def _game_seconds(self, player: str) -> float:
         return self._choices * (self._price(player) + MOVE_SECONDS)
 
     def _fill(self, step: str, seconds: float, trial: Callable[..., T], *given: Any) -> list[T]:
-        _announce(step)
+        self._announce(step)
         results = self._run(trial, given, 0, self._games or FIRST_SEEDS)
         if not self._games:
             seeds = min(MOST_SEEDS, int(seconds / fmean(spent for _, spent in results)))
@@ -134,9 +142,9 @@ class Survey:
                 progress(len(chunk))
         return results
 
-
-def _announce(step: str) -> None:
-    print(f"{step}...", file=sys.stderr, flush=True)
+    def _announce(self, step: str) -> None:
+        self.step = step
+        print(f"{step}...", file=sys.stderr, flush=True)
 
 
 def _rounded(seconds: float) -> float:
