@@ -55,8 +55,6 @@ class Match(Playable):
     docs/python.md lists the public members. The others serve the store and the front ends.
     """
 
-    practice: PracticeStart | None = None  # a practice game is no result, and no undo passes this
-
     def __init__(
         self,
         game: Game,
@@ -67,18 +65,24 @@ class Match(Playable):
     ) -> None:
         super().__init__(game, game.rules_for(options))
         self.options = options
+        self.players: tuple[str, ...] = ()  # empty when a program makes every move
+        self._most_steps = options.most_steps()
+        self._full_cap = game.cap(options, self.rules)  # where no person plays
+        self.restart(seed)
+        self.assign_seats(names or game.seat_names[: self.seats], players)
+
+    def restart(self, seed: int | None) -> None:
+        """Begin a new game in the same seats. That is much quicker than making another match."""
         self.seed = checked_seed(seed)
         self.assists: set[Assist] = set()
         self.rerolls = 0
+        self.practice: PracticeStart | None = None  # it is no result, and no undo passes its start
         # The seats whose bots failed while the others played on, and after how many moves.
         self.stand_ins: dict[int, int] = {}
         halves = Seed.of(self.seed)
-        self._timeline = Timeline(
-            self.rules, halves, self.rules.start(halves), options.most_steps()
-        )
-        self._full_cap = game.cap(options, self.rules)  # where no person plays
+        self._timeline = Timeline(self.rules, halves, self.rules.start(halves), self._most_steps)
         self._events: list[Event] | None = []  # the last step's, or None if nobody listened
-        self.assign_seats(names or game.seat_names[: self.seats], players)
+        self._limit_moves()
 
     def assign_seats(self, names: Sequence[str], players: Sequence[str]) -> None:
         if isinstance(names, str) or len(names) != self.seats:
@@ -89,10 +93,9 @@ class Match(Playable):
         for name in names:
             cleaned.append(self.game.clean_name(name, cleaned))
         self.names = tuple(cleaned)
-        self.players = tuple(players)  # empty when a program makes every move
+        self.players = tuple(players)
         vars(self).pop("analyst", None)  # it knows who sits where
-        line = self._timeline
-        line.most_moves = line.most_steps if HUMAN in players else self._full_cap
+        self._limit_moves()
 
     def copy(self) -> "Match":
         """An independent match with the same secrets, dice and history."""
@@ -443,6 +446,9 @@ class Match(Playable):
 
     def _is_over(self) -> bool:
         return self._timeline.is_over()
+
+    def _limit_moves(self) -> None:
+        self._timeline.most_moves = self._most_steps if HUMAN in self.players else self._full_cap
 
     def _stopped_seats(self) -> set[int]:
         last = self.resignation

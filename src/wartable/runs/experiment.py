@@ -169,22 +169,19 @@ class Experiment:
 
     def play(self, first: int, end: int, steps: list[Steps] | None = None) -> Results:
         """With an outside player, each game's steps are added to `steps`."""
-        if not (self.has_outside_player or self.metrics):
-            bots, cap = list(map(self.game.bot, self.players)), self.game.cap(self.options)
+        if not self.has_outside_player:
             try:
-                return play_games(self.rules(), bots, Seed.of(self.seed), first, end, cap)
+                return self._play_bots(first, end)
             except Exception:
-                for number in range(first, end):  # replay one by one, to find the game
+                for number in range(first, end):  # replay one by one, to find any game that crashed
                     self.play_one(number)
                 raise
         results = Results()
         with _restoring_generators() if self.functions or self.metrics else nullcontext():
             for number in range(first, end):
-                played = self._play_match(number, may_be_slow=end - first == 1)
+                played = self._play_match(number)
                 match, outcome = played.match, played.outcome
-                if not self.has_outside_player:  # so that a metric never changes a result
-                    _check_room(match)
-                elif steps is not None:
+                if steps is not None:
                     steps.append((*[step.text for step in match.steps], *match.stand_ins.items()))
                 results.winners.append(CAPPED if outcome.capped else winner_code(outcome.winners))
                 results.steps.append(played.moves)
@@ -203,7 +200,7 @@ class Experiment:
     def play_one(self, number: int) -> FinishedGame:
         """Plays one game as a Match. That is slower, but keeps moves and allows outside players."""
         with _restoring_generators() if self.functions else nullcontext():
-            return self._play_match(number, may_be_slow=True)
+            return self._play_match(number)
 
     def match_of(self, number: int, steps: Steps | None = None) -> Match:
         """One of the games, from the steps that were kept of it or else by playing it again."""
@@ -225,7 +222,21 @@ class Experiment:
         seed = Seed.of(self.seed).game(number).number()
         return Match(self.game, self.options, seed, players=self.recorded_players)
 
-    def _play_match(self, number: int, may_be_slow: bool) -> FinishedGame:
+    def _play_bots(self, first: int, end: int) -> Results:
+        bots, seed = list(map(self.game.bot, self.players)), Seed.of(self.seed)
+        if not self.metrics:
+            return play_games(self.rules(), bots, seed, first, end, self.game.cap(self.options))
+        match, results = self._new_match(first), Results()
+        with _restoring_generators():
+            for number in range(first, end):
+                match.restart(seed.game(number).number())
+                match.play_out(bots, may_be_slow=end - first == 1)
+                _check_room(match)  # so that a metric never changes a result
+                results.add(match.last_state(), match.move_count)
+                results.metrics.extend(self._own_metrics(match, number))
+        return results
+
+    def _play_match(self, number: int) -> FinishedGame:
         match = None
         try:
             match = self._new_match(number)
@@ -233,7 +244,7 @@ class Experiment:
                 _seed_generators(match)
             if any(name in self.programs for name in self.players):
                 return play_game(match, controllers_of(match, partial(self._controller, number)))
-            match.play_out([self._bot(name, match) for name in self.players], may_be_slow)
+            match.play_out([self._bot(name, match) for name in self.players])
             outcome = match.outcome
             assert outcome is not None
             return FinishedGame(match, outcome, [], [{}] * match.seats)
