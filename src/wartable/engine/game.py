@@ -44,15 +44,9 @@ class Outcome:
     metrics: dict[str, int]
     winners: tuple[int, ...] = ()  # none after a draw, a lone player's loss or a capped game
 
-    @staticmethod
-    def of(
-        winners: Sequence[int], scores: tuple[int, ...], capped: bool, metrics: dict[str, int]
-    ) -> "Outcome":
-        winner = winners[0] if len(winners) == 1 else None
-        return Outcome(winner, scores, capped, metrics, tuple(winners))
-
     def won_by(self, winners: Sequence[int]) -> "Outcome":
-        return Outcome.of(winners, self.scores, self.capped, self.metrics)
+        winner = winners[0] if len(winners) == 1 else None
+        return Outcome(winner, self.scores, self.capped, self.metrics, tuple(winners))
 
     def is_loss(self, seat: int) -> bool:
         """Whether others won, and this seat did not."""
@@ -149,13 +143,18 @@ class Game:
             # A game in a lone file has no package, and so no parts.
             object.__setattr__(self, "package", getattr(module, "__package__", None) or "")
 
-    @cached_property  # it is read at each move of a bot
-    def players(self) -> Mapping[str, Player]:
-        expert = self.bots.get("expert") or Player("searches by playing games out", SearchBot)
+    @property
+    def players(self) -> dict[str, Player]:
         random = Player("any legal move", RandomBot)
-        return {**self.bots, "expert": expert, "random": random, **self._level_players(expert.make)}
+        return {**self.bots, "expert": self._expert, "random": random, **self._level_players}
 
-    def _level_players(self, expert: Callable[[], Bot]) -> dict[str, Player]:
+    @property
+    def _expert(self) -> Player:
+        return self.bots.get("expert") or Player("searches by playing games out", SearchBot)
+
+    @cached_property  # `players` is read at each move of a bot
+    def _level_players(self) -> dict[str, Player]:
+        expert = self._expert.make
         if skills := self.skills:
             weaker = [
                 Player(skills.summary(lapses), partial(Level, skills, lapses, expert))

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
 from wartable.engine.errors import BadInput, quoted
 
@@ -14,15 +13,8 @@ def clean_name(typed: str, length: tuple[int, int], taken: Sequence[str] = ()) -
     """The name without its outer spaces. It must differ from those `taken` by more than case."""
     if not isinstance(typed, str):
         raise BadInput(f"A name is text, not {quoted(typed)}.")
-    name = _checked(typed.strip(), *length)
-    if taken and gist(name) in map(gist, taken):
-        raise BadInput(f"Another player is already called {name}. Choose another name.")
-    return name
-
-
-@lru_cache  # each match of a simulation has the same names
-def _checked(typed: str, least: int, most: int) -> str:
-    name = unicodedata.normalize("NFC", typed)
+    name = unicodedata.normalize("NFC", typed.strip())
+    least, most = length
     if not least <= len(name) <= most:
         raise BadInput(f"A name has {least} to {most} characters, and that has {len(name)}.")
     for sign in name:
@@ -30,6 +22,8 @@ def _checked(typed: str, least: int, most: int) -> str:
             raise BadInput(f"A name cannot hold the control character {quoted(sign)}.")
     if name and not gist(name):
         raise BadInput("A name needs a character that can be seen.")
+    if gist(name) in map(gist, taken):
+        raise BadInput(f"Another player is already called {name}. Choose another name.")
     return name
 
 

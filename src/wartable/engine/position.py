@@ -138,4 +138,4 @@ class Position(Playable):
 def _outcome(game: Game, state: State) -> Outcome:
     scores = tuple(map(state.score, range(state.seats)))
     metrics = dict(zip(game.metrics, state.metrics(), strict=True))
-    return Outcome.of(winners_in(state.winner), scores, not state.over, metrics)
+    return Outcome(None, scores, not state.over, metrics).won_by(winners_in(state.winner))

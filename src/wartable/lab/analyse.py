@@ -83,7 +83,8 @@ def run_analysis(settings: Settings, seed: int, games: int | None, pool: WorkerP
             if not samples.plain:
                 raise
             stopped = error
-    data = _data(experiment, samples) | {"interrupted": bool(stopped)}
+    data = _data(experiment, samples)
+    data["interrupted"] = bool(stopped)
     z, valued, habit = _bar(experiment, samples), _valued(experiment, samples), samples.habit
     data["habit"] = {"name": valued[0], **_estimate("loss", habit, -1)} if habit else None
     data["findings"] = [

@@ -55,7 +55,7 @@ def _seed_generators(match: Match) -> None:
     """So that a user's function that uses chance does the same each time in this game."""
     import numpy as np
 
-    seed = Seed.of(match.seed).dice(BOTS + match.seats, 0).lane()
+    seed = int(Seed.of(match.seed).dice(BOTS + match.seats, 0).lane())
     random.seed(seed)
     np.random.seed(seed)
 
