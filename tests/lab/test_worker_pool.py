@@ -16,7 +16,7 @@ from support.lab import found, timeless
 
 import wartable
 from wartable.engine.playout import is_compiled
-from wartable.lab import simulate
+from wartable.lab import tally
 from wartable.runs import cluster
 from wartable.runs import pool as worker_pool
 
@@ -39,7 +39,7 @@ def workers_once_games_end(process):
 
 
 def after_each_chunk(monkeypatch, act):
-    monkeypatch.setattr(simulate, "progress_bar", lambda _: nullcontext(lambda _: act()))
+    monkeypatch.setattr(tally, "progress_bar", lambda _: nullcontext(lambda _: act()))
 
 
 @pytest.mark.parametrize(
@@ -174,6 +174,8 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies_midway(tmp_path):
         for one in (first, second):
             assert any("Registered to" in line for line in one.stderr)
         assert found(*flags, "--cluster", address) == found(*flags)
+        design = ("analyse", "field", "--set", "size=3", "--games", 2, "--seed", 1)
+        assert found(*design, "--cluster", address) == found(*design, "--workers", 1)
         play = partial(wartable.simulate, "skywars", players=[last_move], games=30, seed=1)
         rows = play(cluster=address, metrics={"zero": ends_the_first_worker}).to_pandas()
         assert rows.equals(play(metrics={"zero": lambda _: 0}).to_pandas())

@@ -55,8 +55,6 @@ class Match(Playable):
     docs/python.md lists the public members. The others serve the store and the front ends.
     """
 
-    practice: PracticeStart | None = None  # a practice game is no result, and no undo passes this
-
     def __init__(
         self,
         game: Game,
@@ -67,18 +65,24 @@ class Match(Playable):
     ) -> None:
         super().__init__(game, game.rules_for(options))
         self.options = options
+        self.players: tuple[str, ...] = ()  # empty when a program makes every move
+        self._most_steps = options.most_steps()
+        self._full_cap = game.cap(options, self.rules)  # where no person plays
+        self.restart(seed)
+        self.assign_seats(names or game.seat_names[: self.seats], players)
+
+    def restart(self, seed: int | None) -> None:
+        """Begin a new game in the same seats. That is much quicker than making another match."""
         self.seed = checked_seed(seed)
         self.assists: set[Assist] = set()
         self.rerolls = 0
+        self.practice: PracticeStart | None = None  # it is no result, and no undo passes its start
         # The seats whose bots failed while the others played on, and after how many moves.
         self.stand_ins: dict[int, int] = {}
         halves = Seed.of(self.seed)
-        self._timeline = Timeline(
-            self.rules, halves, self.rules.start(halves), options.most_steps()
-        )
-        self._full_cap = game.cap(options, self.rules)  # where no person plays
-        self._events: list[Event] = []
-        self.assign_seats(names or game.seat_names[: self.seats], players)
+        self._timeline = Timeline(self.rules, halves, self.rules.start(halves), self._most_steps)
+        self._events: list[Event] | None = []  # the last step's, or None if nobody listened
+        self._limit_moves()
 
     def assign_seats(self, names: Sequence[str], players: Sequence[str]) -> None:
         if isinstance(names, str) or len(names) != self.seats:
@@ -89,10 +93,9 @@ class Match(Playable):
         for name in names:
             cleaned.append(self.game.clean_name(name, cleaned))
         self.names = tuple(cleaned)
-        self.players = tuple(players)  # empty when a program makes every move
+        self.players = tuple(players)
         vars(self).pop("analyst", None)  # it knows who sits where
-        line = self._timeline
-        line.most_moves = line.most_steps if HUMAN in players else self._full_cap
+        self._limit_moves()
 
     def copy(self) -> "Match":
         """An independent match with the same secrets, dice and history."""
@@ -128,6 +131,14 @@ class Match(Playable):
         """Make a move, and return the events that the mover sees."""
         number, self._events = self._checked(action), []
         return self._timeline.play(number, self._events)
+
+    def play_out(self, bots: list[Bot], may_be_slow: bool = True) -> None:
+        """A bot in each seat plays the whole match, with the dice that it has in a simulation.
+
+        If one move may be slow, Ctrl-C is checked for after every move.
+        """
+        self._events = None
+        self._timeline.play_out(bots, may_be_slow)
 
     def reroll(self) -> None:
         """Change the dice to come. This is a recorded step, and ends any redo."""
@@ -193,6 +204,13 @@ class Match(Playable):
         return self._timeline.moves
 
     @property
+    def is_full(self) -> bool:
+        """Whether it has stopped only because a record can hold no more steps."""
+        line, state = self._timeline, self._state
+        has_ended = state.over or state.is_endless or line.moves >= line.most_moves
+        return line.position >= line.most_steps and not has_ended
+
+    @property
     def resignation(self) -> Resignation | None:
         """The step that ended the match, if a seat stopped playing."""
         last = self.steps[self.step_count - 1] if self.step_count else None
@@ -224,6 +242,8 @@ class Match(Playable):
 
     def events(self, seat: int | None) -> list[Event]:
         """What the seat saw of the move just played or redone."""
+        if self._events is None:
+            return self.events_since(seat, max(self.step_count - 1, 0))
         return seen_by(self._viewer(seat), self._events)
 
     def history(self, seat: int | None) -> Iterator[Event]:
@@ -426,6 +446,9 @@ class Match(Playable):
 
     def _is_over(self) -> bool:
         return self._timeline.is_over()
+
+    def _limit_moves(self) -> None:
+        self._timeline.most_moves = self._most_steps if HUMAN in self.players else self._full_cap
 
     def _stopped_seats(self) -> set[int]:
         last = self.resignation

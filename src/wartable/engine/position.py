@@ -113,7 +113,7 @@ class Position(Playable):
         return self._world
 
     def _is_over(self) -> bool:
-        return self._world.over or self._moves_left <= 0
+        return self._world.over or self._world.is_endless or self._moves_left <= 0
 
     def play(self, action: str) -> list[Event]:
         """Make a move, and return the events that the mover sees."""
