@@ -18,7 +18,7 @@ from wartable.games.dungeon.rules import (
     DungeonRules,
     window_start,
 )
-from wartable.games.dungeon.terrain import OUT_OF_SIGHT
+from wartable.games.dungeon.terrain import OUT_OF_SIGHT, UNSEEN
 
 KINDS: Final = 4  # empty, enemy, gold, finish
 
@@ -74,13 +74,14 @@ class DungeonEncoding(Encoding):
         buffer.put(self.gains + 1, dungeon.need)
         buffer.put(self.gains + 2, dungeon.level)
         buffer.put(self.gains + 3, dungeon.kills)
+        seen, cells, columns = dungeon.seen, dungeon.cells, self.columns
         for y in range(self.rows):
             first = (window_start(row, terrain.height) + y) * terrain.width
             first += window_start(column, terrain.width)
-            for x in range(self.columns):
-                if dungeon.has_seen(first + x):
-                    kind = i64(dungeon.cells[first + x])
-                    buffer.put(self.memory + (y * self.columns + x) * KINDS + kind, 1)
+            for x in range(columns):
+                if seen[first + x] != UNSEEN:
+                    kind = i64(cells[first + x])
+                    buffer.put_small(self.memory + (y * columns + x) * KINDS + kind, 1)
 
     def mark_legal(self, state: State, buffer: ObservationBuffer) -> None:
         dungeon = cast(Dungeon, state)  # known to be one, its objections are inlined

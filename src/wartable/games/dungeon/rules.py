@@ -18,7 +18,10 @@ from wartable.games.dungeon.terrain import (
     FINISH,
     GOLD,
     MOST_GUARDS,
+    SEEN,
     SIGNS,
+    UNSEEN,
+    VISITED,
     Terrain,
     count_of,
 )
@@ -49,8 +52,8 @@ class DungeonRules(Rules):
         self.terrain: Final = Terrain(width, height, options.wrap_sight)
         # The map from the options. It is empty if each game generates its own.
         self.drawn = vec[u8]([max(SIGNS.find(sign), EMPTY) for sign in "".join(rows)])
-        self.visited: Final = vec[bool]([False] * self.terrain.area)  # as a game begins
-        self.visited[self.terrain.start] = True
+        self.seen: Final = self.terrain.blank[:]  # as a game begins
+        self.terrain.look_around(self.terrain.start, self.seen)
         self.enemies: i64 = options.enemies
         self.piles: i64 = options.piles
         self.density: float = width * height / (options.width * options.height)
@@ -88,7 +91,7 @@ class DungeonRules(Rules):
             cells = self.drawn[:]
         else:
             cells = self.terrain.generate(self.enemies, self.piles, seed.dice(SET_UP, 0))
-        return Dungeon(self, seed.dice(PLAY, 0), cells, self.visited[:], self.player.copy())
+        return Dungeon(self, seed.dice(PLAY, 0), cells, self.seen[:], self.player.copy())
 
     def earns_level(self, experience: i64, need: i64) -> bool:
         return experience >= need if self.version == 1 else experience > need
@@ -107,18 +110,17 @@ class DungeonRules(Rules):
 @final
 class Dungeon(State):
     def __init__(
-        self, rules: DungeonRules, dice: Dice, cells: vec[u8], visited: vec[bool], player: Fighter
+        self, rules: DungeonRules, dice: Dice, cells: vec[u8], seen: vec[u8], player: Fighter
     ) -> None:
         super().__init__(rules, dice)
         self.rules: Final = rules
         self.cells: Final = cells
-        self.visited: Final = visited
+        self.seen: Final = seen  # by cell: UNSEEN, SEEN or VISITED
         self.player: Final = player
         self.enemy = player  # a stand-in until the first fight
         self.phase: i64 = WALKING
         self.position: i64 = rules.terrain.start
         self.faced: i64 = rules.terrain.start  # the enemy's cell, when not walking
-        self.bumped: set[int] = set()  # enemies met across an edge, where sight does not reach
         self.gold: i64 = rules.gold
         self.level: i64 = 1
         self.need: i64 = rules.first_need
@@ -175,13 +177,13 @@ class Dungeon(State):
 
     def _enter(self, cell: i64) -> None:
         self.position = cell
-        self.visited[cell] = True
+        if self.seen[cell] != VISITED:
+            self.rules.terrain.look_around(cell, self.seen)
 
     def _face(self, cell: i64) -> None:
         self.phase = FACING
         self.faced = cell
-        if self.rules.terrain.crosses_edge(self.position, cell):
-            self.bumped.add(cell)
+        self.seen[cell] = SEEN  # even across an edge, where sight does not reach
         if self.events is not None:
             self.report("face", position=self._place(cell))
 
@@ -303,26 +305,9 @@ class Dungeon(State):
     def _sign(self, cell: i64, sight: vec[i64]) -> str:
         if cell == self.position:
             return "P"
-        if cell in sight or (self.rules.memory and self.has_seen(cell)):
+        if cell in sight or (self.rules.memory and self.seen[cell] != UNSEEN):
             return SIGNS[int(self.cells[cell])]
         return "#"
-
-    def has_seen(self, cell: i64) -> bool:
-        for viewpoint in self.rules.terrain.in_sight(cell):
-            if self.visited[viewpoint]:
-                return True
-        return cell in self.bumped
-
-    def seen(self) -> vec[bool]:
-        """For each cell, whether the player has ever known what it holds."""
-        seen = vec[bool]([False] * len(self.cells))
-        for viewpoint in range(len(self.cells)):
-            if self.visited[viewpoint]:
-                for cell in self.rules.terrain.in_sight(viewpoint):
-                    seen[cell] = True
-        for bumped in self.bumped:
-            seen[bumped] = True
-        return seen
 
     def redraw_secrets(self, seat: i64) -> None:
         rules = self.rules
@@ -331,21 +316,15 @@ class Dungeon(State):
         if len(rules.drawn) > 0:  # a file's counts are secret too: expect the usual crowding
             enemies, piles = int(int(enemies) * rules.density), int(int(piles) * rules.density)
             guards = ANYWHERE
-        rules.terrain.redraw(
-            self.cells,
-            self.seen(),
-            enemies - self.kills,
-            piles - self.piles_taken,
-            guards,
-            self.dice,
-        )
+        enemies, piles = enemies - self.kills, piles - self.piles_taken
+        rules.terrain.redraw(self.cells, self.seen, enemies, piles, guards, self.dice)
 
     def copy(self) -> Dungeon:
         dungeon = Dungeon(
-            self.rules, self.dice.copy(), self.cells[:], self.visited[:], self.player.copy()
+            self.rules, self.dice.copy(), self.cells[:], self.seen[:], self.player.copy()
         )
         dungeon.take_progress(self)
-        dungeon.enemy, dungeon.bumped = self.enemy.copy(), self.bumped.copy()
+        dungeon.enemy = self.enemy.copy()
         dungeon.phase, dungeon.position, dungeon.faced = self.phase, self.position, self.faced
         dungeon.gold, dungeon.level, dungeon.need = self.gold, self.level, self.need
         dungeon.kills, dungeon.piles_taken = self.kills, self.piles_taken

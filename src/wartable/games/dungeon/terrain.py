@@ -7,7 +7,7 @@ Cells are numbered row by row from the top left.
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
 from wartable.engine.dice import Dice
 
@@ -19,6 +19,11 @@ SIGNS: Final = "-EGF"
 OUT_OF_SIGHT: Final = -1
 MOST_GUARDS: Final = 4  # a generated finish has an enemy on each side
 ANYWHERE: Final = -1  # in place of a number of guards: a file's finish may lie in any cell
+
+# What the player knows of a cell. All the cells round a visited one are seen.
+UNSEEN: Final = 0
+SEEN: Final = 1
+VISITED: Final = 3  # it has the bit of SEEN too
 
 # The directions. The fourth is left.
 UP: Final = 0
@@ -67,6 +72,14 @@ class Terrain:
                     cells = append(cells, sighted)
         return cells
 
+    def look_around(self, cell: i64, seen: vec[u8]) -> None:
+        column, row = cell % self.width, cell // self.width
+        for y in range(row - 1, row + 2):
+            for x in range(column - 1, column + 2):
+                if (sighted := self.sighted(x, y)) != OUT_OF_SIGHT:
+                    seen[sighted] |= SEEN
+        seen[cell] = VISITED
+
     def sighted(self, x: i64, y: i64) -> i64:
         """The cell seen at a column and row, which may lie just past an edge."""
         if 0 <= x < self.width and 0 <= y < self.height:
@@ -99,48 +112,56 @@ class Terrain:
                 count -= 1
 
     def redraw(
-        self, cells: vec[u8], seen: vec[bool], enemies: i64, piles: i64, guards: i64, dice: Dice
+        self, cells: vec[u8], seen: vec[u8], enemies: i64, piles: i64, guards: i64, dice: Dice
     ) -> None:
         """Fill the unseen cells anew, so that the map holds this many enemies and piles."""
-        unseen = vec[i64]()
+        unseen = vec[i32](capacity=self.area)
+        finish: i64 = OUT_OF_SIGHT
         for cell in range(self.area):
-            if not seen[cell]:
+            if seen[cell] == UNSEEN:
                 cells[cell] = EMPTY
-                unseen = append(unseen, cell)
+                unseen = append(unseen, i32(cell))
+            elif cells[cell] == ENEMY:
+                enemies -= 1
+            elif cells[cell] == GOLD:
+                piles -= 1
+            elif cells[cell] == FINISH:
+                finish = cell
         for index in range(len(unseen)):
-            other = dice.between(index, len(unseen) - 1)
+            other = dice.between_unchecked(index, len(unseen) - 1)
             unseen[index], unseen[other] = unseen[other], unseen[index]
 
-        if FINISH not in cells:
-            cells[self._hide_finish(cells, seen, unseen, guards)] = FINISH
-        for cell in range(self.area):
-            if cells[cell] == FINISH:
-                for side in range(guards):
-                    if not seen[self.step(cell, side)]:
-                        cells[self.step(cell, side)] = ENEMY
-        enemies -= count_of(ENEMY, cells)
-        piles -= count_of(GOLD, cells)
-        for cell in unseen:
+        if finish == OUT_OF_SIGHT:
+            finish = self._hide_finish(cells, seen, unseen, guards)
+            cells[finish] = FINISH
+        for side in range(guards):
+            if seen[self.step(finish, side)] == UNSEEN:
+                cells[self.step(finish, side)] = ENEMY
+                enemies -= 1
+        for index in range(len(unseen)):
+            cell = i64(unseen[index])
+            if enemies <= 0 and piles <= 0:
+                break
             if cells[cell] == EMPTY and enemies > 0:
                 cells[cell] = ENEMY
                 enemies -= 1
-            elif cells[cell] == EMPTY and piles > 0:
+            elif cells[cell] == EMPTY:
                 cells[cell] = GOLD
                 piles -= 1
 
-    def _hide_finish(self, cells: vec[u8], seen: vec[bool], unseen: vec[i64], guards: i64) -> i64:
+    def _hide_finish(self, cells: vec[u8], seen: vec[u8], unseen: vec[i32], guards: i64) -> i64:
         # While the finish is unseen no guard is dead, unless it was killed across an edge.
         for cell in unseen:
-            possible = guards == ANYWHERE or self.is_far(cell)
+            possible = guards == ANYWHERE or self.is_far(i64(cell))
             for side in range(guards):
-                guard = self.step(cell, side)
-                possible = possible and (not seen[guard] or cells[guard] == ENEMY)
+                guard = self.step(i64(cell), side)
+                possible = possible and (seen[guard] == UNSEEN or cells[guard] == ENEMY)
             if possible:
-                return cell
+                return i64(cell)
         for cell in unseen:
-            if self.is_far(cell):
-                return cell
-        return unseen[0]
+            if self.is_far(i64(cell)):
+                return i64(cell)
+        return i64(unseen[0])
 
 
 def count_of(thing: u8, cells: vec[u8]) -> i64:

@@ -4,10 +4,10 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
 from wartable.games.dungeon.rules import Dungeon
-from wartable.games.dungeon.terrain import EMPTY, ENEMY, FINISH, GOLD, count_of
+from wartable.games.dungeon.terrain import EMPTY, ENEMY, FINISH, GOLD, UNSEEN, count_of
 
 FOG: Final = 4
 FAR_FOG: Final = 5  # fog that may hide the finish
@@ -31,23 +31,19 @@ class KnownMap:
         self.terrain = rules.terrain
         self.position: i64 = dungeon.position
         self.cells = cells = dungeon.cells[:]
-        from_file = len(rules.drawn) > 0
+        self.from_file: bool = len(rules.drawn) > 0
         hidden: i64 = 0
         if fog:
-            seen = dungeon.seen()
-            for cell in range(self.terrain.area):
-                if not seen[cell]:
+            seen = dungeon.seen
+            for cell in range(len(cells)):
+                if seen[cell] == UNSEEN:
                     cells[cell] = FOG
                     hidden += 1
         self.shows_finish: bool = FINISH in cells
-        if from_file or not self.shows_finish:
-            for cell in range(self.terrain.area):
-                if cells[cell] == FOG and (from_file or self.terrain.is_far(cell)):
-                    cells[cell] = FAR_FOG
         # What is left. A file's counts are secret: its fog is taken to hide one more of each.
         self.piles: i64 = rules.piles - dungeon.piles_taken
         self.enemies: i64 = rules.enemies - dungeon.kills
-        if from_file:
+        if self.from_file:
             self.piles = count_of(GOLD, cells) + min(hidden, 1)
             self.enemies = count_of(ENEMY, cells) + min(hidden, 1)
 
@@ -59,7 +55,7 @@ class KnownMap:
         terrain, cells = self.terrain, self.cells
         way = vec[u8]([UNREACHED] * terrain.area)  # by cell, the first step towards it
         way[self.position] = 0
-        steps = vec[i64]([0] * terrain.area)
+        steps = vec[i32]([0] * terrain.area)
         first_enemy = steps[:]
         starts = vec[i64]([self.position])  # reached with one more fight; the nearest first
         fights: i64 = 0
@@ -74,15 +70,16 @@ class KnownMap:
                     cell, start = starts[start], start + 1
                 else:
                     cell, head = queue[head], head + 1
-                if goals >> i64(cells[cell]) & 1:
-                    return Route(i64(way[cell]), cell, steps[cell], fights, first_enemy[cell])
+                if goals >> self._kind(cell) & 1:
+                    length, enemy = i64(steps[cell]), i64(first_enemy[cell])
+                    return Route(i64(way[cell]), cell, length, fights, enemy)
                 for direction in range(i64(4)):
                     onward = terrain.step(cell, direction)
                     if way[onward] != UNREACHED or not self._passable(cell, onward):
                         continue
                     way[onward] = u8(direction) if cell == self.position else way[cell]
                     steps[onward] = steps[cell] + 1
-                    first_enemy[onward] = first_enemy[cell] if fights > 0 else onward
+                    first_enemy[onward] = first_enemy[cell] if fights > 0 else i32(onward)
                     if cells[onward] == ENEMY:
                         beyond = append(beyond, onward)
                     else:
@@ -114,4 +111,11 @@ class KnownMap:
     def _passable(self, cell: i64, onward: i64) -> bool:
         if self.cells[cell] == FINISH:
             return False
-        return self.cells[onward] != FAR_FOG or not self.terrain.crosses_edge(cell, onward)
+        return not self.terrain.crosses_edge(cell, onward) or self._kind(onward) != FAR_FOG
+
+    def _kind(self, cell: i64) -> i64:
+        """Far fog is told from other fog only here, since most routes reach few cells."""
+        if self.cells[cell] != FOG:
+            return i64(self.cells[cell])
+        is_far = self.from_file or (not self.shows_finish and self.terrain.is_far(cell))
+        return i64(FAR_FOG) if is_far else i64(FOG)

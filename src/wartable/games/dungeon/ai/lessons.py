@@ -12,12 +12,12 @@ from wartable.engine.bots import Seat
 from wartable.games.dungeon.ai import expert
 from wartable.games.dungeon.ai.campaign import middle
 from wartable.games.dungeon.ai.expert import guess_of, plan_for
-from wartable.games.dungeon.ai.known_map import FAR_FOG, FOG, KnownMap
+from wartable.games.dungeon.ai.known_map import KnownMap
 from wartable.games.dungeon.ai.odds import by_move, compared, win_chance
 from wartable.games.dungeon.ai.prospects import next_win, prospects, prospects_of_winner
 from wartable.games.dungeon.ai.reasons import reason, wasted
 from wartable.games.dungeon.rules import ACTIONS, DRINK, FIGHT, Dungeon
-from wartable.games.dungeon.terrain import ENEMY, GOLD, count_of
+from wartable.games.dungeon.terrain import ENEMY, GOLD, UNSEEN, count_of
 from wartable.words import percent
 
 GUESSES = 24  # at what the fog hides, averaged for each cost
@@ -45,7 +45,7 @@ def of_leaving(dungeon: Dungeon, played: int, end: Dungeon) -> Lesson | None:
         detail += f". Your chance to win the first fight for it was {percent(win)}{helped}."
     else:
         detail += "."
-    if KnownMap(dungeon).cells[end.position] in (FOG, FAR_FOG):
+    if dungeon.seen[end.position] == UNSEEN:
         detail = f"You stepped over the edge into fog, and the finish was there. {detail}"
     cost = prospects(truth) - int(end.gold)
     return Lesson("You left too early.", detail, (ACTIONS[decision.action],), cost)
