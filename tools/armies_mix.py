@@ -1,6 +1,6 @@
 """Find the mix of armies that Armies' expert drafts from, or the best counter to that mix.
 
-    python tools/armies_mix.py mix SEED        prints the rows of FAMILIES, for ai/mix.py
+    python tools/armies_mix.py mix SEED        prints the rows of FAMILIES, for ai/plans.py
     python tools/armies_mix.py counter SEED    tries every plan against it
 
 It is a double oracle: solve the game among a pool of plans, add each side's best replies to the
@@ -21,7 +21,7 @@ from scipy.optimize import linprog  # type: ignore[import-untyped]
 
 from wartable.engine.dice import PLAY, Seed
 from wartable.games.armies.ai.forecast import KnownArmy, before_battle
-from wartable.games.armies.ai.mix import MIX, ROTATIONS, UNITS, rotations
+from wartable.games.armies.ai.plans import MIX, ROTATIONS, UNITS, rotations
 from wartable.games.armies.options import TYPES, ArmiesOptions
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import ArmiesRules

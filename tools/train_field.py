@@ -16,8 +16,7 @@ from wartable.engine.bots import Seat
 from wartable.engine.dice import Dice, Seed, odds
 from wartable.games.field.ai.bots import Classic
 from wartable.games.field.ai.expert import Evaluator
-from wartable.games.field.ai.features import FEATURES
-from wartable.games.field.ai.network import AGAINST_CLASSIC, BIAS, SCALE, ValueNetwork
+from wartable.games.field.ai.network import AGAINST_CLASSIC, BIAS, FEATURES, SCALE, ValueNetwork
 from wartable.games.field.options import FieldOptions
 from wartable.games.field.rules import FieldRules
 

@@ -4,8 +4,8 @@
 
 This is Q-learning on many skies at once. The chance of surviving a move is exact, so the network
 learns only how long a ship that survives it will last. Enemies fly the same way in both modes, so
-one flight trains the outputs for every number of aggressive moves left. `ai/pilot.py` describes the
-inputs and outputs.
+one flight trains the outputs for every number of aggressive moves left. `PilotNetwork` describes
+the inputs and outputs.
 """
 
 import json

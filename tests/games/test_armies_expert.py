@@ -8,7 +8,7 @@ from support.games import assert_shares, sample_size, simulate
 
 import wartable
 from wartable.games.armies.ai.forecast import apportion
-from wartable.games.armies.ai.mix import MIX, rotations
+from wartable.games.armies.ai.plans import MIX, rotations
 from wartable.games.armies.options import TYPES
 from wartable.games.armies.orders import STRATEGIES
 

@@ -7,7 +7,8 @@ from support.games import assert_shares, assert_uniform, only, state_of
 
 import wartable
 from wartable import BadInput, IllegalMove
-from wartable.games.field.ui.outcome import outcome_text, statistics
+from wartable.games.field.ui.narration import outcome_text
+from wartable.games.field.ui.page import PAGE
 
 SURE = {"attack": 100}  # every capture succeeds
 
@@ -230,7 +231,7 @@ def test_an_aborted_match_counts_the_turns_that_were_begun(moves):
     match.resign(1, "abort")
     lines = outcome_text(match.view(0), "Zoë", 0, match.outcome).splitlines()
     assert (lines[1], lines[-1]) == (f"Turns played: {moves}", "Result: aborted")
-    assert statistics(match)["Turns played"] == [moves]
+    assert PAGE.statistics(match)["Turns played"] == [moves]
 
 
 def test_the_outcome_counts_squares_over_the_whole_game():

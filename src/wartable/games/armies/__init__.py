@@ -5,8 +5,8 @@ from functools import partial
 from wartable.engine.game import Game, Player, Preset
 from wartable.engine.ladder import Ladder
 from wartable.games.armies.ai.bots import Strategist
+from wartable.games.armies.ai.chances import LAPSES
 from wartable.games.armies.ai.expert import Expert
-from wartable.games.armies.ai.rivals import LAPSES
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import AGGRESSIVE, COOPERATIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules

@@ -12,8 +12,7 @@ from wartable.engine.contract import NOBODY, Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
 from wartable.games.armies.clash import Clash
 from wartable.games.armies.orders import STRATEGIES, SUMMARIES, give_opening_orders, pick_anew, stir
-from wartable.games.armies.table import TypeTable
-from wartable.games.armies.units import NONE, Units
+from wartable.games.armies.units import NONE, TypeTable, Units
 
 if TYPE_CHECKING:
     from wartable.games.armies.options import ArmiesOptions

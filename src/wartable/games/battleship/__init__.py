@@ -2,9 +2,8 @@
 
 from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.engine.ladder import Ladder
-from wartable.games.battleship.ai.bots import Hunter
-from wartable.games.battleship.ai.expert import Expert
-from wartable.games.battleship.ai.novice import Careful, Novice
+from wartable.games.battleship.ai.bots import Hunter, Novice
+from wartable.games.battleship.ai.expert import Careful, Expert
 from wartable.games.battleship.options import BattleshipOptions
 from wartable.games.battleship.reader import read_layout
 from wartable.games.battleship.rules import BattleshipRules

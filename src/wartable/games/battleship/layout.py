@@ -34,15 +34,10 @@ def write_berth(berth: int, chart: Chart) -> str:
     return f"{chart.names[berth // 2]} {WAYS[berth % 2]}"
 
 
-def add_ship(sea: Sea, line: str) -> None:
-    """Place the ship that a line describes, or say why not."""
-    berth, length = read_berth(line, sea.chart.size)
-    if length is None:
-        raise BadInput(f"{quoted(line)} needs its length too, as in B7 across 3.")
+def add_ship(sea: Sea, berth: int, length: int) -> None:
+    """Place a ship, or say why not."""
     fleet = list(sea.chart.fleet)
-    free = [
-        ship for ship, berth in enumerate(sea.berths) if berth == WATER and fleet[ship] == length
-    ]
+    free = [ship for ship, at in enumerate(sea.berths) if at == WATER and fleet[ship] == length]
     if not free:
         raise BadInput(f"That is one ship of {length} too many for the fleet {lengths(fleet)}.")
     if objection := sea.objection(berth, length):
@@ -59,7 +54,10 @@ def check_complete(sea: Sea) -> None:
 def laid_out(chart: Chart, lines: Iterable[str]) -> Sea:
     sea = Sea(chart)
     for line in lines:
-        add_ship(sea, line)
+        berth, length = read_berth(line, chart.size)
+        if length is None:
+            raise BadInput(f"{quoted(line)} needs its length too, as in B7 across 3.")
+        add_ship(sea, berth, length)
     check_complete(sea)
     return sea
 
@@ -69,8 +67,8 @@ def drawn_placings(view: View, seat: int, dice: Dice) -> list[str]:
     chart = Chart(view["size"], view["fleet"], view["touching"])
     sea = Sea(chart)
     for cells in view["seas"][seat]["ships"]:
-        way = WAYS[DOWN if cells[0][0] == cells[-1][0] else ACROSS]
-        add_ship(sea, f"{cells[0]} {way} {len(cells)}")
+        way = DOWN if cells[0][0] == cells[-1][0] else ACROSS
+        add_ship(sea, chart.names.index(cells[0]) * 2 + way, len(cells))
     placed = sea.placed
     place_rest(sea, dice)
     return [f"place {write_berth(berth, chart)}" for berth in list(sea.berths)[placed:]]

@@ -2,8 +2,7 @@
 
 from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.engine.ladder import Ladder
-from wartable.games.dungeon.ai.expert import Expert
-from wartable.games.dungeon.ai.novice import Novice, mood
+from wartable.games.dungeon.ai.expert import Expert, Novice, mood
 from wartable.games.dungeon.options import DungeonOptions
 from wartable.games.dungeon.reader import read_map
 from wartable.games.dungeon.rules import DungeonRules

@@ -8,14 +8,15 @@ from mypy_extensions import i64
 from wartable.encoding.base import Encoding
 from wartable.encoding.buffer import ObservationBuffer
 from wartable.engine.contract import Rules, State
-from wartable.games.dungeon.fighter import ALWAYS, Fighter
 from wartable.games.dungeon.rules import (
+    ALWAYS,
     DRINK,
     FIGHTING,
     WALKING,
     WINDOW,
     Dungeon,
     DungeonRules,
+    Fighter,
     window_start,
 )
 from wartable.games.dungeon.terrain import OUT_OF_SIGHT, UNSEEN

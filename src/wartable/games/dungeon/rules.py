@@ -6,11 +6,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i64, mypyc_attr, u8
 
 from wartable.engine.contract import NOBODY, Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
-from wartable.games.dungeon.fighter import ALWAYS, Fighter, chance
 from wartable.games.dungeon.terrain import (
     ANYWHERE,
     EMPTY,
@@ -29,6 +28,8 @@ from wartable.games.dungeon.terrain import (
 if TYPE_CHECKING:
     from wartable.games.dungeon.options import DungeonOptions
 
+ALWAYS: Final = 10_000  # chances are whole hundredths of a percent
+
 ACTIONS: Final = ["up", "down", "right", "left", "fight", "decline", "attack", "drink"]
 FIGHT: Final = 4
 DECLINE: Final = 5
@@ -41,6 +42,52 @@ FIGHTING: Final = 2
 PHASES: Final = ("walking", "facing", "fighting")
 
 WINDOW: Final = 31  # a view shows this many cells each way at most, and scrolls
+
+
+def chance(percent: float) -> i64:
+    return round(percent * 100)
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Fighter:
+    def __init__(self, health: i64, damage: i64, armour: i64, critical: i64, potions: i64) -> None:
+        self.health = health
+        self.max_health = health
+        self.damage = damage
+        self.armour = armour
+        self.critical = critical
+        self.potions = potions
+        self.experience: i64 = 0  # the player's own, or what an enemy gives
+
+    def blow(self, target: Fighter, factor: i64) -> i64:
+        """Damage, multiplied on a critical, less the target's armour, and never below 0."""
+        harm = self.damage * factor - target.armour
+        return harm if harm > 0 else i64(0)
+
+    def drink(self, heal: i64) -> i64:
+        """Use a potion, and return the health gained. What passes the maximum is wasted."""
+        missing = self.max_health - self.health
+        gain = heal if heal < missing else missing
+        self.potions -= 1
+        self.health += gain
+        return gain
+
+    def view(self) -> View:
+        return {
+            "health": self.health,
+            "max_health": self.max_health,
+            "damage": self.damage,
+            "armour": self.armour,
+            "critical": int(self.critical) / 100,
+            "potions": self.potions,
+            "experience": self.experience,
+        }
+
+    def copy(self) -> Fighter:
+        fighter = Fighter(self.max_health, self.damage, self.armour, self.critical, self.potions)
+        fighter.health, fighter.experience = self.health, self.experience
+        return fighter
 
 
 @final
@@ -92,6 +139,9 @@ class DungeonRules(Rules):
         else:
             cells = self.terrain.generate(self.enemies, self.piles, seed.dice(SET_UP, 0))
         return Dungeon(self, seed.dice(PLAY, 0), cells, self.seen[:], self.player.copy())
+
+    def new_enemy(self, health: i64, critical: i64) -> Fighter:
+        return Fighter(health, self.enemy_damage, self.enemy_armour, critical, self.enemy_potions)
 
     def earns_level(self, experience: i64, need: i64) -> bool:
         return experience >= need if self.version == 1 else experience > need
@@ -191,9 +241,7 @@ class Dungeon(State):
         rules = self.rules
         self.phase = FIGHTING
         health, critical = self._draw(rules.enemy_health), self._draw(rules.enemy_critical)
-        self.enemy = Fighter(
-            health, rules.enemy_damage, rules.enemy_armour, critical, rules.enemy_potions
-        )
+        self.enemy = rules.new_enemy(health, critical)
         self.enemy.experience = self._draw(rules.enemy_experience)
         if self.events is not None:
             self.report("fight", enemy=self.enemy.view())
@@ -330,8 +378,11 @@ class Dungeon(State):
         dungeon.kills, dungeon.piles_taken = self.kills, self.piles_taken
         return dungeon
 
+    def count(self, thing: u8) -> i64:
+        return count_of(thing, self.cells)
+
     def metrics(self) -> list[int]:
-        return [self.gold, self.kills, count_of(GOLD, self.cells)]
+        return [self.gold, self.kills, self.count(GOLD)]
 
     def score(self, seat: i64) -> int:
         return self.gold if self.winner == 0 else 0

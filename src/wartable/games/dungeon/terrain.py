@@ -57,11 +57,6 @@ class Terrain:
         gap = onward - cell if onward > cell else cell - onward
         return gap != 1 and gap != self.width
 
-    def distance(self, one: i64, other: i64) -> i64:
-        """Steps between two cells, counting the wrap."""
-        across = _apart(one % self.width, other % self.width, self.width)
-        return across + _apart(one // self.width, other // self.width, self.height)
-
     def in_sight(self, cell: i64) -> vec[i64]:
         """The cell and its eight neighbours."""
         cells = vec[i64](capacity=9)
@@ -88,8 +83,10 @@ class Terrain:
 
     def is_far(self, cell: i64) -> bool:
         """Whether a generated finish may lie here: 70% of the longest walk from the start."""
+        right, up = cell % self.width, self.height - 1 - cell // self.width
+        steps = min(right, self.width - right) + min(up, self.height - up)  # either way round
         longest = self.width // 2 + self.height // 2
-        return self.distance(self.start, cell) * 10 >= longest * 7
+        return steps * 10 >= longest * 7
 
     def generate(self, enemies: i64, piles: i64, dice: Dice) -> vec[u8]:
         cells = self.blank[:]
@@ -127,10 +124,7 @@ class Terrain:
                 piles -= 1
             elif cells[cell] == FINISH:
                 finish = cell
-        for index in range(len(unseen)):
-            other = dice.between_unchecked(index, len(unseen) - 1)
-            unseen[index], unseen[other] = unseen[other], unseen[index]
-
+        _shuffle(unseen, dice)
         if finish == OUT_OF_SIGHT:
             finish = self._hide_finish(cells, seen, unseen, guards)
             cells[finish] = FINISH
@@ -138,16 +132,8 @@ class Terrain:
             if seen[self.step(finish, side)] == UNSEEN:
                 cells[self.step(finish, side)] = ENEMY
                 enemies -= 1
-        for index in range(len(unseen)):
-            cell = i64(unseen[index])
-            if enemies <= 0 and piles <= 0:
-                break
-            if cells[cell] == EMPTY and enemies > 0:
-                cells[cell] = ENEMY
-                enemies -= 1
-            elif cells[cell] == EMPTY:
-                cells[cell] = GOLD
-                piles -= 1
+        _deal(cells, unseen, ENEMY, enemies)
+        _deal(cells, unseen, GOLD, piles)
 
     def _hide_finish(self, cells: vec[u8], seen: vec[u8], unseen: vec[i32], guards: i64) -> i64:
         # While the finish is unseen no guard is dead, unless it was killed across an edge.
@@ -164,14 +150,25 @@ class Terrain:
         return i64(unseen[0])
 
 
+def _shuffle(places: vec[i32], dice: Dice) -> None:
+    for index in range(len(places)):
+        other = dice.between_unchecked(index, len(places) - 1)
+        places[index], places[other] = places[other], places[index]
+
+
+def _deal(cells: vec[u8], places: vec[i32], thing: u8, count: i64) -> None:
+    """Put the things in the first of these places that are empty."""
+    for place in places:
+        if count <= 0:
+            return
+        if cells[i64(place)] == EMPTY:
+            cells[i64(place)] = thing
+            count -= 1
+
+
 def count_of(thing: u8, cells: vec[u8]) -> i64:
     count: i64 = 0
     for cell in cells:
         if cell == thing:
             count += 1
     return count
-
-
-def _apart(one: i64, other: i64, length: i64) -> i64:
-    gap = one - other if one > other else other - one
-    return gap if gap * 2 <= length else length - gap

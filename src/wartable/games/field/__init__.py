@@ -2,9 +2,8 @@
 
 from wartable.engine.game import FileOption, Game, Player, Preset
 from wartable.engine.ladder import Ladder
-from wartable.games.field.ai.bots import Classic
+from wartable.games.field.ai.bots import Classic, Novice
 from wartable.games.field.ai.expert import Expert
-from wartable.games.field.ai.novice import Novice
 from wartable.games.field.options import FieldOptions
 from wartable.games.field.reader import read_boosts
 from wartable.games.field.rules import FieldRules

@@ -3,8 +3,7 @@
 from wartable.engine.game import Game, Player, Preset
 from wartable.engine.ladder import Ladder
 from wartable.games.skywars.ai.bots import Aggressive, Passive
-from wartable.games.skywars.ai.expert import Expert
-from wartable.games.skywars.ai.novice import Novice
+from wartable.games.skywars.ai.expert import Expert, Novice
 from wartable.games.skywars.options import SkyWarsOptions
 from wartable.games.skywars.rules import SkyWarsRules
 from wartable.games.skywars.ui.narration import narrate, verdict

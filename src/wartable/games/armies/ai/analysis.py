@@ -12,24 +12,21 @@ from wartable.engine.contract import NOBODY, Event, State
 from wartable.engine.dice import BOTS, Seed
 from wartable.games.armies.ai.chances import (
     Chances,
+    Side,
+    Sides,
+    assumption,
     before_start,
     best_army,
     best_of,
     by_strategy,
+    experts_plans,
     in_battle,
+    is_predictable,
     with_best_strategy,
     with_choice,
 )
 from wartable.games.armies.ai.expert import armies_seen, as_war
-from wartable.games.armies.ai.mix import Army
-from wartable.games.armies.ai.plans import plans_for
-from wartable.games.armies.ai.rivals import (
-    Side,
-    Sides,
-    assumption,
-    experts_plans,
-    is_predictable,
-)
+from wartable.games.armies.ai.plans import Army, plans_for
 from wartable.games.armies.orders import STRATEGIES
 from wartable.games.armies.rules import BATTLE, CLASH, DRAFT, ENLIST, ArmiesRules, War
 from wartable.games.armies.ui.narration import army_in_words
@@ -43,6 +40,7 @@ TOO_LONG = "This battle is too long to forecast."
 
 
 class ArmiesAnalyst(Analyst):
+    rules: ArmiesRules
     shows_odds = False
     judges_whole_turns = True
     shares_luck = True
@@ -51,10 +49,10 @@ class ArmiesAnalyst(Analyst):
     def hint(self, seat: Seat) -> Hint:
         if seat.allows(CLASH):
             return Hint("clash", "The units fight by themselves now. There is nothing to choose.")
-        (rules, sides), us = self._known(seat), seat.number
+        sides, us = self._known(seat), seat.number
         if seat.allows(ENLIST):
-            return self._draft_hint(rules, sides, us)
-        tried = by_strategy(rules, sides, us)
+            return self._draft_hint(sides, us)
+        tried = by_strategy(self.rules, sides, us)
         best = best_of(tried, us)
         name = STRATEGIES[best]
         if not tried[best].is_finished:
@@ -64,18 +62,18 @@ class ArmiesAnalyst(Analyst):
         close = [one for one, (gap, error) in leads if one != name and gap <= CLEAR_GAP * error]
         if close:
             reason += f", and {listed(close)} {'is' if len(close) == 1 else 'are'} about as good"
-        return Hint(name, f"{reason}. {self._assumes(rules, us)}")
+        return Hint(name, f"{reason}. {self._assumes(us)}")
 
-    def _draft_hint(self, rules: ArmiesRules, sides: Sides, us: int) -> Hint:
-        army = best_army(rules, sides, us)
-        chosen = with_best_strategy(rules, sides, us, army)
-        chances = before_start(rules, chosen)
+    def _draft_hint(self, sides: Sides, us: int) -> Hint:
+        army = best_army(self.rules, sides, us)
+        chosen = with_best_strategy(self.rules, sides, us, army)
+        chances = before_start(self.rules, chosen)
         added = [want - have for want, have in zip(army, sides[us].army, strict=True)]
-        reason = f"Enlist {army_in_words(dict(zip(rules.table.names, added, strict=True)))}."
+        reason = f"Enlist {army_in_words(dict(zip(self.rules.table.names, added, strict=True)))}."
         if chances.is_finished:
             reason += (
                 f" Playing {STRATEGIES[chosen[us].strategy]}, the army wins "
-                f"{_percent(chances, us)} of the time. {self._assumes(rules, us)}"
+                f"{_percent(chances, us)} of the time. {self._assumes(us)}"
             )
         actions = self._enlistments(added)
         return Hint(actions[0], reason, actions)
@@ -94,25 +92,23 @@ class ArmiesAnalyst(Analyst):
             chances, assumes = in_battle(war, battles), "The units fight on by themselves."
             ending = " from here."
         elif seat.number == NOBODY:
-            chances = before_start(*self._known(seat), battles)
+            chances = before_start(self.rules, self._known(seat), battles)
             assumes = "This assumes that a bot chooses as usual, and anyone else at random."
             ending = f". {assumes}"
         else:
-            return self._strategy_odds(*self._known(seat), us, battles)
+            return self._strategy_odds(self._known(seat), us, battles)
         if not chances.is_finished:
             return Odds(TOO_LONG)
         wins = "The first army wins" if seat.number == NOBODY else "You win"
         summary = f"{wins} {_percent(chances, us)} of the time{ending}"
         return Odds(summary, _figures(chances, us, assumes))
 
-    def _strategy_odds(
-        self, rules: ArmiesRules, sides: Sides, us: int, battles: int | None
-    ) -> Odds:
-        tried = zip(STRATEGIES, by_strategy(rules, sides, us, battles), strict=True)
+    def _strategy_odds(self, sides: Sides, us: int, battles: int | None) -> Odds:
+        tried = zip(STRATEGIES, by_strategy(self.rules, sides, us, battles), strict=True)
         known = {name: one for name, one in tried if one.is_finished}
         if not known:
             return Odds(TOO_LONG, {"strategies": {}, "assumes": TOO_LONG})
-        assumes = self._assumes(rules, us)
+        assumes = self._assumes(us)
         if unknown := [name for name in STRATEGIES if name not in known]:
             assumes += f" With {listed(unknown)}, the battle is too long to forecast."
         each = ", ".join(f"{name} {_percent(one, us)}" for name, one in known.items())
@@ -123,43 +119,45 @@ class ArmiesAnalyst(Analyst):
 
     def judge(self, choice: Choice) -> Lesson | None:
         """The expert's choice is never a mistake: it is sound against any opponent."""
-        (rules, sides), us = self._known(choice.seat), choice.seat.number
-        sides = _against(sides, us, self._stand_ins(us)[0])
+        us = choice.seat.number
+        sides = _against(self._known(choice.seat), us, self._stand_ins(us)[0])
         if choice.actions[0] < CLASH:
-            return self._judge_strategy(rules, sides, us, choice.actions[0])
-        return self._judge_draft(rules, sides, us, _enlisted(sides[us].army, choice.actions))
+            return self._judge_strategy(sides, us, choice.actions[0])
+        return self._judge_draft(sides, us, _enlisted(sides[us].army, choice.actions))
 
-    def _judge_strategy(
-        self, rules: ArmiesRules, sides: Sides, us: int, strategy: int
-    ) -> Lesson | None:
+    def _judge_strategy(self, sides: Sides, us: int, strategy: int) -> Lesson | None:
         army = sides[us].army
-        if any(plan.strategy == strategy for plan in experts_plans(rules, sides, us, army)):
+        if any(plan.strategy == strategy for plan in experts_plans(self.rules, sides, us, army)):
             return None
         played = with_choice(sides, us, army, strategy)
         for player in self._stand_ins(us):
-            other = with_best_strategy(rules, _against(sides, us, player), us, army)[us].strategy
+            other = with_best_strategy(self.rules, _against(sides, us, player), us, army)[
+                us
+            ].strategy
             best = with_choice(sides, us, army, other)
-            if gap := self._gap(rules, played, best, us):
+            if gap := self._gap(played, best, us):
                 break
         else:
             return None
         name = STRATEGIES[best[us].strategy]
-        ours, better = (_percent(before_start(rules, one), us) for one in (played, best))
+        ours, better = (_percent(before_start(self.rules, one), us) for one in (played, best))
         detail = (
             f"{self._rival(us)}, your army wins {ours} of its battles with "
             f"{STRATEGIES[strategy]}, and {better} with {name}."
         )
         return Lesson("You chose a weak strategy.", detail, (name,), *gap)
 
-    def _judge_draft(self, rules: ArmiesRules, sides: Sides, us: int, army: Army) -> Lesson | None:
-        if sum(army) < rules.sizes[us] or any(plan.army == army for plan in plans_for(rules, us)):
+    def _judge_draft(self, sides: Sides, us: int, army: Army) -> Lesson | None:
+        if sum(army) < self.rules.sizes[us] or any(
+            plan.army == army for plan in plans_for(self.rules, us)
+        ):
             return None
-        played = with_best_strategy(rules, sides, us, army)
-        best = with_best_strategy(rules, sides, us, best_army(rules, sides, us))
-        if (gap := self._gap(rules, played, best, us)) is None:
+        played = with_best_strategy(self.rules, sides, us, army)
+        best = with_best_strategy(self.rules, sides, us, best_army(self.rules, sides, us))
+        if (gap := self._gap(played, best, us)) is None:
             return None
         ours, better = (
-            f"{_percent(before_start(rules, one), us)} of its battles with "
+            f"{_percent(before_start(self.rules, one), us)} of its battles with "
             f"{STRATEGIES[one[us].strategy]}"
             for one in (played, best)
         )
@@ -169,16 +167,14 @@ class ArmiesAnalyst(Analyst):
         )
         return Lesson("You drafted a weak army.", detail, self._enlistments(best[us].army), *gap)
 
-    def _gap(
-        self, rules: ArmiesRules, played: Sides, best: Sides, us: int
-    ) -> tuple[float, float] | None:
+    def _gap(self, played: Sides, best: Sides, us: int) -> tuple[float, float] | None:
         """The chance to win that a choice gave up, and its standard error."""
         if played == best:
             return None
         gaps = []
         for player in self._stand_ins(us):
             ours, better = (
-                before_start(rules, _against(one, us, player)) for one in (played, best)
+                before_start(self.rules, _against(one, us, player)) for one in (played, best)
             )
             gaps.append(better.lead(ours, us))
             if not (ours.is_finished and better.is_finished) or gaps[-1][0] < self.least_cost:
@@ -195,7 +191,7 @@ class ArmiesAnalyst(Analyst):
         if not war.over:
             return []
         sides = tuple(map(Side, self.players, map(tuple, war.armies), war.strategies))
-        chances = before_start(war.rules, sides)
+        chances = before_start(self.rules, sides)
         if chances.battles < FEW_BATTLES or not chances.is_finished:
             return []  # such a forecast is too rough to measure luck against
         return [
@@ -203,12 +199,12 @@ class ArmiesAnalyst(Analyst):
             for seat in (0, 1)
         ]
 
-    def _known(self, seat: Seat) -> tuple[ArmiesRules, Sides]:
+    def _known(self, seat: Seat) -> Sides:
         """The two sides as the seat sees them, with the strategies left open."""
-        return as_war(seat.guess()).rules, tuple(map(Side, self.players, armies_seen(seat)))
+        return tuple(map(Side, self.players, armies_seen(seat)))
 
-    def _assumes(self, rules: ArmiesRules, us: int) -> str:
-        return assumption(self.players[1 - us], rules.drafts[1 - us])
+    def _assumes(self, us: int) -> str:
+        return assumption(self.players[1 - us], self.rules.drafts[1 - us])
 
     def _stand_ins(self, us: int) -> list[str]:
         """Nobody can tell what a person will do, so a mistake must be one against both extremes."""

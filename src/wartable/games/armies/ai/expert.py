@@ -5,8 +5,9 @@ from functools import lru_cache
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.contract import State
 from wartable.games.armies.ai.forecast import FAIR, KnownArmy, before_battle
-from wartable.games.armies.ai.mix import ROTATIONS, Army
 from wartable.games.armies.ai.plans import (
+    ROTATIONS,
+    Army,
     DraftPlan,
     block_of,
     draw_plan,

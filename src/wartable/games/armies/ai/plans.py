@@ -7,18 +7,46 @@ from itertools import chain
 
 from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.games.armies.ai.forecast import QUICK, KnownArmy, apportion, before_battle
-from wartable.games.armies.ai.mix import FAMILIES, MIX, UNITS, Army
 from wartable.games.armies.options import ArmiesOptions
 from wartable.games.armies.orders import AGGRESSIVE, DEFENSIVE, STRATEGIES
 from wartable.games.armies.rules import ArmiesRules
-from wartable.games.armies.table import TypeTable
-from wartable.games.armies.units import NONE
+from wartable.games.armies.units import NONE, TypeTable
+
+Army = tuple[int, ...]  # the count of each type, in the table's order
+
+UNITS = 20
+ROTATIONS = 3
+
+# The mix that the expert drafts from, under the usual table and against an unseen rival. Each row
+# is a weight, an army and a strategy, as printed by `python tools/armies_mix.py mix 1`.
+FAMILIES: tuple[tuple[int, Army, str], ...] = (
+    (175, (6, 6, 1, 0, 4, 3), "defensive"),
+    (165, (6, 1, 5, 2, 1, 5), "aggressive"),
+    (156, (1, 7, 1, 5, 5, 1), "aggressive"),
+    (155, (4, 3, 4, 3, 3, 3), "defensive"),
+    (104, (5, 6, 1, 0, 5, 3), "defensive"),
+    (92, (4, 3, 4, 3, 3, 3), "cooperative"),
+    (83, (7, 0, 7, 0, 0, 6), "defensive"),
+    (41, (0, 8, 0, 6, 6, 0), "aggressive"),
+    (28, (10, 1, 0, 8, 0, 1), "defensive"),
+)
 
 MOST_BLOCKS = 50
 FIRST_TRIALS, GENERATIONS, LEADERS, TRIALS = 600, 5, 3, 36  # trials are battles
 
 # Given an army's proportions, its strategy and a number of battles, the share that it wins.
 Trial = Callable[[Army, int, int, Dice], float]
+
+
+def rotations(army: Army) -> list[Army]:
+    """Equally good armies: the table is the same if each type takes the place of one it beats."""
+    found = [army]
+    while len(found) < ROTATIONS:
+        found.append(tuple(found[-1][kind] for kind in (2, 3, 5, 4, 1, 0)))
+    return found
+
+
+MIX = tuple((weight, one, name) for weight, army, name in FAMILIES for one in rotations(army))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from wartable.config.rulebook import Fact, Rows, Sign
 from wartable.games.armies.options import TYPES, ArmiesOptions, UnitType
+from wartable.games.armies.ui.narration import type_title
 from wartable.words import counted, percent
 
 
@@ -30,14 +31,10 @@ def _powers(options: ArmiesOptions) -> Rows:
 def _wards(types: tuple[UnitType, ...]) -> Rows:
     rows: list[list[str | Sign]] = [["Sign", "Type", "Defends"]]
     for kind in types:
-        wards = ", then ".join(map(_titled, kind.defends)) or "any ally"
-        rows.append([_sign(kind), _titled(kind.name), wards])
+        wards = ", then ".join(map(type_title, kind.defends)) or "any ally"
+        rows.append([_sign(kind), type_title(kind.name), wards])
     return rows
 
 
 def _sign(kind: UnitType) -> Sign:
     return Sign(f"unit-{kind.name}", kind.short())
-
-
-def _titled(name: str) -> str:
-    return name.replace("_", " ").title()

@@ -1,5 +1,5 @@
 # mypyc: compile
-"""Battleship's `hunter`."""
+"""Battleship's `hunter`, and its novice."""
 
 from typing import Final, final
 
@@ -58,3 +58,23 @@ def _touches_sunk(marks: str, size: i64, cell: i64) -> bool:
 
 def _mark(marks: str, size: i64, column: i64, row: i64) -> i64:
     return ord(marks[row * size + column]) if 0 <= column < size and 0 <= row < size else OUTSIDE
+
+
+@final
+class Novice(Bot):
+    """In a lapse, a lower level fires beside any hit, and wastes shots round a wreck."""
+
+    def choose(self, seat: Seat) -> i64:
+        view = seat.view()
+        if view["placing"]:
+            return seat.random_action()
+        marks: str = view["seas"][1 - seat.number]["marks"]
+        size: i64 = view["size"]
+        beside: list[int] = [
+            cell + across + down * size
+            for cell, mark in enumerate(marks)
+            if mark == "x"
+            for across, down in SIDES
+            if _mark(marks, size, cell % size + across, cell // size + down) == UNSHOT_SIGN
+        ]
+        return seat.dice.choice(beside) if beside else seat.random_action()

@@ -107,12 +107,10 @@ class BattleshipDialogue(Dialogue):
             line = Text.assemble((f"{row + 1:>2}", "dim"))
             for column, mark in enumerate(sea["marks"][row * size : (row + 1) * size]):
                 name = f"{letters[column]}{row + 1}"
-                sign = heat.get(name) or Text(
-                    *SIGNS["ship" if mark == "." and name in ships else mark]
-                )
-                line += Text.assemble(
-                    " " * ((len(gap) if column else margin) + 1 - len(sign)), sign
-                )
+                shown = "ship" if mark == "." and name in ships else mark
+                sign, style = heat.get(name) or SIGNS[shown]
+                line.append(" " * ((len(gap) if column else margin) + 1 - len(sign)))
+                line.append(sign, style)
             lines.append(line)
         afloat = list(view["fleet"])
         for ship in sea["sunk"]:
@@ -120,7 +118,7 @@ class BattleshipDialogue(Dialogue):
         lengths = " ".join(map(str, afloat)) if len(afloat) <= 12 else f"{len(afloat)} ships"
         return [*lines, Text(f"   Afloat: {lengths or 'none'}")]
 
-    def _heat(self, owner: int, gap: int) -> dict[str, Text]:
+    def _heat(self, owner: int, gap: int) -> dict[str, tuple[str, str]]:
         """Each unshot cell's chance, in percent where two digits fit or else in tenths.
 
         Where no chance is known, the digits only put the cells in order.
@@ -132,7 +130,7 @@ class BattleshipDialogue(Dialogue):
         most, steps = max(chances.values()), 100 if gap == 2 else 10
         scale, top = (9, 9) if ranking else (steps, steps - 1)
         return {
-            name: Text(
+            name: (
                 str(min(round(chance * scale), top)),
                 HEAT_STYLES[round(chance / most * (len(HEAT_STYLES) - 1))],
             )

@@ -8,8 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.games.dungeon.ai.duel import Blows
-from wartable.games.dungeon.fighter import ALWAYS, Fighter
-from wartable.games.dungeon.rules import Dungeon, DungeonRules
+from wartable.games.dungeon.rules import ALWAYS, Dungeon, DungeonRules, Fighter
 
 HORIZON: Final = 40  # the most fights to look ahead
 GRID_POINTS: Final = 96  # a campaign is valued at this many evenly spaced reserves
@@ -29,10 +28,6 @@ def middle(span: tuple[i64, i64]) -> i64:
     return (span[0] + span[1]) // 2
 
 
-def new_enemy(rules: DungeonRules, health: i64, critical: i64) -> Fighter:
-    return Fighter(health, rules.enemy_damage, rules.enemy_armour, critical, rules.enemy_potions)
-
-
 @final
 class FightCost:
     """The health that a fight costs, as a normal curve. With no enemy given, an average one."""
@@ -40,7 +35,7 @@ class FightCost:
     def __init__(self, rules: DungeonRules, player: Fighter, enemy: Fighter | None = None) -> None:
         health_variance = 0.0  # of the enemy's health, with its potions
         if enemy is None:
-            enemy = new_enemy(rules, middle(rules.enemy_health), middle(rules.enemy_critical))
+            enemy = rules.new_enemy(middle(rules.enemy_health), middle(rules.enemy_critical))
             health_variance = float(rules.enemy_health[1] - rules.enemy_health[0]) ** 2 / 12
         dealt = Blows(player, enemy, rules.critical_factor)
         taken = Blows(enemy, player, rules.critical_factor)
@@ -98,15 +93,8 @@ class Campaign:
                 need = rules.level_up(player, need)
             self.growth.append(float(player.max_health - before))
 
-    def worth(self, reserve: float, forced: i64) -> float:
-        """The expected score, if this many fights come before the player is free to leave."""
-        if not self.costs:
-            return self.gold_after[0]
-        fighting = self.costs[0].survival(reserve) * self.worth_once_won(reserve, forced)
-        return max(0.0 if forced else self.gold_after[0], fighting)
-
     def worth_once_won(self, reserve: float, forced: i64) -> float:
-        """The same, if the first fight is taken and won."""
+        """The expected score if the first fight is won. `forced` fights come before leaving."""
         spacing = max(self.costs[0].mean / POINTS_PER_FIGHT, 1.5 * reserve / GRID_POINTS, 1.0)
         later = vec[float]([self.gold_after[-1]] * GRID_POINTS)
         for fight in range(len(self.costs) - 1, 0, -1):

@@ -7,8 +7,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from wartable.games.dungeon.fighter import ALWAYS, Fighter
-from wartable.games.dungeon.rules import DungeonRules
+from wartable.games.dungeon.rules import ALWAYS, DungeonRules, Fighter
 
 MOST_CELLS: Final = 3_000_000  # the work allowed for one question
 MOST_DEPTH: Final = 250

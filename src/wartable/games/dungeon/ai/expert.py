@@ -6,6 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
+from wartable.engine.dice import BOTS, Dice, Seed
 from wartable.games.dungeon.ai.campaign import HORIZON, Campaign, FightCost, middle
 from wartable.games.dungeon.ai.duel import MOST_CELLS, Blows, Duel, TooBig
 from wartable.games.dungeon.ai.known_map import FAR_FOG, FOG, KnownMap, Route
@@ -110,8 +111,11 @@ def _is_fight_worthwhile(dungeon: Dungeon, known: KnownMap, fights_per_pile: i64
         opens = fight <= for_piles and fight % fights_per_pile == 0
         if rules.loot > 0 or fight <= for_piles:
             prizes.append(float(rules.loot + (middle(rules.pile_gold) if opens else 0)))
+    if not prizes:
+        return False
     gold = float(dungeon.gold)
-    return Campaign(dungeon, gold, prizes).worth(reserve, 1) > gold
+    once_won = Campaign(dungeon, gold, prizes).worth_once_won(reserve, 1)
+    return cost.survival(reserve) * once_won > gold
 
 
 def _plan_blow(dungeon: Dungeon) -> Decision:
@@ -139,3 +143,22 @@ def _plan_blow(dungeon: Dungeon) -> Decision:
         if missing >= rules.potion_heal and enemy.potions > 0 and scratched:
             return Decision(DRINK, BAIT)
     return Decision(ATTACK, PRESS)
+
+
+@final
+class Novice(Bot):
+    """In a lapse, a lower level leaves as soon as it knows a free way out."""
+
+    def choose(self, seat: Seat) -> i64:
+        dungeon = guess_of(seat)
+        if dungeon.phase == WALKING and (known := KnownMap(dungeon)).shows_finish:
+            way_out = known.route(1 << FINISH)
+            if way_out is not None and way_out.fights == 0:
+                return way_out.direction
+        return plan_for(dungeon).action
+
+
+def mood(seat: Seat) -> Dice:
+    """A lapse lasts until the next fight, or the player would turn back at every step."""
+    player = guess_of(seat).player
+    return Seed(player.health, player.experience).dice(BOTS, 0)

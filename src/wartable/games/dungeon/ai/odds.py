@@ -1,14 +1,18 @@
-"""A fight's odds, before it and during it. A fight that is too long to work out has none."""
+"""The chance to win a fight, and the score to be expected on a map that is taken as known.
+
+A fight that is too long to work out has no odds.
+"""
 
 from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean
 
 from wartable.engine.advice import Odds
-from wartable.games.dungeon.ai.campaign import new_enemy
+from wartable.games.dungeon.ai.campaign import HORIZON, Campaign, FightCost, middle
 from wartable.games.dungeon.ai.duel import MOST_CELLS, Duel, TooBig
-from wartable.games.dungeon.fighter import ALWAYS, Fighter
-from wartable.games.dungeon.rules import FIGHTING, Dungeon, DungeonRules
+from wartable.games.dungeon.ai.known_map import KnownMap
+from wartable.games.dungeon.rules import ALWAYS, FIGHTING, Dungeon, DungeonRules, Fighter
+from wartable.games.dungeon.terrain import FINISH, GOLD
 from wartable.words import percent
 
 SLICES = 12  # of an enemy's range of health, and at most of its range of critical chance
@@ -97,7 +101,7 @@ def _enemies(rules: DungeonRules, player: Fighter) -> list[tuple[Fighter, float]
     criticals = _slices(critical, 2 + (critical[1] - critical[0]) * (SLICES - 2) // ALWAYS)
     for one, share in healths.items():
         weights |= {(one, other): share * part for other, part in criticals.items()}
-    return [(new_enemy(rules, *numbers), weight) for numbers, weight in weights.items()]
+    return [(rules.new_enemy(*numbers), weight) for numbers, weight in weights.items()]
 
 
 def _slices(span: tuple[int, int], count: int, also_at: range = range(0)) -> dict[int, float]:
@@ -105,3 +109,56 @@ def _slices(span: tuple[int, int], count: int, also_at: range = range(0)) -> dic
     size = span[1] - span[0] + 1
     cuts = {span[0] + index * size // count for index in range(count + 1)}.union(also_at)
     return {(low + high) // 2: (high - low) / size for low, high in pairwise(sorted(cuts))}
+
+
+def prospects(dungeon: Dungeon) -> float:
+    """Between fights, when the player may choose the next one or leave."""
+    campaign, forced = _campaign(dungeon, must_fight=False)
+    if not campaign.costs:
+        return campaign.gold_after[0]
+    reserve = campaign.costs[0].reserve(dungeon.player)
+    fighting = next_win(dungeon) * campaign.worth_once_won(reserve, forced)
+    return fighting if forced else max(fighting, campaign.gold_after[0])
+
+
+def prospects_of_winner(dungeon: Dungeon, wasted: int = 0) -> float:
+    """If the enemy before the player is beaten, and this much of a potion is wasted meanwhile."""
+    campaign, forced = _campaign(dungeon, must_fight=True)
+    reserve = campaign.costs[0].reserve(dungeon.player) - wasted
+    return campaign.worth_once_won(max(reserve, 1.0), forced)
+
+
+def next_win(dungeon: Dungeon) -> float:
+    """The chance in this fight or the next. It is rough for a very long one, so never show it."""
+    player = dungeon.player
+    if (win := win_chance(dungeon)) is not None:
+        return win
+    cost = FightCost(dungeon.rules, player, dungeon.enemy if dungeon.phase == FIGHTING else None)
+    return cost.survival(cost.reserve(player))
+
+
+def _campaign(dungeon: Dungeon, must_fight: bool) -> tuple[Campaign, int]:
+    """The fights in the expert's order, and how many come before the way out is open."""
+    rules, known = dungeon.rules, KnownMap(dungeon, fog=False)
+    pile = middle(rules.pile_gold)
+    gold = dungeon.gold + pile * known.clear(dungeon.position)
+    piles = [known.clear(dungeon.faced)] if must_fight else []  # that each fight opens
+    piles += _fight_towards(FINISH, known)
+    forced = len(piles)
+    piles += _fight_towards(GOLD, known)
+    if rules.loot:
+        piles += [0] * (known.enemies - len(piles))
+    prizes = [float(rules.loot + pile * opened) for opened in piles]
+    if len(prizes) > HORIZON:
+        prizes[HORIZON - 1 :] = [sum(prizes[HORIZON - 1 :])]
+    campaign = Campaign(dungeon, float(gold), prizes)
+    if dungeon.phase == FIGHTING:
+        campaign.costs[0] = FightCost(rules, dungeon.player, dungeon.enemy)
+    return campaign, forced
+
+
+def _fight_towards(goal: int, known: KnownMap) -> list[int]:
+    piles: list[int] = []
+    while len(piles) < HORIZON and (route := known.route(1 << goal)) and route.fights:
+        piles.append(known.clear(route.first_enemy))
+    return piles

@@ -48,8 +48,7 @@ def why(match: Match, viewer: int | None) -> str:
     if match.outcome.winner is None:
         return f"The game stopped before you reached the finish, so your {lost} does not count."
     last = _dungeon(match.last_state())
-    piles, loot = match.outcome.metrics["piles_left"], last.rules.loot
-    enemies = sum(cell == ENEMY for cell in last.cells)
+    piles, enemies, loot = last.count(GOLD), last.count(ENEMY), last.rules.loot
     left = [f"{counted(piles, 'pile')} of gold"] if piles else []
     if enemies and loot:
         left.append(f"{counted(enemies, 'enemy', 'enemies')} worth {enemies * loot:,} gold")
@@ -59,10 +58,9 @@ def why(match: Match, viewer: int | None) -> str:
 
 
 def statistics(match: Match) -> dict[str, list[int | str]]:
-    cells, view = _dungeon(match.last_state()).cells, match.view(0)
+    last, view = _dungeon(match.last_state()), match.view(0)
     seen = Counter(event["kind"] for event in match.history(0) if event.get("by") != "enemy")
-    piles, enemies = (sum(cell == thing for cell in cells) for thing in (GOLD, ENEMY))
-    piles, enemies = piles + seen["gold"], enemies + seen["kill"]
+    piles, enemies = last.count(GOLD) + seen["gold"], last.count(ENEMY) + seen["kill"]
     return {
         "Gold carried": [view["gold"]],
         "Piles of gold found": [f"{seen['gold']:,} of {piles:,}"],

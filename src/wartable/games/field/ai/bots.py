@@ -1,5 +1,5 @@
 # mypyc: compile
-"""Field's `classic` computer."""
+"""Field's `classic` computer, and its novice."""
 
 from typing import cast, final
 
@@ -43,3 +43,17 @@ def _any_square(field: Field, first_action: i64, dice: Dice) -> i64:
         action = first_action + dice.below(field.rules.squares)
         if field.objection(action) is None:
             return action
+
+
+@final
+class Novice(Bot):
+    """In a lapse, a lower level adds to any line that it has begun, and ignores all else."""
+
+    def choose(self, seat: Seat) -> i64:
+        if seat.allows(STRIKE):
+            return STRIKE
+        field = cast(Field, seat.guess())
+        lines = field.rules.lines
+        begun = [at for at in range(len(lines)) if field.mover.gaps(at) < field.rules.size]
+        line = lines[seat.dice.choice(begun or range(len(lines)))]
+        return seat.dice.choice([CAPTURE + at for at in line if seat.allows(CAPTURE + at)])

@@ -8,8 +8,7 @@ from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
 from wartable.games.field.ai.chances import chances_for
-from wartable.games.field.ai.features import Features
-from wartable.games.field.ai.network import ValueNetwork, trained
+from wartable.games.field.ai.network import Features, ValueNetwork, trained
 from wartable.games.field.rules import (
     CAPTURE,
     STRIKE,

@@ -10,8 +10,13 @@ from wartable.engine.contract import View
 from wartable.engine.errors import printable
 from wartable.engine.game import Outcome
 from wartable.engine.outputs import write_output
-from wartable.games.field.ui.narration import sabotage_warning
-from wartable.games.field.ui.outcome import OUTCOME, OUTCOME_FILE, outcome_text, second_file
+from wartable.games.field.ui.narration import (
+    OUTCOME,
+    OUTCOME_FILE,
+    outcome_text,
+    sabotage_warning,
+    second_file,
+)
 from wartable.terminal.dialogue import Dialogue, SetUp, Turn
 from wartable.terminal.drawing import SEAT_COLOURS, beside, grid
 from wartable.terminal.screen import Picture, menu, read_choice, read_number

@@ -1,9 +1,16 @@
-"""Field's events and warnings, in words."""
+"""Field's events and warnings in words, and each person's outcome file."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from wartable.engine.contract import Event, View
+from wartable.engine.game import Outcome
+from wartable.engine.outputs import FileKind, starts_with
 from wartable.words import counted, listed
+
+OUTCOME = FileKind("a game's outcome", starts_with(rb"Name: .*\nTurns played: "))
+OUTCOME_FILE = Path("outcome.txt")
 
 
 def narrate(event: Event, names: Sequence[str]) -> str:
@@ -58,3 +65,25 @@ def sabotage_warning(view: View, seat: int, what: str) -> str | None:
     if highest + attack_dice * sides <= defence_dice:
         return f"This changes nothing now: {whose} captures fail either way."
     return None
+
+
+def outcome_text(view: View, name: str, seat: int, outcome: Outcome) -> str:
+    winner = outcome.winner
+    undecided = "capped" if outcome.capped else "aborted"
+    side = view["sides"][seat]
+    lines = {
+        "Name": name,
+        "Turns played": outcome.metrics["turns"],
+        "Attack": side["attack"],
+        "Defence": side["defence"],
+        "Squares captured": side["captured"],
+        "Squares lost": side["lost"],
+        "Result": undecided if winner is None else "won" if winner == seat else "lost",
+    }
+    return "".join(f"{label}: {value}\n" for label, value in lines.items())
+
+
+def second_file(first: Path, name: str) -> Path:
+    """The other person's file, such as outcome-Bob.txt. No name can lead out of the folder."""
+    safe_name = "-".join(re.findall(r"\w+", name)) or "2"
+    return first.parent / f"{first.stem}-{safe_name}{first.suffix}"

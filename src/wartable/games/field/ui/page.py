@@ -1,11 +1,18 @@
 """Field in the browser."""
 
+from collections.abc import Sequence
+
 from wartable.engine.contract import View
 from wartable.engine.game import HUMAN
 from wartable.engine.match import Match
-from wartable.games.field.ui.narration import sabotage_warning
-from wartable.games.field.ui.outcome import OUTCOME_FILE, outcome_text, second_file, statistics, why
+from wartable.games.field.ui.narration import (
+    OUTCOME_FILE,
+    outcome_text,
+    sabotage_warning,
+    second_file,
+)
 from wartable.service.page import Page
+from wartable.words import counted, listed
 
 
 def _with_warnings(view: View) -> View:
@@ -29,10 +36,50 @@ def _downloads(match: Match, viewer: int | None) -> dict[str, str]:
     }
 
 
+def _why(match: Match, viewer: int | None) -> str:
+    """The winning path, and the rolls and sabotage that built it."""
+    view = match.view(None)
+    hearts = [side["hearts"] for side in view["sides"]]
+    if all(hearts):
+        return ""
+    winner = 1 - hearts.index(0)
+    moves = [event for event in match.history(None) if event["seat"] == winner]
+    rolls = [move["won"] for move in moves if move["kind"] == "capture"]
+    sabotages = sum("price" in move for move in moves)
+    deeds = [f"won {sum(rolls):,} of {counted(len(rolls), 'roll')}"] if rolls else []
+    if sabotages:
+        deeds.append(f"paid for {counted(sabotages, 'sabotage')}")
+    path = view["sides"][winner]["paths"][0]
+    columns = {square % view["size"] + 1 for square in path}
+    line = f"column {min(columns)}" if len(columns) == 1 else "a diagonal"
+    is_you = winner == viewer and match.players[1 - winner] != HUMAN
+    who = "You" if is_you and match.players[winner] == HUMAN else match.names[winner]
+    return f"{who} {listed([*deeds, f'struck along {line}'])}."
+
+
+def _statistics(match: Match) -> dict[str, Sequence[int | str]]:
+    assert match.outcome is not None
+    view = match.view(None)
+    rolled, won, spent = [0, 0], [0, 0], [0, 0]
+    for event in match.history(None):
+        seat = event["seat"]
+        rolled[seat] += event["kind"] == "capture"
+        won[seat] += event.get("won", False)
+        spent[seat] += event.get("price", 0)
+    return {
+        "Turns played": [match.outcome.metrics["turns"]],
+        "Hearts left": [side["hearts"] for side in view["sides"]],
+        "Squares captured": [side["captured"] for side in view["sides"]],
+        "Squares lost": [side["lost"] for side in view["sides"]],
+        "Rolls won": [f"{wins:,} of {rolls:,}" for wins, rolls in zip(won, rolled, strict=True)],
+        "Coins spent": spent,
+    }
+
+
 PAGE = Page(
     up_front=("size",),
     trim_view=_with_warnings,
-    statistics=statistics,
+    statistics=_statistics,
     downloads=_downloads,
-    why=why,
+    why=_why,
 )

@@ -8,9 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from wartable.engine.bots import Bot, Seat
-from wartable.games.skywars.ai.encounters import Encounters
-from wartable.games.skywars.ai.lifespan import Lifespan
-from wartable.games.skywars.ai.pilot import STOCKS, is_usual_sky, network
+from wartable.games.skywars.ai.lifespan import STOCKS, Encounters, Lifespan, is_usual_sky, network
 from wartable.games.skywars.rules import AGGRESSIVE, NO_LIMIT, PASSIVE, Sky, SkyWarsRules
 
 
@@ -85,3 +83,14 @@ class Expert(Bot):
     def choose(self, seat: Seat) -> i64:
         sky = cast(Sky, seat.guess())
         return evaluator_for(sky.rules).best(sky)
+
+
+@final
+class Novice(Bot):
+    """In a lapse, a lower level stays passive, and flies to any square but the worst."""
+
+    def choose(self, seat: Seat) -> i64:
+        sky = cast(Sky, seat.guess())
+        lives = evaluator_for(sky.rules).lives(sky)
+        passive = sorted([one for one in lives if one % 2 == PASSIVE], key=lives.__getitem__)
+        return seat.dice.choice(passive[1:] or passive)
