@@ -94,6 +94,9 @@ def reviewing(match: Match, seats: Sequence[int] = ()) -> Work[list[SeatReview]]
             if lesson := analyst.judge(choice):
                 played = tuple(one.text for one in turn)
                 candidates[step.seat].append(Moment(number, played, lesson))
+        is_unexplained = is_own and after.over and not any(map(_is_death, candidates[step.seat]))
+        if is_unexplained and (lesson := analyst.explain_death(_seat(before), step.action, end)):
+            candidates[step.seat].append(Moment(number, (step.text,), lesson))
         lucks = []
         if not analyst.has_luck:
             lucks = luck_of_the_dice(before, step.action, after, number)
@@ -144,6 +147,10 @@ def _keep_clear(found: SeatReview, candidates: list[Moment], least_cost: float) 
     found.mistakes.sort(key=_costliest_first)
     if any(one.lesson.is_fatal for one in found.mistakes):
         found.sound_death = None  # a right choice, and then a wrong one, is not bad luck
+
+
+def _is_death(moment: Moment) -> bool:
+    return moment.lesson.is_fatal or not moment.lesson.better
 
 
 def _costliest_first(moment: Moment) -> float:

@@ -63,7 +63,7 @@ def _play(found: SeatReview) -> str:
         else ""
     )
     if not found.choices:
-        return "You had no choice to make."
+        return f"You had no choice to make.{death}"
     if not found.mistakes:
         return f"The review found no clear mistake.{death}"
     count, worst = len(found.mistakes), found.mistakes[0].move

@@ -126,6 +126,10 @@ class Analyst:
         cost = (better.mean() - worse.mean()) / span
         return Lesson(headline, detail, (self.actions[best],), cost, error)
 
+    def explain_death(self, seat: Seat, action: int, end: State) -> Lesson | None:
+        """For a game's last move, even a forced one, if no lesson has explained a death."""
+        return None
+
     @property
     def has_luck(self) -> bool:
         return type(self).luck is not Analyst.luck
