@@ -90,6 +90,15 @@ def test_a_death_after_a_sound_choice_is_bad_luck_with_its_chance():
     assert f"your chance to win it was {chance:.0%}." in verdict
 
 
+def test_a_death_on_a_forced_move_is_told_though_the_fight_began_before_the_practice():
+    match = played("PEF", "right fight", health=100, potions=0, **PLAIN)
+    match.begin_practice(0, 1)
+    assert story(match, reviewed(finished(match))).verdict.endswith(
+        "You had no choice to make. You died in a fight. You had no potion, so you could only "
+        "attack. Before your last move, your chance to win was 0%."
+    )
+
+
 @pytest.mark.parametrize("gold", [0, 2_000])
 def test_a_needless_fight_is_named_as_the_cause_of_death(gold):
     match = finished(played("E- PF", "up fight", health=100, potions=0, gold=gold))

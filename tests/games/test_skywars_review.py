@@ -70,10 +70,19 @@ def test_a_death_is_blamed_just_when_the_expert_was_safer(player, options):
         fatal = [one for one in found.moments() if one.lesson.is_fatal]
         assert bool(fatal) == (experts == 0 or risk - experts >= 0.01)
         assert player != "expert" or not found.mistakes
-        if options.get("steer") or "aggressive_moves" not in options:  # else it may have no choice
-            [death] = fatal or [found.sound_death]
-            assert death.move == match.step_count
-            assert percent(risk) in death.lesson.detail
+        [death] = fatal or [found.sound_death]
+        assert death.move == match.step_count
+        assert percent(risk) in death.lesson.detail
+
+
+def test_a_death_on_a_forced_move_is_told_with_its_risk():
+    match, risk, _ = flight("passive", 1, aggressive_moves=0)
+    death = review(match)[0].sound_death
+    assert death.move == match.step_count
+    assert death.lesson.detail == (
+        "You had no aggressive moves left, "
+        f"and your last move's chance of death was {percent(risk)}."
+    )
 
 
 @pytest.mark.parametrize(

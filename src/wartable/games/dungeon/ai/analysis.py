@@ -7,6 +7,7 @@ the gold by which it lowers the expected score.
 from collections.abc import Callable, Sequence
 from math import sqrt
 from statistics import fmean, stdev
+from typing import cast
 
 from wartable.engine.advice import Hint, Odds
 from wartable.engine.analyst import Analyst, Choice, Lesson, Luck
@@ -102,6 +103,17 @@ class DungeonAnalyst(Analyst):
         if played == FIGHT:
             return _judge_fighting(seat, dungeon, died)
         return _judge_blow(seat, dungeon, played, died)
+
+    def explain_death(self, seat: Seat, action: int, end: State) -> Lesson | None:
+        if cast(Dungeon, end).player.health > 0:
+            return None
+        dungeon = guess_of(seat)
+        detail = "No single move was clearly to blame."
+        if dungeon.player.potions == 0:
+            detail = "You had no potion, so you could only attack."
+        if (win := win_chance(dungeon)) is not None:
+            detail += f" Before your last move, your chance to win was {percent(win)}."
+        return Lesson("You died in a fight.", detail, (), 0)
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         assert isinstance(after, Dungeon)

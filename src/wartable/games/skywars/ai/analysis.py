@@ -80,7 +80,7 @@ class SkyWarsAnalyst(Analyst):
         if is_fatal and (is_riskier or experts == 0):
             return lesson("A needless risk ended your flight.", best)
         if is_fatal:
-            return _sound_death(risk)
+            return _sound_death(risk, "Your last move took no needless risk, but its")
         if is_riskier:
             return lesson("You took a needless risk.", best)
         if played == best or played % 2 == PASSIVE or sky.aggressive_left == NO_LIMIT:
@@ -89,6 +89,11 @@ class SkyWarsAnalyst(Analyst):
             return None
         left = f"You had {counted(sky.aggressive_left, 'aggressive move')} left. "
         return lesson("You wasted an aggressive move.", passive, left)
+
+    def explain_death(self, seat: Seat, action: int, end: State) -> Lesson | None:
+        sky, evaluator = _with_evaluator(seat.guess())
+        risk = evaluator.encounters.fatal(sky, action)
+        return _sound_death(risk, "You had no aggressive moves left, and your last move's")
 
     def luck(self, seat: Seat, action: int, events: list[Event], after: State) -> list[Luck]:
         sky, evaluator = _with_evaluator(seat.guess())
@@ -108,9 +113,9 @@ def _with_evaluator(state: State) -> tuple[Sky, Evaluator]:
     return sky, evaluator_for(sky.rules)
 
 
-def _sound_death(risk: float) -> Lesson:
+def _sound_death(risk: float, opening: str) -> Lesson:
     cause = "Bad luck" if risk < 0.5 else "A crowded sky"
-    detail = f"Your last move took no needless risk, but its chance of death was {percent(risk)}."
+    detail = f"{opening} chance of death was {percent(risk)}."
     return Lesson(f"{cause} ended your flight.", detail, better=(), cost=0)
 
 
