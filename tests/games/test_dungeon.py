@@ -64,6 +64,19 @@ def test_cells_left_behind_go_dark_unless_remembered(memory, drawn):
     assert picture(dungeon("G---F P----", "right", "right", memory=memory)) == drawn
 
 
+def test_what_is_remembered_does_not_depend_on_when_the_map_is_looked_at():
+    moves, rows = ["up", "up", "right", "right", "right"], "-----F ------ ------ P-----"
+    watched = dungeon(rows, memory=True)
+    for move in moves:
+        watched.play(move)
+        drawn = picture(watched)
+    assert drawn == picture(dungeon(rows, *moves, memory=True)) == "-----# ---P-# -----# --####"
+
+
+def test_an_enemy_met_across_an_edge_is_remembered():
+    assert picture(dungeon("F---- P---E", "left", "decline", memory=True)) == "F-### P-##E"
+
+
 def test_maps_that_differ_only_in_the_fog_look_and_guess_alike():
     seen = []
     for far in ("GEF", "F-G"):

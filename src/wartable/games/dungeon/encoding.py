@@ -75,7 +75,12 @@ class DungeonEncoding(Encoding):
         buffer.put(self.gains + 1, dungeon.need)
         buffer.put(self.gains + 2, dungeon.level)
         buffer.put(self.gains + 3, dungeon.kills)
-        seen, cells, columns = dungeon.seen, dungeon.cells, self.columns
+        if self.rows > 0:
+            self._memory(dungeon, column, row, buffer)
+
+    def _memory(self, dungeon: Dungeon, column: i64, row: i64, buffer: ObservationBuffer) -> None:
+        terrain, columns = dungeon.rules.terrain, self.columns
+        seen, cells = dungeon.seen(), dungeon.cells
         for y in range(self.rows):
             first = (window_start(row, terrain.height) + y) * terrain.width
             first += window_start(column, terrain.width)

@@ -165,7 +165,8 @@ class Dungeon(State):
         super().__init__(rules, dice)
         self.rules: Final = rules
         self.cells: Final = cells
-        self.seen: Final = seen  # by cell: UNSEEN, SEEN or VISITED
+        self._seen: Final = seen
+        self._steps_since_seen: i64 = 0
         self.player: Final = player
         self.enemy = player  # a stand-in until the first fight
         self.phase: i64 = WALKING
@@ -227,13 +228,13 @@ class Dungeon(State):
 
     def _enter(self, cell: i64) -> None:
         self.position = cell
-        if self.seen[cell] != VISITED:
-            self.rules.terrain.look_around(cell, self.seen)
+        self._seen[cell] = VISITED
+        self._steps_since_seen += 1
 
     def _face(self, cell: i64) -> None:
         self.phase = FACING
         self.faced = cell
-        self.seen[cell] = SEEN  # even across an edge, where sight does not reach
+        self._seen[cell] = SEEN  # even across an edge, where sight does not reach
         if self.events is not None:
             self.report("face", position=self._place(cell))
 
@@ -353,9 +354,21 @@ class Dungeon(State):
     def _sign(self, cell: i64, sight: vec[i64]) -> str:
         if cell == self.position:
             return "P"
-        if cell in sight or (self.rules.memory and self.seen[cell] != UNSEEN):
+        if cell in sight or (self.rules.memory and self.seen()[cell] != UNSEEN):
             return SIGNS[int(self.cells[cell])]
         return "#"
+
+    def seen(self) -> vec[u8]:
+        """By cell: UNSEEN, SEEN or VISITED. It catches up only here, so that walking is quick."""
+        terrain, seen = self.rules.terrain, self._seen
+        if self._steps_since_seen == 1:
+            terrain.look_around(self.position, seen)
+        elif self._steps_since_seen > 1:
+            for cell in range(len(seen)):
+                if seen[cell] == VISITED:
+                    terrain.look_around(cell, seen)
+        self._steps_since_seen = 0
+        return seen
 
     def redraw_secrets(self, seat: i64) -> None:
         rules = self.rules
@@ -365,11 +378,11 @@ class Dungeon(State):
             enemies, piles = int(int(enemies) * rules.density), int(int(piles) * rules.density)
             guards = ANYWHERE
         enemies, piles = enemies - self.kills, piles - self.piles_taken
-        rules.terrain.redraw(self.cells, self.seen, enemies, piles, guards, self.dice)
+        rules.terrain.redraw(self.cells, self.seen(), enemies, piles, guards, self.dice)
 
     def copy(self) -> Dungeon:
         dungeon = Dungeon(
-            self.rules, self.dice.copy(), self.cells[:], self.seen[:], self.player.copy()
+            self.rules, self.dice.copy(), self.cells[:], self.seen()[:], self.player.copy()
         )
         dungeon.take_progress(self)
         dungeon.enemy = self.enemy.copy()

@@ -20,7 +20,7 @@ OUT_OF_SIGHT: Final = -1
 MOST_GUARDS: Final = 4  # a generated finish has an enemy on each side
 ANYWHERE: Final = -1  # in place of a number of guards: a file's finish may lie in any cell
 
-# What the player knows of a cell. All the cells round a visited one are seen.
+# What the player knows of a cell.
 UNSEEN: Final = 0
 SEEN: Final = 1
 VISITED: Final = 3  # it has the bit of SEEN too

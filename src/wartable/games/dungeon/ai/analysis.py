@@ -153,7 +153,7 @@ def _judge_leaving(dungeon: Dungeon, played: int, end: Dungeon) -> Lesson | None
         detail += f". Your chance to win the first fight for it was {percent(win)}{helped}."
     else:
         detail += "."
-    if dungeon.seen[end.position] == UNSEEN:
+    if dungeon.seen()[end.position] == UNSEEN:
         detail = f"You stepped over the edge into fog, and the finish was there. {detail}"
     cost = prospects(truth) - int(end.gold)
     return Lesson("You left too early.", detail, (ACTIONS[decision.action],), cost)

@@ -34,7 +34,7 @@ class KnownMap:
         self.from_file: bool = len(rules.drawn) > 0
         hidden: i64 = 0
         if fog:
-            seen = dungeon.seen
+            seen = dungeon.seen()
             for cell in range(len(cells)):
                 if seen[cell] == UNSEEN:
                     cells[cell] = FOG
