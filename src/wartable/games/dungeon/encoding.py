@@ -8,17 +8,18 @@ from mypy_extensions import i64
 from wartable.encoding.base import Encoding
 from wartable.encoding.buffer import ObservationBuffer
 from wartable.engine.contract import Rules, State
-from wartable.games.dungeon.fighter import ALWAYS, Fighter
 from wartable.games.dungeon.rules import (
+    ALWAYS,
     DRINK,
     FIGHTING,
     WALKING,
     WINDOW,
     Dungeon,
     DungeonRules,
+    Fighter,
     window_start,
 )
-from wartable.games.dungeon.terrain import OUT_OF_SIGHT
+from wartable.games.dungeon.terrain import OUT_OF_SIGHT, UNSEEN
 
 KINDS: Final = 4  # empty, enemy, gold, finish
 
@@ -74,13 +75,19 @@ class DungeonEncoding(Encoding):
         buffer.put(self.gains + 1, dungeon.need)
         buffer.put(self.gains + 2, dungeon.level)
         buffer.put(self.gains + 3, dungeon.kills)
+        if self.rows > 0:
+            self._memory(dungeon, column, row, buffer)
+
+    def _memory(self, dungeon: Dungeon, column: i64, row: i64, buffer: ObservationBuffer) -> None:
+        terrain, columns = dungeon.rules.terrain, self.columns
+        seen, cells = dungeon.seen(), dungeon.cells
         for y in range(self.rows):
             first = (window_start(row, terrain.height) + y) * terrain.width
             first += window_start(column, terrain.width)
-            for x in range(self.columns):
-                if dungeon.has_seen(first + x):
-                    kind = i64(dungeon.cells[first + x])
-                    buffer.put(self.memory + (y * self.columns + x) * KINDS + kind, 1)
+            for x in range(columns):
+                if seen[first + x] != UNSEEN:
+                    kind = i64(cells[first + x])
+                    buffer.put_small(self.memory + (y * columns + x) * KINDS + kind, 1)
 
     def mark_legal(self, state: State, buffer: ObservationBuffer) -> None:
         dungeon = cast(Dungeon, state)  # known to be one, its objections are inlined

@@ -6,11 +6,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i64, mypyc_attr, u8
 
 from wartable.engine.contract import NOBODY, Rules, State, View
 from wartable.engine.dice import PLAY, SET_UP, Dice, Seed
-from wartable.games.dungeon.fighter import ALWAYS, Fighter, chance
 from wartable.games.dungeon.terrain import (
     ANYWHERE,
     EMPTY,
@@ -18,13 +17,18 @@ from wartable.games.dungeon.terrain import (
     FINISH,
     GOLD,
     MOST_GUARDS,
+    SEEN,
     SIGNS,
+    UNSEEN,
+    VISITED,
     Terrain,
     count_of,
 )
 
 if TYPE_CHECKING:
     from wartable.games.dungeon.options import DungeonOptions
+
+ALWAYS: Final = 10_000  # chances are whole hundredths of a percent
 
 ACTIONS: Final = ["up", "down", "right", "left", "fight", "decline", "attack", "drink"]
 FIGHT: Final = 4
@@ -40,6 +44,52 @@ PHASES: Final = ("walking", "facing", "fighting")
 WINDOW: Final = 31  # a view shows this many cells each way at most, and scrolls
 
 
+def chance(percent: float) -> i64:
+    return round(percent * 100)
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Fighter:
+    def __init__(self, health: i64, damage: i64, armour: i64, critical: i64, potions: i64) -> None:
+        self.health = health
+        self.max_health = health
+        self.damage = damage
+        self.armour = armour
+        self.critical = critical
+        self.potions = potions
+        self.experience: i64 = 0  # the player's own, or what an enemy gives
+
+    def blow(self, target: Fighter, factor: i64) -> i64:
+        """Damage, multiplied on a critical, less the target's armour, and never below 0."""
+        harm = self.damage * factor - target.armour
+        return harm if harm > 0 else i64(0)
+
+    def drink(self, heal: i64) -> i64:
+        """Use a potion, and return the health gained. What passes the maximum is wasted."""
+        missing = self.max_health - self.health
+        gain = heal if heal < missing else missing
+        self.potions -= 1
+        self.health += gain
+        return gain
+
+    def view(self) -> View:
+        return {
+            "health": self.health,
+            "max_health": self.max_health,
+            "damage": self.damage,
+            "armour": self.armour,
+            "critical": int(self.critical) / 100,
+            "potions": self.potions,
+            "experience": self.experience,
+        }
+
+    def copy(self) -> Fighter:
+        fighter = Fighter(self.max_health, self.damage, self.armour, self.critical, self.potions)
+        fighter.health, fighter.experience = self.health, self.experience
+        return fighter
+
+
 @final
 class DungeonRules(Rules):
     def __init__(self, options: DungeonOptions, version: i64) -> None:
@@ -49,8 +99,8 @@ class DungeonRules(Rules):
         self.terrain: Final = Terrain(width, height, options.wrap_sight)
         # The map from the options. It is empty if each game generates its own.
         self.drawn = vec[u8]([max(SIGNS.find(sign), EMPTY) for sign in "".join(rows)])
-        self.visited: Final = vec[bool]([False] * self.terrain.area)  # as a game begins
-        self.visited[self.terrain.start] = True
+        self.seen: Final = self.terrain.blank[:]  # as a game begins
+        self.terrain.look_around(self.terrain.start, self.seen)
         self.enemies: i64 = options.enemies
         self.piles: i64 = options.piles
         self.density: float = width * height / (options.width * options.height)
@@ -88,7 +138,10 @@ class DungeonRules(Rules):
             cells = self.drawn[:]
         else:
             cells = self.terrain.generate(self.enemies, self.piles, seed.dice(SET_UP, 0))
-        return Dungeon(self, seed.dice(PLAY, 0), cells, self.visited[:], self.player.copy())
+        return Dungeon(self, seed.dice(PLAY, 0), cells, self.seen[:], self.player.copy())
+
+    def new_enemy(self, health: i64, critical: i64) -> Fighter:
+        return Fighter(health, self.enemy_damage, self.enemy_armour, critical, self.enemy_potions)
 
     def earns_level(self, experience: i64, need: i64) -> bool:
         return experience >= need if self.version == 1 else experience > need
@@ -107,18 +160,18 @@ class DungeonRules(Rules):
 @final
 class Dungeon(State):
     def __init__(
-        self, rules: DungeonRules, dice: Dice, cells: vec[u8], visited: vec[bool], player: Fighter
+        self, rules: DungeonRules, dice: Dice, cells: vec[u8], seen: vec[u8], player: Fighter
     ) -> None:
         super().__init__(rules, dice)
         self.rules: Final = rules
         self.cells: Final = cells
-        self.visited: Final = visited
+        self._seen: Final = seen
+        self._steps_since_seen: i64 = 0
         self.player: Final = player
         self.enemy = player  # a stand-in until the first fight
         self.phase: i64 = WALKING
         self.position: i64 = rules.terrain.start
         self.faced: i64 = rules.terrain.start  # the enemy's cell, when not walking
-        self.bumped: set[int] = set()  # enemies met across an edge, where sight does not reach
         self.gold: i64 = rules.gold
         self.level: i64 = 1
         self.need: i64 = rules.first_need
@@ -175,13 +228,13 @@ class Dungeon(State):
 
     def _enter(self, cell: i64) -> None:
         self.position = cell
-        self.visited[cell] = True
+        self._seen[cell] = VISITED
+        self._steps_since_seen += 1
 
     def _face(self, cell: i64) -> None:
         self.phase = FACING
         self.faced = cell
-        if self.rules.terrain.crosses_edge(self.position, cell):
-            self.bumped.add(cell)
+        self._seen[cell] = SEEN  # even across an edge, where sight does not reach
         if self.events is not None:
             self.report("face", position=self._place(cell))
 
@@ -189,9 +242,7 @@ class Dungeon(State):
         rules = self.rules
         self.phase = FIGHTING
         health, critical = self._draw(rules.enemy_health), self._draw(rules.enemy_critical)
-        self.enemy = Fighter(
-            health, rules.enemy_damage, rules.enemy_armour, critical, rules.enemy_potions
-        )
+        self.enemy = rules.new_enemy(health, critical)
         self.enemy.experience = self._draw(rules.enemy_experience)
         if self.events is not None:
             self.report("fight", enemy=self.enemy.view())
@@ -303,25 +354,20 @@ class Dungeon(State):
     def _sign(self, cell: i64, sight: vec[i64]) -> str:
         if cell == self.position:
             return "P"
-        if cell in sight or (self.rules.memory and self.has_seen(cell)):
+        if cell in sight or (self.rules.memory and self.seen()[cell] != UNSEEN):
             return SIGNS[int(self.cells[cell])]
         return "#"
 
-    def has_seen(self, cell: i64) -> bool:
-        for viewpoint in self.rules.terrain.in_sight(cell):
-            if self.visited[viewpoint]:
-                return True
-        return cell in self.bumped
-
-    def seen(self) -> vec[bool]:
-        """For each cell, whether the player has ever known what it holds."""
-        seen = vec[bool]([False] * len(self.cells))
-        for viewpoint in range(len(self.cells)):
-            if self.visited[viewpoint]:
-                for cell in self.rules.terrain.in_sight(viewpoint):
-                    seen[cell] = True
-        for bumped in self.bumped:
-            seen[bumped] = True
+    def seen(self) -> vec[u8]:
+        """By cell: UNSEEN, SEEN or VISITED. It catches up only here, so that walking is quick."""
+        terrain, seen = self.rules.terrain, self._seen
+        if self._steps_since_seen == 1:
+            terrain.look_around(self.position, seen)
+        elif self._steps_since_seen > 1:
+            for cell in range(len(seen)):
+                if seen[cell] == VISITED:
+                    terrain.look_around(cell, seen)
+        self._steps_since_seen = 0
         return seen
 
     def redraw_secrets(self, seat: i64) -> None:
@@ -331,28 +377,25 @@ class Dungeon(State):
         if len(rules.drawn) > 0:  # a file's counts are secret too: expect the usual crowding
             enemies, piles = int(int(enemies) * rules.density), int(int(piles) * rules.density)
             guards = ANYWHERE
-        rules.terrain.redraw(
-            self.cells,
-            self.seen(),
-            enemies - self.kills,
-            piles - self.piles_taken,
-            guards,
-            self.dice,
-        )
+        enemies, piles = enemies - self.kills, piles - self.piles_taken
+        rules.terrain.redraw(self.cells, self.seen(), enemies, piles, guards, self.dice)
 
     def copy(self) -> Dungeon:
         dungeon = Dungeon(
-            self.rules, self.dice.copy(), self.cells[:], self.visited[:], self.player.copy()
+            self.rules, self.dice.copy(), self.cells[:], self.seen()[:], self.player.copy()
         )
         dungeon.take_progress(self)
-        dungeon.enemy, dungeon.bumped = self.enemy.copy(), self.bumped.copy()
+        dungeon.enemy = self.enemy.copy()
         dungeon.phase, dungeon.position, dungeon.faced = self.phase, self.position, self.faced
         dungeon.gold, dungeon.level, dungeon.need = self.gold, self.level, self.need
         dungeon.kills, dungeon.piles_taken = self.kills, self.piles_taken
         return dungeon
 
+    def count(self, thing: u8) -> i64:
+        return count_of(thing, self.cells)
+
     def metrics(self) -> list[int]:
-        return [self.gold, self.kills, count_of(GOLD, self.cells)]
+        return [self.gold, self.kills, self.count(GOLD)]
 
     def score(self, seat: i64) -> int:
         return self.gold if self.winner == 0 else 0

@@ -7,7 +7,7 @@ Cells are numbered row by row from the top left.
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i32, i64, u8
 
 from wartable.engine.dice import Dice
 
@@ -19,6 +19,11 @@ SIGNS: Final = "-EGF"
 OUT_OF_SIGHT: Final = -1
 MOST_GUARDS: Final = 4  # a generated finish has an enemy on each side
 ANYWHERE: Final = -1  # in place of a number of guards: a file's finish may lie in any cell
+
+# What the player knows of a cell.
+UNSEEN: Final = 0
+SEEN: Final = 1
+VISITED: Final = 3  # it has the bit of SEEN too
 
 # The directions. The fourth is left.
 UP: Final = 0
@@ -52,11 +57,6 @@ class Terrain:
         gap = onward - cell if onward > cell else cell - onward
         return gap != 1 and gap != self.width
 
-    def distance(self, one: i64, other: i64) -> i64:
-        """Steps between two cells, counting the wrap."""
-        across = _apart(one % self.width, other % self.width, self.width)
-        return across + _apart(one // self.width, other // self.width, self.height)
-
     def in_sight(self, cell: i64) -> vec[i64]:
         """The cell and its eight neighbours."""
         cells = vec[i64](capacity=9)
@@ -67,6 +67,14 @@ class Terrain:
                     cells = append(cells, sighted)
         return cells
 
+    def look_around(self, cell: i64, seen: vec[u8]) -> None:
+        column, row = cell % self.width, cell // self.width
+        for y in range(row - 1, row + 2):
+            for x in range(column - 1, column + 2):
+                if (sighted := self.sighted(x, y)) != OUT_OF_SIGHT:
+                    seen[sighted] |= SEEN
+        seen[cell] = VISITED
+
     def sighted(self, x: i64, y: i64) -> i64:
         """The cell seen at a column and row, which may lie just past an edge."""
         if 0 <= x < self.width and 0 <= y < self.height:
@@ -75,8 +83,10 @@ class Terrain:
 
     def is_far(self, cell: i64) -> bool:
         """Whether a generated finish may lie here: 70% of the longest walk from the start."""
+        right, up = cell % self.width, self.height - 1 - cell // self.width
+        steps = min(right, self.width - right) + min(up, self.height - up)  # either way round
         longest = self.width // 2 + self.height // 2
-        return self.distance(self.start, cell) * 10 >= longest * 7
+        return steps * 10 >= longest * 7
 
     def generate(self, enemies: i64, piles: i64, dice: Dice) -> vec[u8]:
         cells = self.blank[:]
@@ -99,48 +109,61 @@ class Terrain:
                 count -= 1
 
     def redraw(
-        self, cells: vec[u8], seen: vec[bool], enemies: i64, piles: i64, guards: i64, dice: Dice
+        self, cells: vec[u8], seen: vec[u8], enemies: i64, piles: i64, guards: i64, dice: Dice
     ) -> None:
         """Fill the unseen cells anew, so that the map holds this many enemies and piles."""
-        unseen = vec[i64]()
+        unseen = vec[i32](capacity=self.area)
+        finish: i64 = OUT_OF_SIGHT
         for cell in range(self.area):
-            if not seen[cell]:
+            if seen[cell] == UNSEEN:
                 cells[cell] = EMPTY
-                unseen = append(unseen, cell)
-        for index in range(len(unseen)):
-            other = dice.between(index, len(unseen) - 1)
-            unseen[index], unseen[other] = unseen[other], unseen[index]
-
-        if FINISH not in cells:
-            cells[self._hide_finish(cells, seen, unseen, guards)] = FINISH
-        for cell in range(self.area):
-            if cells[cell] == FINISH:
-                for side in range(guards):
-                    if not seen[self.step(cell, side)]:
-                        cells[self.step(cell, side)] = ENEMY
-        enemies -= count_of(ENEMY, cells)
-        piles -= count_of(GOLD, cells)
-        for cell in unseen:
-            if cells[cell] == EMPTY and enemies > 0:
-                cells[cell] = ENEMY
+                unseen = append(unseen, i32(cell))
+            elif cells[cell] == ENEMY:
                 enemies -= 1
-            elif cells[cell] == EMPTY and piles > 0:
-                cells[cell] = GOLD
+            elif cells[cell] == GOLD:
                 piles -= 1
+            elif cells[cell] == FINISH:
+                finish = cell
+        _shuffle(unseen, dice)
+        if finish == OUT_OF_SIGHT:
+            finish = self._hide_finish(cells, seen, unseen, guards)
+            cells[finish] = FINISH
+        for side in range(guards):
+            if seen[self.step(finish, side)] == UNSEEN:
+                cells[self.step(finish, side)] = ENEMY
+                enemies -= 1
+        _deal(cells, unseen, ENEMY, enemies)
+        _deal(cells, unseen, GOLD, piles)
 
-    def _hide_finish(self, cells: vec[u8], seen: vec[bool], unseen: vec[i64], guards: i64) -> i64:
+    def _hide_finish(self, cells: vec[u8], seen: vec[u8], unseen: vec[i32], guards: i64) -> i64:
         # While the finish is unseen no guard is dead, unless it was killed across an edge.
         for cell in unseen:
-            possible = guards == ANYWHERE or self.is_far(cell)
+            possible = guards == ANYWHERE or self.is_far(i64(cell))
             for side in range(guards):
-                guard = self.step(cell, side)
-                possible = possible and (not seen[guard] or cells[guard] == ENEMY)
+                guard = self.step(i64(cell), side)
+                possible = possible and (seen[guard] == UNSEEN or cells[guard] == ENEMY)
             if possible:
-                return cell
+                return i64(cell)
         for cell in unseen:
-            if self.is_far(cell):
-                return cell
-        return unseen[0]
+            if self.is_far(i64(cell)):
+                return i64(cell)
+        return i64(unseen[0])
+
+
+def _shuffle(places: vec[i32], dice: Dice) -> None:
+    for index in range(len(places)):
+        other = dice.between_unchecked(index, len(places) - 1)
+        places[index], places[other] = places[other], places[index]
+
+
+def _deal(cells: vec[u8], places: vec[i32], thing: u8, count: i64) -> None:
+    """Put the things in the first of these places that are empty."""
+    for place in places:
+        if count <= 0:
+            return
+        if cells[i64(place)] == EMPTY:
+            cells[i64(place)] = thing
+            count -= 1
 
 
 def count_of(thing: u8, cells: vec[u8]) -> i64:
@@ -149,8 +172,3 @@ def count_of(thing: u8, cells: vec[u8]) -> i64:
         if cell == thing:
             count += 1
     return count
-
-
-def _apart(one: i64, other: i64, length: i64) -> i64:
-    gap = one - other if one > other else other - one
-    return gap if gap * 2 <= length else length - gap
