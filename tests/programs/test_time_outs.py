@@ -69,3 +69,10 @@ def test_an_endless_loop_gets_its_line(top, loop):
     ran = piped("bot", "check", "field", "loop.py", "--games", 1, "--move-timeout", 0.2)
     assert "took more than 0.2 s to move.\nIt was stopped at line 3 of loop.py." in ran.out
     assert ran.out.endswith("Its output ends:\nhm\n")
+
+
+def test_a_bot_is_too_slow_only_once_it_has_read_the_question():
+    wait = watchdog.Wait(1, "move")
+    assert not isinstance(wait.forfeit(), watchdog.TooSlow)
+    wait.is_sent = True
+    assert isinstance(wait.forfeit(), watchdog.TooSlow)

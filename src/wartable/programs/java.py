@@ -44,6 +44,10 @@ class NotCompiled(Exception):
     output = ""
 
 
+class SlowToCompile(NotCompiled):
+    pass
+
+
 def source_root(file: Path, package: str) -> Path:
     """The folder that holds the file's packages."""
     parts = tuple(package.split(".")) if package else ()
@@ -160,7 +164,7 @@ def _compile(
             try:
                 output = compiler.communicate(timeout=COMPILE_SECONDS)[0]
             except subprocess.TimeoutExpired:
-                raise NotCompiled(f"took more than {COMPILE_SECONDS} s to compile") from None
+                raise SlowToCompile(f"took more than {COMPILE_SECONDS} s to compile") from None
             finally:
                 compiler.kill()
         if compiler.returncode:

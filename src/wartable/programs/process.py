@@ -22,7 +22,7 @@ from wartable.play.controllers import Forfeit
 from wartable.programs import janitor, java, runtimes, sandbox
 from wartable.programs.program import MachineFault, Program
 from wartable.programs.scratch import Workplace, disk_faults
-from wartable.programs.watchdog import Wait, Watch
+from wartable.programs.watchdog import TooSlow, Wait, Watch
 
 STDERR_KEPT = 64 * 1024  # of what is taken at one time
 
@@ -90,7 +90,7 @@ class Process:
             self._clear_up()
             raise
         janitor.add_group(self._child.pid)
-        self._violation = ""
+        self._violation: Forfeit | None = None
         self._asking_signal = _ASKS_PLACE.get(program.command[0]) if program.is_function else None
         self._kill_time = 0.0
         self._watch = Watch(
@@ -101,6 +101,8 @@ class Process:
         runtime, is_confined = runtimes.of(program), sandbox.confines(program)
         try:
             command, classes = java.command(program), java.class_path(program)
+        except java.SlowToCompile as failure:
+            raise TooSlow(str(failure)) from None
         except java.NotCompiled as failure:
             raise Forfeit(str(failure)) from None
         variables = _ENVIRONMENT | {janitor.MARK: self._mark}
@@ -133,20 +135,20 @@ class Process:
         """Send a line and, if it is to be answered, read one."""
         assert self._child.stdin
         assert self._child.stdout
-        wait = self._watch.wait = Wait(seconds, f"did not read its input, when it was to {purpose}")
+        wait = self._watch.wait = Wait(seconds, purpose)
         self._watch.last_asked, line = wait.began, b""
         try:
             with suppress(OSError):  # what it said before it went is the better clue
                 self._child.stdin.write(message + b"\n")
                 self._child.stdin.flush()
-            wait.complaint = f"took more than {seconds:g} s to {purpose}"
+            wait.is_sent = True
             if answered:
                 line = self._child.stdout.readline(LINE_BYTES + 1)
         finally:
             self._watch.wait = None
         self._check_stderr()
         if self._violation:
-            raise Forfeit(self._violation)
+            raise self._violation
         if len(line) > LINE_BYTES:
             raise Forfeit(f"wrote a line of more than {LINE_BYTES // 1024} KB")
         if answered and not line:
@@ -195,9 +197,9 @@ class Process:
         self._child.kill()
         janitor.sweep(self._mark)
 
-    def _forfeit(self, violation: str) -> None:
+    def _forfeit(self, violation: Forfeit) -> None:
         """The watchdog calls this at each look, for as long as a slow bot lives."""
-        is_slow = violation.startswith("took more")
+        is_slow = isinstance(violation, TooSlow)
         if sys.platform != "win32" and self._asking_signal and is_slow and not self._violation:
             self._violation, self._kill_time = violation, time.monotonic() + LAST_WORDS_SECONDS
             with suppress(OSError):
@@ -208,4 +210,5 @@ class Process:
 
     def _check_stderr(self) -> None:
         if self._stderr.size() > STDERR_BYTES:
-            self._forfeit(f"wrote more than {STDERR_BYTES // MEGABYTE} MB to stderr in one game")
+            most = STDERR_BYTES // MEGABYTE
+            self._forfeit(Forfeit(f"wrote more than {most} MB to stderr in one game"))

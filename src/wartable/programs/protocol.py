@@ -14,6 +14,7 @@ from wartable.play.objections import advice_on_hang, illegal_answer
 from wartable.programs.explanations import fatal_trace, split_stack
 from wartable.programs.process import STDERR_KEPT, Process
 from wartable.programs.program import Program
+from wartable.programs.watchdog import TooSlow
 
 if TYPE_CHECKING:
     from wartable.programs.debugging import DebuggedProcess
@@ -65,8 +66,8 @@ class BotClient:
                 self._printed_between_games = printed[-STDERR_KEPT:]
                 self._process.clear_stderr()
             self._start(match, seat, number)
-        except Forfeit as forfeit:
-            failed_starts[self.program] += str(forfeit).startswith("took more")
+        except TooSlow:
+            failed_starts[self.program] += 1
             raise
         failed_starts[self.program] = 0
 
@@ -108,7 +109,7 @@ class BotClient:
             self._pending_stderr = program.compiler_output
             raise Forfeit(program.problem)
         if failed_starts[program] >= START_TRIES:
-            raise Forfeit(f"took more than {program.limits.start_seconds:g} s to start")
+            raise TooSlow(f"took more than {program.limits.start_seconds:g} s to start")
         if program.is_debugged:
             from wartable.programs.debugging import DebuggedProcess
 

@@ -11,6 +11,7 @@ from functools import cache
 import psutil
 
 from wartable.engine.files import MEGABYTE
+from wartable.play.controllers import Forfeit
 
 TICK = 0.025
 TICKS_PER_SCAN = 20  # listing a bot's children is slow, so a prompt bot's are listed seldom
@@ -20,12 +21,17 @@ MOST_STARVED = 30  # times its limit that a bot may take by the clock, when it i
 _watches: set["Watch"] = set()
 
 
+class TooSlow(Forfeit):
+    """The bot ran out of time."""
+
+
 class Wait:
     """Time charged to a bot: what it computes and what it sleeps, but not a queue for a core."""
 
-    def __init__(self, seconds: float, complaint: str) -> None:
+    def __init__(self, seconds: float, purpose: str) -> None:
         self.seconds = seconds
-        self.complaint = complaint
+        self.purpose = purpose
+        self.is_sent = False  # until then, the wait is for the bot to read its input
         self.began = self._seen = time.monotonic()
         self._charged = 0.0
         self._cpu: float | None = None
@@ -42,12 +48,17 @@ class Wait:
         self._cpu, self._was_asleep = cpu, is_asleep
         return self._charged > self.seconds or now - self.began > self.seconds * MOST_STARVED + 1
 
+    def forfeit(self) -> Forfeit:
+        if self.is_sent:
+            return TooSlow(f"took more than {self.seconds:g} s to {self.purpose}")
+        return Forfeit(f"did not read its input, when it was to {self.purpose}")
+
 
 class Watch:
     """One bot's processes. `end` is told the limit that it broke. `check` runs at each look."""
 
     def __init__(
-        self, pid: int, megabytes: int, end: Callable[[str], None], check: Callable[[], None]
+        self, pid: int, megabytes: int, end: Callable[[Forfeit], None], check: Callable[[], None]
     ) -> None:
         self.wait: Wait | None = None  # while the bot owes an answer
         self.last_asked = time.monotonic()
@@ -79,14 +90,14 @@ class Watch:
             if is_late or tick % TICKS_PER_SCAN == 0:
                 self._family[1:] = self._family[0].children(recursive=True)
             if self._is_over_memory():
-                self._end(f"used more than {self._megabytes} MB of memory")
+                self._end(Forfeit(f"used more than {self._megabytes} MB of memory"))
             if is_late:
                 cpu = sum(sum(one.cpu_times()[:4]) for one in self._family)
                 is_asleep = not any(map(_wants_to_run, self._family))
         except Exception:  # psutil's errors differ by system: macOS even raises SystemError
             self._family[1:] = []
         if wait and is_late and wait.is_spent(cpu, is_asleep) and wait is self.wait:
-            self._end(wait.complaint)
+            self._end(wait.forfeit())
 
     def _is_over_memory(self) -> bool:
         most, sizes = self._megabytes * MEGABYTE, [self._family[0].memory_info().rss]
