@@ -46,7 +46,12 @@ def test_one_choose_works_everywhere(source, on_site):
 
 
 @pytest.mark.parametrize(
-    "line", ["return", "return 'Z9'", "return 7", "1 / 0", "import sys; sys.exit()", "import no"]
+    "line",
+    [
+        *("return", "return 'Z9'", "return 7", "1 / 0", "import sys; sys.exit()", "import no"),
+        *("return 1, 2", "return {(1, 2): {3}}", "return float('nan')", "return [0] * 99_999"),
+        "return type('Cell', (), {'__repr__': lambda _: 1 / 0})()",
+    ],
 )
 def test_a_fault_reads_the_same_on_the_site_and_in_the_terminal(line, on_site):
     match, source = wartable.new("field", seed=1), f"def choose():\n    {line}\n"
@@ -60,6 +65,7 @@ def test_a_fault_reads_the_same_on_the_site_and_in_the_terminal(line, on_site):
             player.choose(match)
         told.append((caught.value.reason, caught.value.advice))
     assert told[0] == told[1]
+    assert told[0][0].startswith("answered (1, 2),") == (line == "return 1, 2")
 
 
 @pytest.mark.parametrize("game", [game.name for game in all_games()])

@@ -50,7 +50,7 @@ class DebuggedProcess:
             if not isinstance(error, Unusable | SyntaxError):
                 print("The debugger is at the error. Type p NAME to see a value, or q to leave.")
                 pdb.post_mortem(self._to_own_line(error))
-        return json.dumps(answer, default=repr).encode()
+        return json.dumps(answer, default=vars).encode()
 
     def _to_own_line(self, error: Exception) -> TracebackType | None:
         """The traceback, cut so that the debugger opens in the bot's code and not a library's."""

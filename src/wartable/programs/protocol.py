@@ -14,6 +14,7 @@ from wartable.play.objections import advice_on_hang, illegal_answer
 from wartable.programs.explanations import fatal_trace, split_stack
 from wartable.programs.process import STDERR_KEPT, Process
 from wartable.programs.program import Program
+from wartable.programs.python_host.bot import NotText
 from wartable.programs.watchdog import TooSlow
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ class BotClient:
         view = match.view(match.to_move)
         line = self._send("move", type="move", view=view, events=events, legal=legal, **more)
         action = read_answer(line, "action", msgspec.json.encode({"action": legal[0]}).decode())
+        if self.program.is_function and isinstance(action, dict):
+            action = NotText(str(action.get("shown")))
         if not isinstance(action, str) or action not in legal:
             raise illegal_answer(match, action)
         self._printed_between_games = ""

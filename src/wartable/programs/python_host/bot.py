@@ -18,6 +18,18 @@ from .loading import BotFiles
 from .script import is_from_input
 from .seeding import Seeder
 
+MOST_SHOWN = 200  # characters of a value that is no move
+
+
+class NotText:
+    """Stands for a value that `choose` returned. JSON would change it, as a tuple into a list."""
+
+    def __init__(self, shown: str) -> None:
+        self.shown = "".join(sign if sign.isprintable() else " " for sign in shown[:MOST_SHOWN])
+
+    def __repr__(self) -> str:
+        return self.shown
+
 
 class PythonBot:
     """It answers every message. The `start` message has a `seed` for the bot's random numbers."""
@@ -35,7 +47,8 @@ class PythonBot:
     def answer(self, message: dict[str, Any]) -> dict[str, Any]:
         self._known.update(message)
         if message["type"] == "move":
-            return {"action": self._choose(self._known)}
+            action = self._choose(self._known)
+            return {"action": action if isinstance(action, str | None) else NotText(repr(action))}
         if message["type"] == "hello":
             self._load_ahead()
             return {"protocol": 1}

@@ -20,7 +20,7 @@ from .loading import BotFiles
 FORK_SECONDS = 0.005  # about what a fork costs
 PIPE_BYTES = 4096  # what any pipe holds with nobody reading it
 
-_ENCODER = json.JSONEncoder(default=repr)
+_ENCODER = json.JSONEncoder(default=vars)  # for a NotText
 
 
 def main(kind: str, file: str, root: str, classroom: str) -> None:
@@ -72,13 +72,9 @@ class _Server:
             answer = self._bot.answer(message)
         except Exception as error:
             answer = {"fault": self._bot.report(error)}
-        try:
-            line = _ENCODER.encode(answer)
-        except (TypeError, ValueError, RecursionError):
-            line = json.dumps({"action": object.__repr__(answer["action"])})
         with suppress(ValueError):  # the bot may have closed it
             self._output.flush()
-        self._answers.write(line.encode() + b"\n")
+        self._answers.write(_ENCODER.encode(answer).encode() + b"\n")
         self._answers.flush()
 
     def _play_in_fork(self, start: dict[str, Any]) -> None:
