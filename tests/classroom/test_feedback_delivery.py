@@ -14,7 +14,7 @@ from wartable.classroom.feedback.pages import GameSection, add_report
 from wartable.engine.errors import Fault
 from wartable.play.controllers import Forfeit
 from wartable.programs.explanations import explained
-from wartable.programs.student import Student
+from wartable.programs.program import Student
 from wartable.tournaments.tournament import Tournament
 
 FLAGS = (*SMALL, "--bots", "export", "--games", 2, "--out", "out")

@@ -7,7 +7,7 @@ import pytest
 
 from wartable.classroom import worksheets
 from wartable.engine.errors import BadInput
-from wartable.programs.student import Student
+from wartable.programs.program import Student
 
 MOODLE = """\
 Identifier,"Full name","ID number",Status,Group,Grade,"Maximum Grade","Grade can be changed",\

@@ -9,8 +9,7 @@ from wartable import BadInput, IllegalMove
 from wartable.engine.saves import dumps
 from wartable.play.controllers import LocalController
 from wartable.play.loop import play_game
-from wartable.programs.player import ProgramController
-from wartable.programs.pool import CLIENTS
+from wartable.programs.player import CLIENTS, ProgramController
 from wartable.submissions.discovery import Limits, gather
 
 

@@ -15,9 +15,8 @@ import wartable
 from wartable.engine.calling import OFFERED
 from wartable.play.controllers import SimulatedController
 from wartable.play.loop import play_game
-from wartable.programs.player import ProgramController
-from wartable.programs.pool import CLIENTS
-from wartable.programs.python_host.finding import Unusable, find_choose
+from wartable.programs.player import CLIENTS, ProgramController
+from wartable.programs.python_host.bot import Unusable, find_choose
 from wartable.submissions.discovery import Limits, gather, named
 
 SMALL = ("battleship", "--set", "size=4", "--set", "fleet=3,2")

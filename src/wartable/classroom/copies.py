@@ -2,17 +2,16 @@
 
 import ast
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from wartable.classroom.starter import STARTERS, starter_text
 from wartable.engine.game import Game
 from wartable.programs import sources
-from wartable.programs.program import Program
+from wartable.programs.program import NODE_HOST, PYTHON_HOST, Program
 from wartable.submissions.project import Project
-from wartable.submissions.submission import HOST, NODE_HOST
 from wartable.tournaments.tournament import some_of
 
 
@@ -40,7 +39,7 @@ def copy_flags(programs: Sequence[Program], game: Game) -> dict[str, str]:
 def _code_of(program: Program) -> tuple[str, ...]:
     """The file that it starts from, and the helpers that this uses."""
     words = program.java_files or program.command
-    named = [Path(word) for word in words if word not in (HOST, NODE_HOST)]
+    named = [Path(word) for word in words if word not in (PYTHON_HOST, NODE_HOST)]
     files = [file for file in named if sources.language(file) and file.is_file()]
     if not files:
         return (program.digest,) if program.command else ()
@@ -51,12 +50,10 @@ def _code_of(program: Program) -> tuple[str, ...]:
 
 def _bare(code: str, file: Path) -> str:
     if sources.language(file) == sources.PYTHON and len(code) <= sources.MOST_PARSED:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(code)
-            return "".join(map(ast.dump, tree.body[ast.get_docstring(tree) is not None :]))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return code
+        if tree := sources.parsed(code):
+            with suppress(ValueError, RecursionError, MemoryError):
+                return "".join(map(ast.dump, tree.body[ast.get_docstring(tree) is not None :]))
+        return code
     code = re.sub(r"public class \w+", "public class", code)  # it is named after its file
     lines = ["".join(line.split()) for line in code.splitlines()]
     return "".join(line for line in lines if not line.startswith("//"))

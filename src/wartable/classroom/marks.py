@@ -8,10 +8,8 @@ from wartable.classroom.rubric import Rubric, total
 from wartable.engine.game import Game
 from wartable.engine.saves import dumps
 from wartable.programs.explanations import explained
-from wartable.programs.player import ProgramController
-from wartable.programs.pool import CLIENTS
-from wartable.programs.program import Program
-from wartable.programs.student import Student
+from wartable.programs.player import CLIENTS, ProgramController
+from wartable.programs.program import Program, Student
 from wartable.tournaments.games import PRINTED_IN_GAME, shortened
 
 

@@ -13,8 +13,7 @@ from types import TracebackType
 from wartable.engine.errors import BadInput
 from wartable.play.controllers import Forfeit
 from wartable.programs.program import Program
-from wartable.programs.python_host.bot import PythonBot
-from wartable.programs.python_host.finding import Unusable
+from wartable.programs.python_host.bot import PythonBot, Unusable
 from wartable.programs.python_host.loading import BotFiles
 
 

@@ -55,27 +55,18 @@ def source_root(file: Path, package: str) -> Path:
     return file.parents[len(parts)] if is_in_place else file.parent
 
 
-def command(program: Program) -> tuple[str, ...]:
-    """The full command that starts a program. A Java program is compiled first."""
+def prepared(program: Program) -> tuple[tuple[str, ...], list[Path]]:
+    """A program's full command, and its class path. A Java program is compiled first."""
     if not program.java_files:
-        return program.command
-    paths, main = _built(program)
+        return program.command, []
+    jdk, is_confined = runtimes.jdk(program.name), sandbox.confines(program)
+    paths, main = _build(program.java_files, program.digest, jdk, is_confined, program.is_function)
     heap = f"-Xmx{program.limits.heap_megabytes}m"
     classes, *libraries = map(str, paths)
     if program.is_function:
         host = ("-cp", os.pathsep.join(libraries), "wartable.Host")
-        return ("java", heap, *_RUNTIME, *_FOR_HOST, *host, classes, main)
-    return ("java", heap, *_RUNTIME, "-cp", os.pathsep.join([classes, *libraries]), main)
-
-
-def class_path(program: Program) -> list[Path]:
-    return _built(program)[0] if program.java_files else []
-
-
-def _built(program: Program) -> tuple[list[Path], str]:
-    jdk = runtimes.jdk(program.name)
-    is_confined = sandbox.confines(program)
-    return _build(program.java_files, program.digest, jdk, is_confined, program.is_function)
+        return ("java", heap, *_RUNTIME, *_FOR_HOST, *host, classes, main), paths
+    return ("java", heap, *_RUNTIME, "-cp", os.pathsep.join([classes, *libraries]), main), paths
 
 
 @cache

@@ -1,15 +1,90 @@
-"""An outside bot as a player."""
+"""An outside bot as a player. It keeps running between games, since a start costs more than one."""
+
+import atexit
+import os
+import threading
+from functools import cache
+
+import psutil
 
 from wartable.engine.contract import Event
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.match import Match
 from wartable.engine.steps import Step
 from wartable.play.controllers import Controller, Forfeit, own_seed
+from wartable.programs import janitor
 from wartable.programs.explanations import advice_for, error_and_place, fatal_trace, without_folder
-from wartable.programs.pool import CLIENTS
 from wartable.programs.process import STDERR_KEPT
 from wartable.programs.program import Program
+from wartable.programs.protocol import BotClient, failed_starts
 from wartable.programs.scratch import check_room
+
+ALWAYS_KEPT = 4  # processes, between games
+MOST_KEPT = 48  # each holds four files open, and macOS allows 256
+MEMORY_SHARE = 0.25  # of the machine's memory, for the idle bots of all workers together
+IDLE_SECONDS = 2.0
+
+
+class ClientPool:
+    def __init__(self) -> None:
+        self._idle: dict[BotClient, int] = {}  # with their sizes, the longest idle first
+        self._most_bytes = psutil.virtual_memory().total * MEMORY_SHARE / (os.cpu_count() or 1)
+        self._lock = threading.Lock()
+        self._timer: threading.Timer | None = None
+        atexit.register(self.clear)
+
+    def take(self, program: Program) -> BotClient:
+        if self._timer:
+            self._timer.cancel()
+        with self._lock:
+            for client in self._idle:
+                if client.program.name == program.name and client.program == program:
+                    del self._idle[client]
+                    return client
+        return BotClient(program)
+
+    def give_back(self, client: BotClient) -> None:
+        with self._lock:
+            self._idle[client] = client.resident_bytes()
+            # A Python function is idle between games. Any other program may keep a core busy.
+            others = [one for one in self._idle if not one.program.is_function]
+            for one in others[:-ALWAYS_KEPT]:
+                self._stop(one)
+            while len(self._idle) > ALWAYS_KEPT and (
+                len(self._idle) > MOST_KEPT or sum(self._idle.values()) > self._most_bytes
+            ):
+                self._stop(next(iter(self._idle)))
+
+    def clear_soon(self) -> None:
+        """Stops the bots once they are idle, since a cluster's worker outlives the run."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = threading.Timer(IDLE_SECONDS, self.clear)
+        self._timer.daemon = True
+        self._timer.start()
+
+    def clear(self) -> None:
+        failed_starts.clear()
+        with self._lock:
+            for client in list(self._idle):
+                self._stop(client)
+
+    def _stop(self, client: BotClient) -> None:
+        del self._idle[client]
+        client.stop()
+
+
+CLIENTS = ClientPool()
+
+
+@cache
+def stop_bots_first_at_exit() -> None:
+    """Call this after making a temporary folder for bots to run in.
+
+    Windows cannot remove a folder that a process is using, and exit handlers run newest first.
+    """
+    atexit.register(janitor.sweep, janitor.own_prefix())  # for bots in mid-game, or a worker's
+    atexit.register(CLIENTS.clear)
 
 
 class ProgramController(Controller):
@@ -23,8 +98,7 @@ class ProgramController(Controller):
         self._game_number = game_number
         self._seat: int | None = None  # None until it has begun
         self._steps_sent = 0  # how many steps' events it has been sent
-        self._last_sent: list[Step] = []
-        self._has_chosen = False
+        self._last_sent: list[Step] | None = None  # None until it has chosen
         # What it printed, by the number of the move that it was choosing. 0 is its start-up.
         self.printed: dict[int, str] = {}
 
@@ -36,7 +110,7 @@ class ProgramController(Controller):
             self._stop(0, forfeit)
             raise
         self._keep_printed(0)
-        self._seat, self._steps_sent, self._has_chosen = seat, 0, False
+        self._seat, self._steps_sent, self._last_sent = seat, 0, None
 
     def choose(self, match: Match) -> str:
         seat, legal = match.to_move, match.legal()
@@ -72,16 +146,15 @@ class ProgramController(Controller):
             self.new_events.clear()
             return events
         events = match.events_since(seat, self._steps_sent)
-        self._steps_sent, self._has_chosen = match.step_count, True
+        self._steps_sent = match.step_count
         self._last_sent = self._step_before_choice(match)
         return events
 
     def _is_in_step(self, match: Match) -> bool:
-        return self._seat is not None and (not self._has_chosen or self._last_choice_stands(match))
-
-    def _last_choice_stands(self, match: Match) -> bool:
         """Steps compare by identity, so one that was undone and played anew is another step."""
-        return (
+        if self._seat is None:
+            return False
+        return self._last_sent is None or (
             match.step_count > self._steps_sent
             and self._step_before_choice(match) == self._last_sent
         )

@@ -20,7 +20,7 @@ from typing import Any
 from wartable.engine.files import MEGABYTE
 from wartable.play.controllers import Forfeit
 from wartable.programs import janitor, java, runtimes, sandbox
-from wartable.programs.program import MachineFault, Program
+from wartable.programs.program import PYTHON_HOST, MachineFault, Program
 from wartable.programs.scratch import Workplace, disk_faults
 from wartable.programs.watchdog import TooSlow, Wait, Watch
 
@@ -36,7 +36,7 @@ _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
-_NOT_ITS_OWN = (sys.executable, str(Path(__file__).with_name("host.py")))
+_NOT_ITS_OWN = (sys.executable, PYTHON_HOST)
 # The signal on which each host prints its stack, and exits.
 _ASKS_PLACE = {sys.executable: "SIGUSR1", "java": "SIGTERM", "node": "SIGINT"}
 _MACHINE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
@@ -79,7 +79,6 @@ _numbers = itertools.count()
 
 class Process:
     def __init__(self, program: Program) -> None:
-        self.limits = program.limits
         self._mark = f"{janitor.own_prefix()}{next(_numbers)}/"
         self._workplace: Workplace | None = None
         with disk_faults():
@@ -94,13 +93,13 @@ class Process:
         self._asking_signal = _ASKS_PLACE.get(program.command[0]) if program.is_function else None
         self._kill_time = 0.0
         self._watch = Watch(
-            self._child.pid, self.limits.megabytes, self._forfeit, self._check_stderr
+            self._child.pid, program.limits.megabytes, self._forfeit, self._check_stderr
         )
 
     def _start(self, program: Program) -> subprocess.Popen[bytes]:
         runtime, is_confined = runtimes.of(program), sandbox.confines(program)
         try:
-            command, classes = java.command(program), java.class_path(program)
+            command, classes = java.prepared(program)
         except java.SlowToCompile as failure:
             raise TooSlow(str(failure)) from None
         except java.NotCompiled as failure:

@@ -2,9 +2,29 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from wartable.engine.errors import Fault
-from wartable.programs.student import Student
+
+PYTHON_HOST = str(Path(__file__).with_name("host.py"))
+NODE_HOST = str(Path(__file__).with_name("node_host.cjs"))
+
+
+@dataclass(frozen=True)
+class Student:
+    """One entrant: a student, or a group that handed in one bot."""
+
+    name: str
+    id: str  # empty for a group that has `members`, and for Moodle's default group
+    platform: Literal["moodle", "canvas"]
+    source: str  # their folder's or file's name in the export, which the feedback zip reuses
+    late: bool = False  # only Canvas's export says so
+    members: tuple["Student", ...] = ()  # Moodle before 4.1 gives each one a copy of the files
+
+    @property
+    def recipients(self) -> tuple["Student", ...]:
+        """Those to whom the platform must be told to give this entrant's feedback and mark."""
+        return self.members or (self,)
 
 
 class MachineFault(Fault):

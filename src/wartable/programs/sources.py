@@ -45,7 +45,7 @@ _PYTHON_IMPORT = re.compile(
 
 @dataclass
 class SourceInfo:
-    defines_entry: bool = False  # `choose`, or in Java and JavaScript also `main`
+    defines_entry: bool = False  # Python's `choose`, or JavaScript's `choose` or `main`
     only_in_class: bool = False  # its `choose` is a method
     reads_stdin: bool = False  # for the protocol, or perhaps only to prompt a person
     speaks_protocol: bool = False  # it clearly reads stdin for the protocol
@@ -107,12 +107,17 @@ def read_source(file: Path) -> SourceInfo:
     return found
 
 
-def _read_python(data: bytes) -> SourceInfo:
+def parsed(python: str | bytes) -> ast.Module | None:
+    """None if it has an error, which running it will show to its author."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(data)
+            return ast.parse(python)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # Running it will show its author the error.
+        return None
+
+
+def _read_python(data: bytes) -> SourceInfo:
+    if not (tree := parsed(data)):
         return SourceInfo(defines_entry=bool(re.search(r"\bdef +choose\b", decoded(data))))
     nodes, outer = list(ast.walk(tree)), list(_outer_nodes(tree))
     classes = [node for node in outer if isinstance(node, ast.ClassDef)]
@@ -274,7 +279,6 @@ def _read_java(source: str) -> SourceInfo:
     found.speaks_protocol = found.reads_stdin
     found.reads_stdin &= found.has_main
     found.has_choose = bool(found.choose_type)
-    found.defines_entry = found.has_main or found.has_choose
     found.is_for_host = imports_view or not found.has_main
     return found
 

@@ -255,7 +255,7 @@ class Experiment:
             if forfeit := played.forfeit:
                 results.forfeits.append(f"{self.players[forfeit.seat]} {forfeit.reason}")
         if self.programs:
-            from wartable.programs.pool import CLIENTS
+            from wartable.programs.player import CLIENTS
 
             CLIENTS.clear_soon()
         return results

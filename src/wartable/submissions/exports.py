@@ -9,8 +9,8 @@ from math import log1p
 from pathlib import Path
 from statistics import median
 
+from wartable.programs.program import Student
 from wartable.programs.sources import language
-from wartable.programs.student import Student
 from wartable.submissions.archives import MOST_BYTES, BadSubmission, Member, content, is_zip
 from wartable.submissions.scripts import script_name
 

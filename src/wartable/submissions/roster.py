@@ -15,10 +15,9 @@ from typing import TypeVar
 from wartable.engine.errors import BadInput, printable, quoted
 from wartable.engine.game import HUMAN
 from wartable.engine.names import gist
-from wartable.programs import sources
-from wartable.programs.program import Limits, Program
+from wartable.programs.program import Limits, Program, Student
 from wartable.programs.scratch import new_folder
-from wartable.programs.student import Student
+from wartable.programs.sources import is_runnable, language
 from wartable.submissions import archives, submission
 from wartable.submissions.archives import BadSubmission, Member, is_clutter, is_zip, readable
 from wartable.submissions.corrections import Corrections, Entrants, nobody
@@ -38,7 +37,7 @@ T = TypeVar("T")
 class _Entrant:
     name: str
     full_name: str  # used if another entrant has the same name
-    make: Callable[[str, Limits, str], Program]  # from a name, limits, and any chosen file
+    make: Callable[..., Program]  # from a name, `limits` and any `chosen` file
     student: Student | None = None
     export: Path | None = None
 
@@ -82,7 +81,7 @@ def _entrants(path: Path, opened: ExitStack) -> list[_Entrant]:
         if path.is_dir() and not _is_export_folder(path):
             entrants = _in_place(path.resolve(), opened)
         else:
-            entrants = _packed(_unwrapped(opened.enter_context(archives.members_of(path))), path)
+            entrants = _packed(path, opened)
     if not 0 < len(entrants) <= MOST_BOTS:
         raise BadInput(
             f"{printable(str(path))} must hold 1 to {MOST_BOTS} bots, not {len(entrants)}."
@@ -115,20 +114,16 @@ def _assigned(flag: str, given: Mapping[str, T], entrants: Sequence[_Entrant]) -
 
 
 def _corrected(entrant: _Entrant, limits: Limits, entry: str, work: Path | None) -> Program:
-    flags = [f"--replace {work}"] * bool(work) + [f"--entry {entry}"] * bool(entry)
-    return replace(_program(entrant, limits, entry, work), correction=" and ".join(flags))
-
-
-def _program(entrant: _Entrant, limits: Limits, entry: str, replacement: Path | None) -> Program:
-    if replacement:
-        with _naming_in_errors(replacement):
-            replacement.stat()
+    if work:
+        with _naming_in_errors(work):
+            work.stat()
         # The files beside it are the teacher's, or other students'.
-        beside = replacement.resolve().parent
-        program = submission.of_path(entrant.name, replacement, limits, beside, entry)
-        return replace(program, student=entrant.student)
-    program = entrant.make(entrant.name, limits, entry)
-    return replace(program, student=entrant.student, export=None if entry else entrant.export)
+        program = submission.of_path(entrant.name, work, limits, work.resolve().parent, entry)
+    else:
+        program = entrant.make(entrant.name, limits=limits, chosen=entry)
+    flags = [f"--replace {work}"] * bool(work) + [f"--entry {entry}"] * bool(entry)
+    export = None if flags else entrant.export
+    return replace(program, student=entrant.student, export=export, correction=" and ".join(flags))
 
 
 def is_class(path: Path) -> bool:
@@ -194,8 +189,12 @@ def _unwrapped(members: list[Member]) -> list[Member]:
         is_file = any(one.read and len(one.parts) == 1 for one in members)
         if len(names) != 1 or is_file or is_export(names):
             break
-        members = [replace(one, parts=one.parts[1:]) for one in members if one.parts[1:]]
+        members = _inside(members)
     return members
+
+
+def _inside(folder: Sequence[Member]) -> list[Member]:
+    return [replace(one, parts=one.parts[1:]) for one in folder if one.parts[1:]]
 
 
 def _is_export_zip(path: Path) -> bool:
@@ -215,15 +214,11 @@ def _in_place(folder: Path, opened: ExitStack) -> list[_Entrant]:
     for path, name in zip(paths, names, strict=True):
         if _is_for_editor(name, (one.name for one in path.glob("*"))):
             continue
-        make = partial(_of_path, path, folder)
+        make = partial(submission.of_path, path=path, classroom=folder)
         if _is_export_zip(path):
-            entrants += _packed(_unwrapped(opened.enter_context(archives.members_of(path))), path)
-        elif path.is_dir() or is_zip(name) or sources.is_runnable(path):
-            entrants.append(_Entrant(name if path.is_dir() else Path(name).stem, name, make))
-        elif stem := _stem_of_script(name, names):
-            entrants.append(_Entrant(stem, name, make))
-        else:
-            _leave_out(name)
+            entrants += _packed(path, opened)
+        elif author := name if path.is_dir() else _author_of(name, names, is_runnable(path)):
+            entrants.append(_Entrant(author, name, make))
     return entrants
 
 
@@ -234,31 +229,28 @@ def _is_for_editor(folder: str, files: Iterable[str]) -> bool:
     )
 
 
-def _stem_of_script(name: str, names: Iterable[str]) -> str | None:
-    """`ann` for `ann.ipynb` or `ann.py.txt`, unless Ann has a bot in a more usual form."""
-    if not (script := script_name(name)):
-        return None
-    stem = Path(script).stem
-    usual = (one for one in names if one == stem or is_zip(one) or sources.language(Path(one)))
-    return None if any(Path(one).stem.casefold() == stem.casefold() for one in usual) else stem
+def _author_of(file: str, names: Iterable[str], is_source: bool) -> str | None:
+    """`ann` for `ann.py` or `ann.zip`. For a file that is no bot, it tells the teacher so."""
+    if is_source or is_zip(file):
+        return Path(file).stem
+    if script := script_name(file):  # `ann.ipynb`, unless Ann has a bot in a more usual form
+        stem = Path(script).stem
+        usual = (one for one in names if one == stem or is_zip(one) or language(Path(one)))
+        if not any(Path(one).stem.casefold() == stem.casefold() for one in usual):
+            return stem
+    print(f"Left out {printable(file)}: it is not a bot's file.", file=sys.stderr)
+    return None
 
 
-def _of_path(path: Path, classroom: Path, name: str, limits: Limits, chosen: str) -> Program:
-    return submission.of_path(name, path, limits, classroom, chosen)
-
-
-def _packed(members: list[Member], path: Path) -> list[_Entrant]:
-    scratch, usage = new_folder(), archives.Usage()
-
-    def make(files: list[Member], name: str, limits: Limits, chosen: str) -> Program:
-        return submission.of_members(name, files, limits, scratch, usage, chosen)
-
+def _packed(path: Path, opened: ExitStack) -> list[_Entrant]:
+    members = _unwrapped(opened.enter_context(archives.members_of(path)))
+    make = partial(submission.of_members, scratch=new_folder(), usage=archives.Usage())
     students = in_groups(by_student(members)) if is_export(_top_names(members)) else {}
     entrants = [
         _Entrant(
             one.name,
             f"{one.name[:60]} ({one.recipients[0].id[:30]})",
-            partial(make, files),
+            partial(make, members=files),
             one,
         )
         for one, files in students.items()
@@ -273,19 +265,10 @@ def _packed(members: list[Member], path: Path) -> list[_Entrant]:
         if _is_for_editor(name, (one.parts[-1] for one in files if one.read)):
             continue
         if any(len(one.parts) > 1 or not one.read for one in files):
-            inside = [replace(one, parts=one.parts[1:]) for one in files if one.parts[1:]]
-            entrants.append(_Entrant(name, name, partial(make, inside)))
-        elif is_zip(name) or sources.language(Path(name)):
-            entrants.append(_Entrant(Path(name).stem, name, partial(make, files)))
-        elif stem := _stem_of_script(name, others):
-            entrants.append(_Entrant(stem, name, partial(make, files)))
-        else:
-            _leave_out(name)
+            entrants.append(_Entrant(name, name, partial(make, members=_inside(files))))
+        elif author := _author_of(name, others, bool(language(Path(name)))):
+            entrants.append(_Entrant(author, name, partial(make, members=files)))
     return entrants
-
-
-def _leave_out(name: str) -> None:
-    print(f"Left out {printable(name)}: it is not a bot's file.", file=sys.stderr)
 
 
 def _distinct_names(entrants: Sequence[_Entrant]) -> Iterator[str]:

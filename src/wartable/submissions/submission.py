@@ -11,32 +11,24 @@ from pathlib import Path
 
 from wartable.engine.errors import printable
 from wartable.programs import java, sources
-from wartable.programs.pool import stop_bots_first_at_exit
-from wartable.programs.program import Limits, Program
+from wartable.programs.player import stop_bots_first_at_exit
+from wartable.programs.program import NODE_HOST, PYTHON_HOST, Limits, Program
 from wartable.programs.scratch import new_folder
 from wartable.programs.sources import JAVA, JAVASCRIPT, PYTHON, language
 from wartable.submissions import archives, scripts
 from wartable.submissions.archives import BadSubmission, Member, Usage, is_zip, readable
 from wartable.submissions.project import Project, files_in
 
-HOST = str(Path(java.__file__).with_name("host.py"))
-NODE_HOST = str(Path(java.__file__).with_name("node_host.cjs"))
 RESULTS = ("tournament.json", "marks.csv")  # either one shows that a folder holds results
 # The host loads modules itself. The signal is how the referee asks where a slow bot is.
 _NODE_FLAGS = ("--experimental-vm-modules", "--no-warnings", "--trace-sigint")
 
 
 def of_command(name: str, words: Sequence[str], limits: Limits) -> Program:
-    digest = command_digest(words, Path.cwd())
     files = [Path(word).resolve() for word in words if os.path.isfile(word)]  # noqa: PTH113 (it never raises)
     helpers = [one for file in files for one in _project_around(file).with_helpers(file)[1:]]
-    return Program(
-        name,
-        tuple(words),
-        str(Path.cwd()),
-        limits,
-        digest=_digest(helpers, None, digest),
-    )
+    digest = _digest(helpers, None, command_digest(words, Path.cwd()))
+    return Program(name, tuple(words), str(Path.cwd()), limits, digest=digest)
 
 
 def of_path(
@@ -50,11 +42,8 @@ def of_path(
     try:
         program = _of_path(name, path, limits, classroom, chosen)
         program = replace(program, origin=None if chosen else path)
-    except BadSubmission as refusal:
-        program = _unusable(name, limits, str(refusal))
-    except OSError as error:
-        archives.check_disk(error)
-        program = _unusable(name, limits, f"cannot be read: {error.strerror}")
+    except (BadSubmission, OSError) as error:
+        program = _unusable(name, limits, error)
     return program if classroom else compiled(program)
 
 
@@ -75,14 +64,10 @@ def of_members(
     stop_bots_first_at_exit()
     try:
         complaints = archives.unpack(members, root, usage)
-    except BadSubmission as refusal:
-        return _unusable(name, limits, str(refusal))
-    digest = _digest(files := files_in(root), root)
-    try:
+        digest = _digest(files := files_in(root), root)
         originals = scripts.convert(files)
-    except OSError as error:
-        archives.check_disk(error)
-        return _unusable(name, limits, f"cannot be read: {error.strerror}")
+    except (BadSubmission, OSError) as error:
+        return _unusable(name, limits, error)
     project = Project(root, files_in(root), originals)
     program = _of_project(name, project, limits, scratch, chosen, digest)
     if program.problem and complaints:
@@ -93,7 +78,7 @@ def of_members(
 def compiled(program: Program) -> Program:
     """Compiles a Java program. If that fails, the result has a `problem` and no command."""
     try:
-        java.command(program)
+        java.prepared(program)
     except java.NotCompiled as failure:
         return replace(program, command=(), problem=str(failure), compiler_output=failure.output)
     return program
@@ -201,16 +186,13 @@ def _of_project(
 ) -> Program:
     """The fingerprint names the entry only if it is not simply the file that we would run."""
     entry = usual = None
+    with suppress(BadSubmission):
+        usual = project.entry()
     try:
-        if chosen:
-            entry = project.named(chosen, name)
-            with suppress(BadSubmission):
-                usual = project.entry()
-        else:
-            entry = usual = project.entry()
+        entry = project.named(chosen, name) if chosen else usual or project.entry()
         program = _starting_at(entry, name, project, limits, classroom)
     except BadSubmission as refusal:
-        program = _unusable(name, limits, str(refusal))
+        program = _unusable(name, limits, refusal)
     if entry and (entry != usual or entry in project.originals):
         digest = _digest([], None, digest + project.shown(entry))
     others = project.other_entries(entry)
@@ -230,7 +212,13 @@ def _starting_at(
     )
     if language(entry) == PYTHON:
         places = [str(one or "") for one in (entry, project.root, classroom)]
-        command = (sys.executable, "-P", HOST, "function" if is_function else "program", *places)
+        command = (
+            sys.executable,
+            "-P",
+            PYTHON_HOST,
+            "function" if is_function else "program",
+            *places,
+        )
         return replace(program, command=command)
     if language(entry) == JAVASCRIPT:
         heap = f"--max-old-space-size={limits.heap_megabytes}"
@@ -253,15 +241,10 @@ def _starting_at(
     return program
 
 
-def _unusable(name: str, limits: Limits, problem: str) -> Program:
-    return Program(
-        name,
-        (),
-        "",
-        limits,
-        problem=problem,
-        digest=_digest([], None),
-    )
+def _unusable(name: str, limits: Limits, error: BadSubmission | OSError) -> Program:
+    archives.check_disk(error)
+    problem = f"cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error)
+    return Program(name, (), "", limits, problem=problem, digest=_digest([], None))
 
 
 def command_digest(words: Sequence[str], folder: Path) -> str:

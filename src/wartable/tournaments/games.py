@@ -15,7 +15,7 @@ from wartable.engine.match import Match
 from wartable.engine.names import gist
 from wartable.engine.saves import dumps
 from wartable.programs.explanations import explained
-from wartable.programs.pool import CLIENTS
+from wartable.programs.player import CLIENTS
 from wartable.programs.program import Program
 from wartable.runs.experiment import Function
 from wartable.tournaments.game_result import Chunk, GameLog, GameResult

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from wartable.engine.errors import printable
-from wartable.programs.program import Program
-from wartable.programs.student import Student
+from wartable.programs.program import Program, Student
 from wartable.submissions.archives import Member
 from wartable.submissions.exports import by_student
 from wartable.tournaments.terms import Terms

@@ -10,7 +10,7 @@ from wartable.engine.game import Game
 from wartable.engine.options import build
 from wartable.engine.registry import stored_game
 from wartable.engine.seeds import checked_seed
-from wartable.programs.student import Student
+from wartable.programs.program import Student
 from wartable.runs.experiment import Experiment
 from wartable.tournaments.schedule import Lineup, drawn
 

@@ -13,8 +13,7 @@ from wartable.config.option_text import as_typed
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.options import plain
 from wartable.engine.seeds import checked_seed
-from wartable.programs.program import Program
-from wartable.programs.student import Student
+from wartable.programs.program import Program, Student
 from wartable.runs.experiment import Experiment
 from wartable.runs.pool import Progress, WorkerPool
 from wartable.runs.variants import Baseline

@@ -19,9 +19,8 @@ import msgspec
 from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import printable
 from wartable.programs import sources
-from wartable.programs.program import Program
+from wartable.programs.program import Program, Student
 from wartable.programs.scratch import new_folder
-from wartable.programs.student import Student
 from wartable.submissions import submission
 from wartable.submissions.archives import Member, Usage, is_zip, members_of, readable
 from wartable.submissions.exports import by_student

@@ -9,8 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wartable.classroom.feedback.pages import Level, PageData, feedback_files
-from wartable.programs.program import Program
-from wartable.programs.student import Student
+from wartable.programs.program import Program, Student
 from wartable.runs.pool import Progress, WorkerPool
 from wartable.tournaments.feedback_files import FEEDBACK, PAGE
 from wartable.tournaments.folder import file_stem
