@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 
 from static_site.own_bot import MOST_PRINTED, BotHost, OwnBot, fault_of
-from wartable.classroom.climb import Climb, GoalGame
+from wartable.classroom.climb import Climb
+from wartable.classroom.goals import GoalGame
 from wartable.classroom.rubric import load_rubric
 from wartable.config.rules_file import write_rules
 from wartable.config.settings import Settings

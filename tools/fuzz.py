@@ -26,6 +26,7 @@ Target = Callable[[bytes], object]
 WORDS = [
     *("undo", "redo", "agree", "resign", "take_back", "auto", "human", "none", "true", "inf"),
     *("nan", "across", "down", "cell", "preset", "format", "game", "name", "coins", "1,000"),
+    *("practice ", "[[goal]]\n", "Participant 1", "_assignsubmission_file_", "_LATE", "choose"),
     *('"files":{', '"by_link":true,', '"players":[', '"rules":', "\\ud800", "\\u0000"),
     *("e+99", "9" * 30, "\u2028", "²", "ß", "３", "–", "\n", "\t", "[[", "{}"),
 ]

@@ -12,7 +12,7 @@ from support.lab import found
 import wartable
 from wartable.analysis.review import review
 from wartable.analysis.review_text import story
-from wartable.classroom.feedback.pages import GameSection, add_review
+from wartable.classroom.feedback import GameSection, add_review
 from wartable.terminal.still import OffScreen
 from wartable.tournaments.results import SavedTournament
 

@@ -9,11 +9,10 @@ from support.commands import piped
 from support.lab import SMALL_TOURNAMENT as SMALL
 from support.lab import found
 
-from wartable.classroom.feedback import packing
-from wartable.classroom.feedback.pages import GameSection, add_report
+from wartable.classroom.feedback import GameSection, add_report, packed
 from wartable.engine.errors import Fault
 from wartable.play.controllers import Forfeit
-from wartable.programs.explanations import explained
+from wartable.programs.explanations import full_report
 from wartable.programs.program import Student
 from wartable.tournaments.tournament import Tournament
 
@@ -88,7 +87,7 @@ def test_each_member_of_a_moodle_group_gets_its_page(bot):
 )
 def test_canvas_gets_back_its_own_name_for_a_group_or_an_anonymous_student(source, id, returned):
     student = Student("team", id, "canvas", source)
-    assert packing.packed(student, {"feedback.html": b"page"}) == {returned: b"page"}
+    assert packed(student, {"feedback.html": b"page"}) == {returned: b"page"}
 
 
 def test_a_page_names_the_file_that_was_run_and_the_one_that_was_not(bot):
@@ -105,7 +104,7 @@ def test_a_page_names_the_file_that_was_run_and_the_one_that_was_not(bot):
 def test_a_faults_advice_is_kept_apart_from_its_folded_details(advice, asked, stderr):
     forfeit, shown = Forfeit("crashed"), GameSection("", "")
     forfeit.advice, forfeit.asked, forfeit.stderr = advice, asked, stderr
-    add_report(shown, "crashed", "\n".join(explained("Ann", forfeit, whole=True)) + "\n")
+    add_report(shown, "crashed", full_report("Ann", forfeit))
     assert (shown.advice, shown.output) == (advice, stderr)
     assert shown.report == 'It was last sent:\n{"type":"move"}' * bool(asked)
 

@@ -99,6 +99,17 @@ def test_a_game_that_the_zip_cannot_carry_is_refused(tmp_path):
         gradescope.write_zip(replace(GAME, package="mine"), RUBRIC, tmp_path / "a.zip")
 
 
+def test_the_zip_replaces_only_an_autograder(archive, tmp_path):
+    with zipfile.ZipFile(export := tmp_path / "export.zip", "w") as work:
+        work.writestr("ann.py", "")
+    before = export.read_bytes()
+    for path, cause in [(export, "not an autograder"), (tmp_path / "no" / "a.zip", "be written")]:
+        with pytest.raises(BadInput, match=cause):
+            gradescope.write_zip(GAME, RUBRIC, path)
+    assert export.read_bytes() == before
+    gradescope.write_zip(GAME, RUBRIC, Path(shutil.copy(archive.filename, tmp_path)))
+
+
 def test_only_the_same_files_get_the_same_games():
     def seed(name, digest, secret):
         return gradescope.seed_for(Program(name, (), "", Limits(), digest=digest), secret)

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import msgspec
 from hypothesis import given
@@ -27,8 +28,14 @@ OPTIONS = {
 }
 
 
+PRACTICE = Path(__file__).parents[1] / "samples" / "record-format-4"
+GAMES = [*OPTIONS, *sorted(PRACTICE.glob("*.json"))]
+
+
 @cache
 def finished(game):
+    if isinstance(game, Path):
+        return json.loads(game.read_bytes())
     match = wartable.new(game, seed=1, **OPTIONS[game])
     match.assign_seats(match.names, ["human", "random"][: match.seats])
     while match.outcome is None and match.move_count < 4:
@@ -59,7 +66,7 @@ async def follow_link(record):
         return opened
 
 
-@given(st.sampled_from(list(OPTIONS)), damage.in_json(), st.booleans(), damage.in_bytes(1))
+@given(st.sampled_from(GAMES), damage.in_json(), st.booleans(), damage.in_bytes(1))
 def test_an_altered_record_is_shown_whole_or_refused(game, change, keeps_options, splice):
     sound = finished(game)
     if keeps_options:  # they are most of a record, and would get most of the changes
@@ -70,5 +77,5 @@ def test_an_altered_record_is_shown_whole_or_refused(game, change, keeps_options
 
 
 def test_the_records_that_are_altered_here_are_sound():
-    for game in OPTIONS:
+    for game in GAMES:
         assert run(follow_link(json.dumps(with_right_digest(finished(game))).encode()))

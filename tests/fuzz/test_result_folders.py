@@ -1,7 +1,6 @@
 """A damaged tournament folder is shown, or refused in words, and is never changed."""
 
 import json
-import shutil
 import sqlite3
 import zlib
 from contextlib import closing, contextmanager
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import damage, race_game
+from support import damage, race_game, team_games
 from support.application import application, check_error
 from support.service import run
 
@@ -20,20 +19,24 @@ import wartable
 from wartable.tournaments.results import SavedTournament
 from wartable.tournaments.site import routes
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "tournament-format-2" / "out"
+SAMPLES = Path(__file__).parents[1] / "samples"
+STORED = {
+    "format 2": SAMPLES / "tournament-format-2" / "out",
+    "format 4": SAMPLES / "tournament-format-4",
+    "class": SAMPLES / "after-0.1.0" / "tournament-class",
+}
 
 
 @cache
 def files_of(game):
-    """The folder of a tournament for two seats, for one, or for three."""
+    """A stored folder, or that of a new tournament of this game."""
+    if game in STORED:
+        return contents(STORED[game])
     with TemporaryDirectory() as folder:
-        if game == "battleship":
-            shutil.copytree(SAMPLE, folder, dirs_exist_ok=True)
-        else:
-            options = {"seats": 3, "goal": 3} if game == "race" else {"max_turns": 3}
-            players = [lambda legal: legal[0], "random"]
-            games = options.get("seats", 2)
-            wartable.tournament(game, players=players, games=games, seed=1, out=folder, **options)
+        options = {"seats": 3, "goal": 3} if game == "race" else {"max_turns": 3}
+        players = [lambda legal: legal[0], "random"]
+        games = options.get("seats", 2)
+        wartable.tournament(game, players=players, games=games, seed=1, out=folder, **options)
         return contents(Path(folder))
 
 
@@ -48,7 +51,8 @@ def in_terms(change, folder):
 
 def in_journal(change, folder):
     lines = list(map(json.loads, (folder / "games.jsonl").read_bytes().splitlines()))
-    lines[0] = {"capped": False, "forfeiter": None, "placings": [], "other_forfeits": {}} | lines[0]
+    omitted = {"capped": False, "forfeiter": None, "placings": [], "other_forfeits": {}}
+    lines[0] = omitted | {"shared_win": []} | lines[0]
     text = "".join(json.dumps(line) + "\n" for line in change(lines))
     (folder / "games.jsonl").write_text(text, "utf-8")
 
@@ -91,10 +95,11 @@ async def browse(results):
             assert await app.ask("Ann", "GET", f"/api/matches/{shown['key']}/moves")
 
 
-@given(st.sampled_from(["battleship", "skywars", "race"]), HARMS)
+@given(st.sampled_from([*STORED, "skywars", "race"]), HARMS)
 def test_a_damaged_folder_is_shown_or_refused_by_name(game, harm):
     with pytest.MonkeyPatch.context() as patch, TemporaryDirectory() as name:
         race_game.install(patch)
+        team_games.install(patch)
         folder = Path(name)
         for file, data in files_of(game).items():
             (folder / file).write_bytes(data)

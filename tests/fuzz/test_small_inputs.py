@@ -1,6 +1,8 @@
 """Data files, records, a bot's answers and typed text are read, or else refused."""
 
+import json
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -22,6 +24,7 @@ from wartable.service.messages import Command, Join, NewMatch, parse
 from wartable.service.new_match import from_form
 from wartable.submissions.discovery import Limits, Program
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 SOLO = wartable.new("battleship", seed=1, solo=True)
 
 
@@ -56,6 +59,16 @@ def typed(data):
     return data.decode(errors="surrogateescape")
 
 
+def practice_steps(game):
+    """A record's steps are replayed before its digest is checked. Each is a line here."""
+    stored = json.loads((SAMPLES / "record-format-4" / f"{game}.json").read_bytes())
+
+    def reader(data):
+        loads(json.dumps(stored | {"actions": typed(data).split("\n")}))
+
+    return reader, "\n".join(stored["actions"]).encode()
+
+
 # Each reader, with a sound input to start from.
 READERS = [
     (data_file("field", "boosts"), b'Boosts\ncoins;attack;defence\n"1,000";+3e0;-2.0\n'),
@@ -77,6 +90,7 @@ READERS = [
     ),
     (lambda data: clean_name(parse(data, Join).name, (1, 20)), b'{"invitation": "", "name": "A"}'),
     (lambda data: read_cell(typed(data), 10, "B7"), b"(2, 7)"),
+    *map(practice_steps, ["armies", "battleship", "dungeon"]),
 ]
 
 

@@ -9,11 +9,10 @@ import pytest
 from support import race_game
 
 import wartable
-from wartable.tournaments.game_result import GameResult
+from wartable.tournaments.games import GameResult
 from wartable.tournaments.ratings import ELO, MIDDLE
-from wartable.tournaments.schedule import tables_of
 from wartable.tournaments.standings import Standings
-from wartable.tournaments.terms import Terms
+from wartable.tournaments.terms import Terms, tables_of
 from wartable.tournaments.upgrade import with_tables
 
 

@@ -18,7 +18,7 @@ def test_every_game_is_kept_with_what_was_printed_at_each_move(bot):
     flags = ("--bot", f"ann={bot('ann', TALKS)}", "--players", "hunter,random", "--games", 2)
     report = json.loads(piped(*SMALL, *flags, "--out", "out", "--json").out)
     results = SavedTournament("out")
-    assert (results.game_name, results.standings()) == ("battleship", report["standings"])
+    assert (results.terms.game, results.standings()) == ("battleship", report["standings"])
     assert [game.number for game in results.games_of("random")] == [2, 3, 4, 5]
     for result in results.games_of("ann"):
         game, seat = results.game(result.number), result.players.index("ann")

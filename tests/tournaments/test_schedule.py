@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from wartable.tournaments.schedule import TABLES_EACH, rescheduled, tables_of
+from wartable.tournaments.terms import TABLES_EACH, rescheduled, tables_of
 
 
 def named(count):

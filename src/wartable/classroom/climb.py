@@ -5,62 +5,21 @@ It measures as grading does, but stops sooner. The static site imports this.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
 from typing import Any
 
-from wartable.classroom.goals import LOOKS, Attempt, play_goal, requirement
+from wartable.classroom.goals import LOOKS, Attempt, GoalGame, play_goal, requirement
 from wartable.classroom.rubric import Rubric, general_rubric, total
 from wartable.engine.game import Game
 from wartable.engine.options import Options
 from wartable.play.controllers import Controller, SimulatedController
-from wartable.play.loop import FinishedGame
 from wartable.play.series import play_in_turn
 
 USUAL_GAMES = 100  # for a goal, at most
 MOST_STUCK = 3  # a capped game is long, so a bot that goes round in circles is stopped early
-
-
-@dataclass(frozen=True)
-class GoalGame:
-    attempt: Attempt
-    number: int  # among its goal's games, from 1
-    seat: int
-    played: FinishedGame
-
-    @property
-    def title(self) -> str:
-        against = self.attempt.goal.against
-        rival = f", against {against}" if against else ""
-        return f'game {self.number} of "{self.attempt.goal.name}"{rival}'
-
-    @property
-    def score(self) -> int:
-        return self.played.scores[self.seat]
-
-    @property
-    def has_won(self) -> bool:
-        return self.seat in self.played.outcome.winners
-
-    @property
-    def is_stuck(self) -> bool:
-        """A lone player may reach the cap by playing well, and then has a score."""
-        return self.played.outcome.capped and (self.attempt.seats > 1 or not self.score)
-
-    @property
-    def why_zero(self) -> str | None:
-        """Why a lone player scored 0: forfeited, capped, died, lost or finished."""
-        if self.attempt.seats > 1 or self.score:
-            return None
-        if self.played.forfeit:
-            return "forfeited"
-        if self.played.outcome.capped:
-            return "capped"
-        if any(event["kind"] == "death" for event in self.played.match.events(self.seat)):
-            return "died"
-        return "finished" if self.has_won else "lost"
 
 
 class Climb:
@@ -105,8 +64,7 @@ class Climb:
         """Yields after each game. A forfeit ends the run, and so do mostly capped games."""
         for attempt in self.attempts:
             games = play_goal(attempt, self._player, self.game, self.rubric, self._seed)
-            for seat, played in islice(games, self._games):
-                one = GoalGame(attempt, attempt.games, seat, played)
+            for one in islice(games, self._games):
                 self._note(one)
                 yield one
                 if self.stopped:

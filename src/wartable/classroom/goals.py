@@ -95,6 +95,46 @@ class Attempt:
         return f"Won {self.values[1]} of {games} ({self.measured:.1%})"
 
 
+@dataclass(frozen=True)
+class GoalGame:
+    attempt: Attempt
+    number: int  # among its goal's games, from 1
+    seat: int
+    played: FinishedGame
+
+    @property
+    def title(self) -> str:
+        against = self.attempt.goal.against
+        rival = f", against {against}" if against else ""
+        return f'game {self.number} of "{self.attempt.goal.name}"{rival}'
+
+    @property
+    def score(self) -> int:
+        return self.played.scores[self.seat]
+
+    @property
+    def has_won(self) -> bool:
+        return self.seat in self.played.outcome.winners
+
+    @property
+    def is_stuck(self) -> bool:
+        """A lone player may reach the cap by playing well, and then has a score."""
+        return self.played.outcome.capped and (self.attempt.seats > 1 or not self.score)
+
+    @property
+    def why_zero(self) -> str | None:
+        """Why a lone player scored 0: forfeited, capped, died, lost or finished."""
+        if self.attempt.seats > 1 or self.score:
+            return None
+        if self.played.forfeit:
+            return "forfeited"
+        if self.played.outcome.capped:
+            return "capped"
+        if any(event["kind"] == "death" for event in self.played.match.events(self.seat)):
+            return "died"
+        return "finished" if self.has_won else "lost"
+
+
 @cache
 def _least_share(wins: int, games: int) -> float:
     """The low end of Clopper and Pearson's exact interval, found by halving."""
@@ -129,8 +169,8 @@ def requirement(goal: Goal) -> str:
 
 def play_goal(
     attempt: Attempt, player: Callable[[int], Controller], game: Game, rubric: Rubric, seed: int
-) -> Iterator[tuple[int, FinishedGame]]:
-    """Fills in the attempt, and yields the bot's seat and each game.
+) -> Iterator[GoalGame]:
+    """Fills in the attempt, and yields each game.
 
     `player` makes the bot for the game with that number. The games depend only on the seed and
     on the goal's place in the rubric.
@@ -142,4 +182,4 @@ def play_goal(
             player(number), YOUR_BOT, rival, game, rubric.options, seed, number
         )
         attempt.add(seat in played.outcome.winners, played.scores[seat], bool(played.forfeit))
-        yield seat, played
+        yield GoalGame(attempt, attempt.games, seat, played)

@@ -17,17 +17,20 @@ from wartable.classroom.goals import Attempt, requirement
 from wartable.classroom.marks import Mark, grade_one
 from wartable.classroom.rubric import Rubric, load_rubric
 from wartable.engine.errors import BadInput
-from wartable.engine.files import write_atomically
 from wartable.engine.game import Game
+from wartable.engine.outputs import FileKind, starts_with, write_output
 from wartable.engine.registry import find_game
 from wartable.programs import sandbox
 from wartable.programs.program import Limits, Program
 from wartable.programs.scratch import new_folder
+from wartable.runs.report import writing
 from wartable.submissions import archives, submission
 
 NOBODY = 65534  # the user and the group that own no files
 _PACKAGE = Path(__file__).parents[1]
 _BUILT = (".so", ".pyd", ".pyc")  # for the teacher's system, and perhaps not for Gradescope's
+# A zip's first name comes after a header of 30 bytes. A class's export is a zip too.
+_AUTOGRADER = FileKind("an autograder", starts_with(rb"(?s)PK.{,28}setup\.sh"))
 
 _SETUP = r"""#!/usr/bin/env bash
 # Gradescope runs this once, to build its image. Add a bot's libraries to requirements.txt.
@@ -98,7 +101,8 @@ def write_zip(game: Game, rubric: Rubric, path: Path, seed: int | None = None) -
             entry.create_system = 3  # Unix, or unzip ignores the mode
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    write_atomically(path, output.getvalue())
+    with writing(path):
+        write_output(path, output.getvalue(), _AUTOGRADER)
 
 
 def _requirements() -> list[str]:
@@ -134,7 +138,7 @@ def run(root: Path) -> None:
         # Only the teacher sees what is printed.
         print(f"The bot runs as nobody, with no sandbox: {obstacle}." if obstacle else "Confined.")
         program = _bot(root / "submission", Limits(sandbox=not obstacle))
-        mark = grade_one(program, game, rubric, seed_for(program, assignment.seed))
+        mark, _ = grade_one(program, game, rubric, seed_for(program, assignment.seed))
         output.write(msgspec.json.encode(results_of(mark)))
 
 
@@ -169,7 +173,7 @@ def seed_for(program: Program, seed: int) -> int:
 def results_of(mark: Mark) -> dict[str, Any]:
     """The contents of results.json. What a bot printed is shown as text, and never as HTML."""
     lines = [f"The file that was run: {mark.file}"] if mark.file else []
-    lines += [mark.forfeit.report] if mark.forfeit else []
+    lines += [mark.report] if mark.report else []
     return {
         "score": mark.mark,
         "output": "\n\n".join(lines),
@@ -187,7 +191,7 @@ def _test(attempt: Attempt) -> dict[str, Any]:
     lines += [f"Hint: {goal.hint}"] if goal.hint and not attempt.is_met else []
     return {
         "name": goal.name,
-        "score": goal.points if attempt.is_met else 0,
+        "score": attempt.points,
         "max_score": goal.points,
         "status": "passed" if attempt.is_met else "failed",
         "output": "\n".join(lines),

@@ -1,6 +1,5 @@
 """Grades a whole class into an `--out` folder: the marks, the feedback and the secret seed."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,10 +8,9 @@ from typing import Any
 import msgspec
 
 from wartable.classroom.copies import copy_flags
-from wartable.classroom.feedback.marks_page import marks_files
-from wartable.classroom.feedback.packing import folder_name, packed, zipped
+from wartable.classroom.feedback import Files
 from wartable.classroom.goals import LOOKS, Attempt, requirement
-from wartable.classroom.marks import Mark, grade_one
+from wartable.classroom.marks import Mark, feedback_files, grade_one
 from wartable.classroom.rubric import Rubric
 from wartable.config import text
 from wartable.engine.errors import BadInput, printable
@@ -23,11 +21,9 @@ from wartable.engine.seeds import checked_seed
 from wartable.programs.program import Program
 from wartable.runs.pool import Progress, WorkerPool
 from wartable.runs.report import Findings, TextTable, writing
-from wartable.tournaments.feedback_files import FEEDBACK, discard_feedback, feedback_in
+from wartable.tournaments.folder import discard_feedback, feedback_in
 
 MARKS, STATE = "marks.csv", "grading.json"
-
-Files = dict[str, bytes]
 
 
 class _State(msgspec.Struct):
@@ -77,19 +73,6 @@ class MarksFolder:
             write_atomically(file, data)
         return file
 
-    def write_feedback(self, marks: Sequence[Mark], pages: Sequence[Files]) -> dict[str, Path]:
-        """Returns each platform's zip."""
-        stems = Counter(folder_name(mark.name).casefold() for mark in marks)
-        packs: defaultdict[str, Files] = defaultdict(dict)
-        for place, (mark, files) in enumerate(zip(marks, pages, strict=True)):
-            stem = folder_name(mark.name)
-            own = stem if stems[stem.casefold()] == 1 else f"{stem}.{place}"
-            for name, data in files.items():
-                self.write(f"{FEEDBACK}/{own}/{name}", data)
-            if mark.student:
-                packs[mark.student.platform] |= packed(mark.student, files)
-        return {one: self.write(f"{FEEDBACK}-{one}.zip", zipped(packs[one])) for one in packs}
-
     def _sheets(self, state: _State) -> list[Path]:
         return [self.path / Path(name).name for name in (MARKS, state.worksheet) if name]
 
@@ -128,8 +111,8 @@ def grade_class(
 
 def _with_feedback(name: str, rubric: Rubric, seed: int, program: Program) -> tuple[Mark, Files]:
     game = find_game(name)
-    mark = grade_one(program, game, rubric, seed)
-    return mark, marks_files(mark, program, game)
+    mark, examples = grade_one(program, game, rubric, seed)
+    return mark, feedback_files(mark, examples, program, game)
 
 
 def findings(marks: Sequence[Mark], game: Game, rubric: Rubric, seed: int) -> Findings:
@@ -166,12 +149,8 @@ def _is_late(mark: Mark) -> bool:
     return bool(mark.student and mark.student.late)
 
 
-def _fault(mark: Mark) -> str:
-    return printable(mark.forfeit.reason) if mark.forfeit else ""
-
-
 def _notes(mark: Mark) -> list[str]:
-    return [*["late"] * _is_late(mark), *filter(None, [_fault(mark)]), *mark.flags]
+    return [*["late"] * _is_late(mark), *filter(None, [printable(mark.fault)]), *mark.flags]
 
 
 def _student(mark: Mark) -> dict[str, Any]:
@@ -197,7 +176,7 @@ def _student(mark: Mark) -> dict[str, Any]:
         "out_of": mark.out_of,
         "goals": goals,
         "file": mark.file,
-        "fault": _fault(mark),
+        "fault": printable(mark.fault),
         "flags": mark.flags,
     }
 
@@ -207,7 +186,7 @@ def _rows(mark: Mark) -> list[dict[str, object]]:
     people = [(one.name, one.id) for one in mark.student.members] if mark.student else []
     on_time = "no" if mark.student and mark.student.platform == "canvas" else ""  # else unknown
     first = {"mark": mark.mark, "late": "yes" if _is_late(mark) else on_time}
-    last = {"flags": "; ".join(mark.flags), "fault": _fault(mark), "file": mark.file}
+    last = {"flags": "; ".join(mark.flags), "fault": printable(mark.fault), "file": mark.file}
     taken = {"name", "id", *first, *last}
     goals = {
         f"goal: {one.goal.name}" if one.goal.name in taken else one.goal.name: one.points

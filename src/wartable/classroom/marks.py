@@ -1,28 +1,19 @@
-"""Gives each student a mark, from goals against fixed opponents and never from classmates."""
+"""One student's mark and its page. It comes from fixed opponents, and never from classmates."""
 
 from dataclasses import dataclass, field
 from functools import partial
 
-from wartable.classroom.goals import Attempt, play_goal
+from wartable.classroom.feedback import Files, GameSection, add_report, add_review, page_files
+from wartable.classroom.goals import Attempt, GoalGame, play_goal, requirement
 from wartable.classroom.rubric import Rubric, total
+from wartable.engine.errors import BadInput, printable
 from wartable.engine.game import Game
 from wartable.engine.saves import dumps
-from wartable.programs.explanations import explained
+from wartable.engine.steps import has_moved
+from wartable.programs.explanations import full_report
 from wartable.programs.player import CLIENTS, ProgramController
 from wartable.programs.program import Program, Student
 from wartable.tournaments.games import PRINTED_IN_GAME, shortened
-
-
-@dataclass(frozen=True)
-class Example:
-    """A game that the student can learn from."""
-
-    goal: str
-    seat: int
-    record: bytes
-    printed: dict[int, str]
-    reason: str = ""  # for a forfeit; this completes "The bot ..."
-    report: str = ""  # the forfeit, explained in full
 
 
 @dataclass
@@ -32,8 +23,8 @@ class Mark:
     goals: list[Attempt] = field(default_factory=list)
     file: str = ""  # the one that was run
     flags: list[str] = field(default_factory=list)  # for the teacher, and not for the student
-    forfeit: Example | None = None  # its first
-    loss: Example | None = None  # from the first goal that it missed
+    fault: str = ""  # the reason for its first forfeit; this completes "The bot ..."
+    report: str = ""  # that forfeit, explained in full
 
     @property
     def id(self) -> str:
@@ -48,8 +39,16 @@ class Mark:
         return total([one.goal.points for one in self.goals])
 
 
-def grade_one(program: Program, game: Game, rubric: Rubric, seed: int) -> Mark:
-    mark = Mark(program.name, program.student, file=program.entry)
+@dataclass
+class Examples:
+    """The games that the student can learn from."""
+
+    forfeit: GoalGame | None = None  # its first
+    loss: GoalGame | None = None  # the worst at the first goal that it missed
+
+
+def grade_one(program: Program, game: Game, rubric: Rubric, seed: int) -> tuple[Mark, Examples]:
+    mark, examples = Mark(program.name, program.student, file=program.entry), Examples()
     if program.correction:
         mark.flags.append(f"marked with {program.correction}")
     elif program.other_entries:
@@ -58,19 +57,40 @@ def grade_one(program: Program, game: Game, rubric: Rubric, seed: int) -> Mark:
     for goal in rubric.goals:
         attempt, worst = Attempt(goal, seats), None
         mark.goals.append(attempt)
-        player = partial(ProgramController, program)
-        for seat, played in play_goal(attempt, player, game, rubric, seed):
-            if played.forfeit and not mark.forfeit:
-                report = "\n".join(explained(program.name, played.forfeit, whole=True)) + "\n"
-                reason = played.forfeit.reason
-                mark.forfeit = Example(goal.name, seat, dumps(played.match), {}, reason, report)
-            is_loss = seats == 1 or played.outcome.is_loss(seat)
-            is_worst = not worst or played.scores[seat] < worst[1].scores[worst[0]]
-            if is_loss and is_worst and not played.forfeit:
-                worst = seat, played
-        if worst and not (attempt.is_met or mark.loss):
-            seat, played = worst
-            printed = shortened(played.printed[seat], PRINTED_IN_GAME)
-            mark.loss = Example(goal.name, seat, dumps(played.match), printed)
+        for one in play_goal(attempt, partial(ProgramController, program), game, rubric, seed):
+            if forfeit := one.played.forfeit:
+                if not examples.forfeit:
+                    examples.forfeit = one
+                    mark.fault, mark.report = forfeit.reason, full_report(program.name, forfeit)
+            elif seats == 1 or one.played.outcome.is_loss(one.seat):
+                worst = min(worst or one, one, key=lambda lost: lost.score)
+        if not (attempt.is_met or examples.loss):
+            examples.loss = worst
     CLIENTS.clear()  # an idle bot must not slow the next student's
-    return mark
+    return mark, examples
+
+
+def feedback_files(mark: Mark, examples: Examples, program: Program, game: Game) -> Files:
+    """The student's page, with its records. They name no classmate."""
+    forfeits, losses, seats = [], [], mark.goals[0].seats
+    if one := examples.forfeit:
+        shown = _section(printable(f"Your bot {mark.fault}"), one)
+        shown.file = "forfeit-1.json" if has_moved(one.played.match.steps, one.seat) else ""
+        add_report(shown, mark.fault, mark.report)
+        forfeits.append(shown)
+    if one := examples.loss:
+        shown = _section("Its lowest score" if seats == 1 else "A loss", one)
+        shown.file = "loss-1.json"
+        printed = shortened(one.played.printed[one.seat], PRINTED_IN_GAME)
+        try:
+            add_review(shown, one.played.match, one.seat, printed)
+        except BadInput as error:
+            shown.note = str(error)
+        losses.append(shown)
+    facts = {"title": game.title, "seats": seats, "program": program, "mark": mark}
+    return page_files("marks.html", forfeits, losses, requirement=requirement, **facts)
+
+
+def _section(heading: str, one: GoalGame) -> GameSection:
+    where = f"A game for the goal “{one.attempt.goal.name}”."
+    return GameSection(heading, where, record=dumps(one.played.match))

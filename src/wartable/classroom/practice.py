@@ -1,13 +1,13 @@
 """Tries a bot out for its author: checks it for faults, and tells how it did at the goals."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rich.cells import cell_len
 
-from wartable.classroom.climb import GoalGame
-from wartable.classroom.goals import LOOKS
+from wartable.classroom.goals import LOOKS, GoalGame
 from wartable.classroom.rubric import Rubric
 from wartable.engine.errors import printable
 from wartable.engine.game import Game
@@ -71,6 +71,10 @@ class CheckResult:
         return f"FAULT  {entry}{printable(told)}.{others}"
 
 
+def as_json(game: Game, results: Sequence[CheckResult]) -> str:
+    return json.dumps({"game": game.name, "bots": [one.data() for one in results]}, indent=2)
+
+
 def forfeit_data(name: str, forfeit: Forfeit | None) -> dict[str, str] | None:
     if forfeit is None:
         return None
@@ -112,12 +116,12 @@ def check(program: Program, game: Game, options: Options, seed: int, games: int)
 
 def labels(programs: Sequence[Program]) -> list[str]:
     """Padded to one width in a terminal, where a Chinese character takes two columns."""
-    names = list(map(label, programs))
+    names = list(map(_label, programs))
     width = min(max(map(cell_len, names)), NAME_COLUMN)
     return [name + " " * (width - cell_len(name)) for name in names]
 
 
-def label(program: Program) -> str:
+def _label(program: Program) -> str:
     """Its name, with its student's id."""
     number = f" ({program.student.id})" if program.student and program.student.id else ""
     return program.name.removesuffix(number) + number

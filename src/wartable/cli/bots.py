@@ -17,7 +17,8 @@ from wartable.engine.registry import all_games, open_game
 from wartable.engine.seeds import checked_seed
 
 if TYPE_CHECKING:
-    from wartable.classroom.climb import Climb, GoalGame
+    from wartable.classroom.climb import Climb
+    from wartable.classroom.goals import GoalGame
     from wartable.engine.options import Options
     from wartable.play.loop import FinishedGame
     from wartable.programs.program import Limits, Program
@@ -165,8 +166,7 @@ def check(
             note = "This uses the rules of the goals. For the usual rules, add --preset standard."
             print(note, file=sys.stderr)
         checked = practice.check(program, settings.game, own, number, games)
-        data = {"game": settings.game.name, "bots": [checked.data()]}
-        _say(json.dumps(data, indent=2) if as_json else checked.report())
+        _say(practice.as_json(settings.game, [checked]) if as_json else checked.report())
         raise typer.Exit(1 if checked.forfeit else 0)
     if debug:
         raise BadInput("--debug works with one bot at a time. Give that bot's file or folder.")
@@ -178,8 +178,7 @@ def check(
         if not as_json:
             _say(f"{label}  {results[-1].line()}")
     if as_json:
-        data = {"game": settings.game.name, "bots": [one.data() for one in results]}
-        _say(json.dumps(data, indent=2))
+        _say(practice.as_json(settings.game, results))
     faults = sum(one.forfeit is not None for one in results)
     print(f"{len(programs) - faults} of {len(programs)} played without a fault.", file=sys.stderr)
     if any(program.other_entries for program in programs):

@@ -75,8 +75,7 @@ def grade(
     if not (programs and out):
         raise BadInput("Give the students' work with --bots EXPORT, and a folder with --out DIR.")
 
-    from wartable.classroom import grading, worksheets
-    from wartable.cli.tournament import UPLOADS
+    from wartable.classroom import feedback, grading, worksheets
     from wartable.runs.pool import WorkerPool, progress_bar
     from wartable.runs.report import Output
 
@@ -95,7 +94,7 @@ def grade(
     findings = grading.findings(marks, game, rubric, folder.seed)
     # A byte order mark tells Excel that the file is UTF-8.
     folder.write(grading.MARKS, findings.csv().encode("utf-8-sig", "replace"))
-    zips = folder.write_feedback(marks, pages)
+    uploads = feedback.deliver(dict(enumerate(entrants)), pages, out, folder.write)
     Output(as_json, False, None).print(findings)
     _say(f"The marks and each student's feedback are in {out}.")
     if sheet and worksheet:
@@ -103,8 +102,8 @@ def grade(
         for note in sheet.notes(marks):
             _say(note)
         _say(f"Import {filled} into your gradebook, before you upload any feedback.")
-    for platform, path in zips.items():
-        _say(UPLOADS[platform].format(path))
+    for line in uploads:
+        _say(line)
 
 
 def _own_text(game: Game, what: str) -> str:

@@ -9,13 +9,8 @@ from wartable.runs.pool import WorkerPool, progress_bar
 from wartable.runs.report import Output
 from wartable.runs.variants import Baseline
 from wartable.submissions.corrections import KeptCorrections
-from wartable.tournaments.feedback_files import FEEDBACK, discard_feedback, feedback_in
+from wartable.tournaments.folder import FEEDBACK, discard_feedback, feedback_in
 from wartable.tournaments.tournament import Tournament, some_of
-
-UPLOADS = {
-    "moodle": 'In Moodle, choose "Upload multiple feedback files in a zip" and give it {}.',
-    "canvas": 'In Canvas, choose "Re-Upload Submissions" and give it {}.',
-}
 
 
 def run(
@@ -24,8 +19,8 @@ def run(
     pool: WorkerPool,
     output: Output,
     out: Path | None,
-    feedback: bool = False,
-    hide_names: bool = False,
+    feedback: bool,
+    hide_names: bool,
 ) -> None:
     if hide_names and not feedback:
         raise BadInput("--hide-names is for the feedback pages, so give --feedback too.")
@@ -88,7 +83,7 @@ def _report(tournament: Tournament, output: Output) -> None:
 
 
 def _give_feedback(tournament: Tournament, out: Path, hide_names: bool, pool: WorkerPool) -> None:
-    from wartable.classroom.feedback.packing import level_tournaments, write_feedback
+    from wartable.classroom.tournament_feedback import level_tournaments, write_feedback
 
     levels = list(level_tournaments(tournament, out))
     with progress_bar(
@@ -97,10 +92,10 @@ def _give_feedback(tournament: Tournament, out: Path, hide_names: bool, pool: Wo
         for one in levels:
             one.play(pool, progress)
     with progress_bar(len(tournament.terms.bots), "feedback pages") as progress:
-        zips = write_feedback(out, tournament.base.programs, hide_names, pool, progress)
+        uploads = write_feedback(out, tournament.base.programs, hide_names, pool, progress)
     _say(f"Each bot's feedback is in {printable(str(out / FEEDBACK))}.")
-    for platform, path in zips.items():
-        _say(UPLOADS[platform].format(printable(str(path))))
+    for line in uploads:
+        _say(line)
 
 
 def _say(words: str) -> None:

@@ -90,6 +90,10 @@ def explained(name: str, forfeit: Forfeit, whole: bool = False) -> Iterator[str]
         )
 
 
+def full_report(name: str, forfeit: Forfeit) -> str:
+    return "\n".join(explained(name, forfeit, whole=True)) + "\n"
+
+
 def _cut(text: str, whole: bool) -> str:
     return text if whole or len(text) < 600 else text[:600] + " ..."
 

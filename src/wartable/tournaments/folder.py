@@ -1,10 +1,10 @@
-"""A tournament's `--out` folder: its terms, the journal from which it resumes, and its records."""
+"""A tournament's `--out` folder: its terms, its journal, its records and its feedback."""
 
 import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +16,26 @@ from wartable.engine.files import write_atomically
 from wartable.engine.record import MAX_RECORD_BYTES
 from wartable.runs.report import write_failure
 from wartable.tournaments import upgrade
-from wartable.tournaments.feedback_files import discard_feedback
-from wartable.tournaments.game_result import Chunk, GameLog, GameResult
+from wartable.tournaments.games import Chunk, GameLog, GameResult
 from wartable.tournaments.terms import FORMAT, MOST_GAMES, Terms
 
 TERMS, JOURNAL, RECORDS = "tournament.json", "games.jsonl", "records.sqlite"
+FEEDBACK, PAGE = "feedback", "feedback.html"
 
+_ZIPS = ("feedback-moodle.zip", "feedback-canvas.zip")
 _OWN_NAMES = (
     *(JOURNAL, RECORDS, "leaderboard.html", "standings.csv", "forfeits"),
-    *("feedback", "levels", "feedback-moodle.zip", "feedback-canvas.zip"),
+    *(FEEDBACK, "levels", *_ZIPS),
 )
 _NOTHING_LOST = "The games played so far are saved."
 _TABLE = "CREATE TABLE IF NOT EXISTS games (number INTEGER PRIMARY KEY, record BLOB, printed BLOB)"
 _UNREADABLE = (OSError, TypeError, UnicodeError, sqlite3.Error, zlib.error, msgspec.DecodeError)
+
+# The zips go first, since they are what a teacher uploads.
+_FEEDBACK_FILES = (
+    *_ZIPS,
+    *(f"{FEEDBACK}/*/{name}" for name in (PAGE, "loss-[0-9].json", "forfeit-[0-9].json")),
+)
 
 
 class ResultsFolder:
@@ -250,3 +257,22 @@ def _read(line: bytes, terms: Terms) -> GameResult | None:
         and all(1 <= place <= terms.seats for place in result.placings)
     )
     return result if is_valid else None
+
+
+def feedback_in(out: Path) -> list[Path]:
+    """Only files that Wartable wrote. A teacher may keep notes beside them."""
+    return [file for pattern in _FEEDBACK_FILES for file in out.glob(pattern)]
+
+
+def discard_feedback(out: Path) -> None:
+    """Call it before the results change, so that a run that stops leaves no old feedback."""
+    for file in feedback_in(out):
+        try:
+            file.unlink(missing_ok=True)
+        except OSError as error:
+            raise Fault(
+                f"{printable(str(file))} is out of date, and cannot be removed: {error.strerror}."
+            ) from None
+    for folder in [*out.glob(f"{FEEDBACK}/*/"), out / FEEDBACK]:
+        with suppress(OSError):  # it is not empty
+            folder.rmdir()

@@ -1,4 +1,4 @@
-"""Plays a tournament's games, and returns the result and the log of each."""
+"""Plays a tournament's games, and gives what is stored of each: its result and its log."""
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,17 +14,65 @@ from wartable.engine.game import OUTSIDE
 from wartable.engine.match import Match
 from wartable.engine.names import gist
 from wartable.engine.saves import dumps
-from wartable.programs.explanations import explained
+from wartable.programs.explanations import full_report
 from wartable.programs.player import CLIENTS
 from wartable.programs.program import Program
 from wartable.runs.experiment import Function
-from wartable.tournaments.game_result import Chunk, GameLog, GameResult
 from wartable.tournaments.terms import Terms
 
 PRINTED_IN_GAME = 64 * 1024  # bytes kept of one bot's output
 PRINTED_IN_ALL = 2048 * MEGABYTE
 SHORTEST_CUT = 200  # bytes: a move's output is never cut shorter than this
 CUT = " [cut]\n"
+
+
+class GameResult(msgspec.Struct, omit_defaults=True):
+    """A line of the journal."""
+
+    number: int
+    players: tuple[str, ...]  # by seat
+    winner: int | None
+    scores: list[int]
+    capped: bool = False
+    forfeiter: int | None = None
+    reason: str = ""
+    other_forfeits: dict[int, str] = {}  # when several bots failed
+    placings: list[int] = []  # from 1, in a game of more than two seats
+    shared_win: tuple[int, ...] = ()  # the seats, if several won. `winner` is then None
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.shared_win if self.winner is None else (self.winner,)
+
+    @property
+    def forfeits(self) -> dict[int, str]:
+        """The reason of each seat that forfeited."""
+        first = {} if self.forfeiter is None else {self.forfeiter: self.reason}
+        return first | self.other_forfeits
+
+    def best_seat(self, name: str) -> int:
+        """The entrant's seat. If it fills several, the one that was placed highest."""
+        own = [seat for seat, player in enumerate(self.players) if player == name]
+        return min(own, key=self.placings.__getitem__) if self.placings else own[0]
+
+    def ending(self, seat: int) -> str:
+        """Which of the standings' counts this game adds to."""
+        if seat in self.winners:
+            return "wins"
+        if self.capped:
+            return "capped"
+        is_draw = not self.winners and len(self.players) > 1 and seat not in self.forfeits
+        return "draws" if is_draw and (not self.placings or self.placings[seat] == 1) else "losses"
+
+
+@dataclass(frozen=True)
+class GameLog:
+    record: bytes  # this and `printed` are compressed
+    printed: bytes
+    forfeit_reports: dict[int, str]  # by seat
+
+
+Chunk = list[tuple[GameResult, GameLog | None]]
 
 
 @dataclass(frozen=True)
@@ -74,13 +122,10 @@ class PendingGames:
             return result, None
         room = min(PRINTED_IN_GAME, PRINTED_IN_ALL // (terms.total * terms.seats))
         printed = [shortened(output, room) for output in played.printed]
-        forfeit_reports = {
-            one.seat: "\n".join(explained(players[one.seat], one, whole=True)) + "\n"
-            for one in played.forfeits
-        }
+        reports = {one.seat: full_report(players[one.seat], one) for one in played.forfeits}
         record = dumps(with_player_names(played.match, played.match.players))
         packed = zlib.compress(msgspec.json.encode(printed))
-        return result, GameLog(zlib.compress(record), packed, forfeit_reports)
+        return result, GameLog(zlib.compress(record), packed, reports)
 
 
 def shortened(printed: Mapping[int, str], room: int) -> dict[int, str]:

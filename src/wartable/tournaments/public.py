@@ -1,7 +1,7 @@
 """What anyone may see of a tournament: neither a platform's ids, nor the students' code."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -25,34 +25,15 @@ class PublicNames:
     """Students who share a name are told apart by their ids. In public, they are numbered."""
 
     def __init__(self, terms: Terms) -> None:
-        own = {name: _without_id(name, terms) for name in terms.players}
-        self.shown = {name: name for name in terms.players if own[name] == name}
-        taken = set(self.shown)
         # Late entrants come last, so that they take nobody's number.
-        for name in (*sorted(own.keys() - {*terms.late}), *terms.late):
-            if name not in self.shown:
-                self.shown[name] = next(one for one in _numbered(own[name]) if one not in taken)
-                taken.add(self.shown[name])
+        names = (*sorted({*terms.players} - {*terms.late}), *terms.late)
+        self.shown = _public_names({name: _entrant_without_id(name, terms) for name in names})
 
     def in_text(self, text: str) -> str:
         """A bot's file may be named after its entrant."""
         for name in sorted(self.shown, key=len, reverse=True):
             text = text.replace(name, self.shown[name])
         return text
-
-
-def _without_id(name: str, terms: Terms) -> str:
-    """A tournament of format 1 lists no students, and names its bots after the export's files."""
-    if student := terms.students.get(name):
-        if not _holds_id(name, student):
-            return name
-    elif not (student := next(iter(by_student([Member((name,))])), None)):
-        return name
-    return _own_name(student)
-
-
-def _own_name(student: Student) -> str:
-    return printable(" ".join(student.name.split()))[:60] or "unnamed"
 
 
 def for_visitors(programs: Mapping[str, Program]) -> dict[str, Program]:
@@ -64,25 +45,34 @@ def for_visitors(programs: Mapping[str, Program]) -> dict[str, Program]:
 
 def public_renames(programs: Mapping[str, Program]) -> dict[str, str]:
     """The public name of each bot whose own name holds a student's id."""
-    hidden = {
-        name: one.student
-        for name, one in programs.items()
-        if one.student and _holds_id(name, one.student)
-    }
-    taken, renames = programs.keys() - hidden.keys(), {}
-    for name in sorted(hidden):
-        renames[name] = next(one for one in _numbered(_own_name(hidden[name])) if one not in taken)
-        taken.add(renames[name])
-    return renames
+    own = {name: _without_id(name, programs[name].student) for name in sorted(programs)}
+    return {name: shown for name, shown in _public_names(own).items() if shown != name}
 
 
-def _holds_id(name: str, student: Student) -> bool:
-    return f" ({student.recipients[0].id[:30]})" in name
+def _public_names(without_ids: Mapping[str, str]) -> dict[str, str]:
+    """A name that had no id stays. The others are numbered, in their order, until each is free."""
+    shown = {name: own for name, own in without_ids.items() if own == name}
+    for name, own in without_ids.items():
+        if name not in shown:
+            numbered = (f"{own} #{number}" if number > 1 else own for number in count(1))
+            shown[name] = next(one for one in numbered if one not in shown.values())
+    return shown
 
 
-def _numbered(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name} #{number}" for number in count(2))
+def _without_id(name: str, student: Student | None) -> str:
+    has_id = student and f" ({student.recipients[0].id[:30]})" in name
+    return _own_name(student) if student and has_id else name
+
+
+def _entrant_without_id(name: str, terms: Terms) -> str:
+    """A tournament of format 1 lists no students, and names its bots after the export's files."""
+    if name in terms.students:
+        return _without_id(name, terms.students[name])
+    return next(map(_own_name, by_student([Member((name,))])), name)
+
+
+def _own_name(student: Student) -> str:
+    return printable(" ".join(student.name.split()))[:60] or "unnamed"
 
 
 def without_code(output: str) -> str:

@@ -14,7 +14,7 @@ from wartable.runs.arguments import Arguments, Players, checked_games
 from wartable.runs.pool import progress_bar
 from wartable.runs.report import Result, load_pandas
 from wartable.runs.variants import checked_whole
-from wartable.tournaments.game_result import Chunk, GameResult
+from wartable.tournaments.games import Chunk, GameResult
 from wartable.tournaments.results import load_game
 from wartable.tournaments.tournament import Tournament
 

@@ -10,8 +10,7 @@ from wartable.engine.errors import BadInput, BadRecord, printable, unknown
 from wartable.engine.match import Match
 from wartable.engine.saves import loads
 from wartable.tournaments.folder import TERMS, ResultsFolder
-from wartable.tournaments.game_result import GameResult
-from wartable.tournaments.games import with_player_names
+from wartable.tournaments.games import GameResult, with_player_names
 from wartable.tournaments.standings import Standings
 
 
@@ -34,7 +33,6 @@ class SavedTournament:
                 f"{self.folder.shown} is not a tournament's --out folder: it has no {TERMS}."
             )
         self.terms = terms
-        self.game_name = terms.game
         self._results = {result.number: result for result in self.folder.results(terms)}
         self._by_entrant: defaultdict[str, list[GameResult]] = defaultdict(list)
         for _, result in sorted(self._results.items()):

@@ -13,8 +13,7 @@ from wartable.play.session import Notes, Session
 from wartable.service.messages import parse
 from wartable.service.service import MatchService
 from wartable.tournaments.folder import ResultsFolder
-from wartable.tournaments.game_result import GameResult
-from wartable.tournaments.games import with_player_names
+from wartable.tournaments.games import GameResult, with_player_names
 from wartable.tournaments.public import PublicNames, without_code
 from wartable.tournaments.results import SavedTournament, load_game
 
@@ -23,7 +22,7 @@ def routes(results: SavedTournament, service: MatchService) -> list[BaseRoute]:
     names = PublicNames(results.terms)
     entrants = {shown: name for name, shown in names.shown.items()}
     rows = [_row(row, names) for row in results.standings()]
-    standings = {"game": results.game_name, "standings": rows}
+    standings = {"game": results.terms.game, "standings": rows}
 
     async def leaderboard(request: Request) -> Response:
         return JSONResponse(standings)

@@ -8,7 +8,7 @@ from typing import Any
 
 from wartable.runs.intervals import Interval, mean_interval, mean_of
 from wartable.runs.report import Findings, TextTable, interval_text
-from wartable.tournaments.game_result import GameResult
+from wartable.tournaments.games import GameResult
 from wartable.tournaments.terms import Terms
 from wartable.words import counted
 

@@ -16,14 +16,13 @@ from wartable.engine.seeds import checked_seed
 from wartable.programs.program import Program, Student
 from wartable.runs.experiment import Experiment
 from wartable.runs.pool import Progress, WorkerPool
+from wartable.runs.report import page
 from wartable.runs.variants import Baseline
 from wartable.tournaments import upgrade
 from wartable.tournaments.folder import ResultsFolder
-from wartable.tournaments.game_result import Chunk, GameResult
-from wartable.tournaments.games import PendingGames
-from wartable.tournaments.schedule import rescheduled, tables_of
+from wartable.tournaments.games import Chunk, GameResult, PendingGames
 from wartable.tournaments.standings import Standings
-from wartable.tournaments.terms import MOST_GAMES, Terms
+from wartable.tournaments.terms import MOST_GAMES, Terms, rescheduled, tables_of
 from wartable.words import listed
 
 NAMES_SHOWN = 5
@@ -42,7 +41,7 @@ class Tournament:
         )
         if self._upgrade:
             base = replace(base, programs=self._upgrade.programs)
-        self.base = resumed(base, old) if old else base
+        self.base = _resumed(base, old) if old else base
         self.terms = _terms(self.base, games, rival, old)
         self.joined: list[str] = []  # entrants that are new since the folder was last used
         self.changed: list[str] = []  # entrants whose code has changed since then
@@ -85,8 +84,6 @@ class Tournament:
     def write_standings(self, by_command: bool = True) -> None:
         """Write the leaderboard and the CSV, if there is a folder."""
         if self.folder:
-            from wartable.runs.report import page
-
             findings, options = self.standings.findings(), {"Options": self.terms.experiment}
             self.folder.write("leaderboard.html", page(findings, {}, options, by_command))
             # A byte order mark tells Excel that the file is UTF-8.
@@ -99,7 +96,7 @@ class Tournament:
     def _carry_over(self, folder: ResultsFolder, old: Terms) -> None:
         """Check that the command fits the folder, and drop the games that no longer count."""
         terms, older = self.terms, self._upgrade if old.format == 1 else None
-        check_same_tournament(old, terms, folder.shown, self.base.withdrawn)
+        _check_same(old, terms, folder.shown, self.base.withdrawn)
         self.withdrawn = [name for name in old.players if name not in terms.players]
         self.joined = [name for name in terms.players if name not in old.players]
         digests = older.digests if older else terms.bots
@@ -152,7 +149,7 @@ def _terms(base: Baseline, games: int, rival: str | None, old: Terms | None) -> 
     return terms
 
 
-def resumed(base: Baseline, old: Terms) -> Baseline:
+def _resumed(base: Baseline, old: Terms) -> Baseline:
     """The same command, with the seed, rules version and bots' names that `old` began with."""
     if old.game == base.settings.game.name:
         base = replace(base, settings=replace(base.settings, game=old.definition))
@@ -162,9 +159,7 @@ def resumed(base: Baseline, old: Terms) -> Baseline:
     return base if base.seed_was_given else replace(base, seed=checked_seed(old.seed))
 
 
-def check_same_tournament(
-    old: Terms, new: Terms, folder: str, withdrawn: Collection[str] = ()
-) -> None:
+def _check_same(old: Terms, new: Terms, folder: str, withdrawn: Collection[str]) -> None:
     """`withdrawn` has the names or the ids of entrants that are left out on purpose."""
     if differences := _differences(old, new):
         raise BadInput(

@@ -24,8 +24,7 @@ from wartable.programs.scratch import new_folder
 from wartable.submissions import submission
 from wartable.submissions.archives import Member, Usage, is_zip, members_of, readable
 from wartable.submissions.exports import by_student
-from wartable.tournaments.schedule import Lineup, neighbours
-from wartable.tournaments.terms import Terms
+from wartable.tournaments.terms import Lineup, Terms, neighbours
 
 NONE = hashlib.sha256().hexdigest()[:16]  # of a submission with nothing to run
 

@@ -1,1 +1,0 @@
-"""A page for each student, zipped for upload to Moodle or Canvas."""
