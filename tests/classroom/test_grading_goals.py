@@ -101,6 +101,8 @@ def test_a_game_with_no_rubric_gets_a_general_one(monkeypatch):
         ("size = 5", "needs 1 to 20 goals"),
         (GOAL + "wins = 60", "write 0.6"),
         (GOAL + "wins = nan", "write 0.6"),
+        (GOAL + "wins = true", "`wins`"),
+        (GOAL + 'wins = "nan"', "write 0.6"),
         (GOAL + "win = 0.6", "unknown field `win`"),
         (GOAL + "score = 5", "one player"),
         (GOAL + GOAL, "goal 2 cannot be used. Another goal"),
@@ -118,6 +120,12 @@ def test_a_rubric_that_was_copied_from_a_page_is_read():
     goal = '[[goal]]\nname = "Level\u00a01"\nagainst = "level1"\npoints = 5\n'
     rubric = read_rubric(find_game("battleship"), Source("mine", f"```toml\nsize = 9\n{goal}```\n"))
     assert (rubric.options.size, rubric.goals[0].name) == (9, "Level\u00a01")
+
+
+def test_a_goals_numbers_may_be_in_quotes_as_an_options_may():
+    source = Source("mine", GOAL.replace("1", '"1"') + 'wins = "0.6"')
+    [goal] = read_rubric(find_game("battleship"), source).goals
+    assert (goal.points, goal.wins) == (1, 0.6)
 
 
 def test_the_manuals_rubric_is_read():

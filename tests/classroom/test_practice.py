@@ -118,3 +118,10 @@ def test_a_check_and_the_rules_follow_the_goals(bot):
     for preset, may_touch in (("standard", True), ("spaced", False)):
         told = piped("rules", "battleship", "--preset", preset).out
         assert ("Ships may touch, but" in told) == may_touch
+
+
+def test_a_hint_cannot_control_the_terminal(bot):
+    goal = 'name = "A"\nagainst = "random"\npoints = 1\nhint = "One\\n\\u001b[2J"'
+    Path("r.toml").write_text(f"[[goal]]\n{goal}")
+    ran = piped("bot", "try", "field", bot("mine", "1 / 0"), "--rubric", "r.toml")
+    assert "Next goal: A. One\n\\x1b[2J" in ran.out

@@ -138,6 +138,8 @@ def test_canvas_needs_no_choice_of_its_only_assignment(read):
         (CANVAS, "This gradebook has: Essay (41); Bot (42)."),
         ("Student,ID,Section,Bot (42)\nBo,12,A,\n", "Points Possible"),
         (MOODLE.replace("20.00", "Fail Pass"), "not on a scale"),
+        (MOODLE.replace("3.00", "N/A"), "line 4: the column of grades"),
+        (MOODLE.replace(",20.00", ",", 1), "line 3: the column of grades"),
         (MOODLE.replace("Good", "Good,extra"), "line 4"),
         ("name,mark\nBo,3\n", "neither a Moodle"),
     ],

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from contextlib import contextmanager
+import json
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -150,3 +151,11 @@ def test_the_input_that_fuzzing_starts_from_is_sound(number):
 @given(st.integers(0, len(READERS) - 1), damage.in_bytes())
 def test_a_damaged_input_is_read_or_refused(number, splice):
     read(number, splice(READERS[number][1]))
+
+
+@pytest.mark.parametrize("field", ["seed", "worksheet", "format"])
+def test_a_marks_folder_with_any_odd_value_is_read_or_refused(field):
+    for value in damage.ODD_VALUES:
+        state = {"game": "field", "seed": "1", "worksheet": None, field: value}
+        with suppress(BadInput):
+            marks_folder(json.dumps(state).encode())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -28,8 +28,8 @@ MARKS, STATE = "marks.csv", "grading.json"
 
 class _State(msgspec.Struct):
     game: str
-    seed: str
-    worksheet: str | None  # the name of the filled copy
+    seed: Annotated[str, msgspec.Meta(pattern=r"^[0-9]+\Z")]
+    worksheet: Annotated[str, msgspec.Meta(pattern=r"^[^\0]+\Z")] | None  # the filled copy's name
     format: int = 1
 
 

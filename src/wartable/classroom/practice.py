@@ -170,7 +170,8 @@ def closing_lines(report: dict[str, Any]) -> Iterator[str]:
         yield STOPS[report["stopped"]]
     for goal in report["goals"]:
         if goal["name"] == report["next_goal"]:
-            yield f"Next goal: {goal['name']}. {goal['hint']}".strip()
+            told = f"Next goal: {goal['name']}. {goal['hint']}".strip()
+            yield from map(printable, told.expandtabs().splitlines())
 
 
 def _row(who: str, score: float) -> str:

@@ -86,7 +86,7 @@ def read_rubric(game: Game, source: Source, folder: Folder | None = None) -> Rub
     goals: list[Goal] = []
     for number, entry in enumerate(entries, 1):
         try:
-            goals.append(_checked(msgspec.convert(entry, Goal), game, seats, goals))
+            goals.append(_checked(msgspec.convert(entry, Goal, strict=False), game, seats, goals))
         except (msgspec.ValidationError, BadInput) as error:
             cause = str(error).replace("`$.", "`")
             raise source.error(f"goal {number} cannot be used. {cause}") from None

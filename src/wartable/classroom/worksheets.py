@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from pathlib import Path
+from statistics import mode
 from typing import Literal
 
 from wartable.classroom.marks import Mark
@@ -187,14 +188,16 @@ def _moodle(source: Source, rows: Sequence[_Row]) -> Worksheet:
     """The headings are in the teacher's language, so columns are known by what they hold."""
     numbered = [(row, found[1]) for row in rows[1:] if (found := _PARTICIPANT.fullmatch(row[0]))]
     body = [row for row, _ in numbered]
-    columns = [one for one in range(1, len(rows[0].cells) - 2) if _holds_grades(body, one)]
-    if not columns:
+    odd = {one: _odd_rows(body, one) for one in range(1, len(rows[0].cells) - 2)}
+    # The last of equals, since the earlier columns are from profiles, and could hold anything.
+    column = min(reversed(odd), key=lambda one: len(odd[one]))
+    if odd[column]:
         raise source.error(
             "the column of grades cannot be found. Each row needs a number or a blank there, and "
             "the same maximum grade after it. Download the assignment's grading worksheet again. "
-            "The assignment must be graded in points, and not on a scale."
+            "The assignment must be graded in points, and not on a scale.",
+            odd[column][0].line if 2 * len(odd[column]) < len(body) else 0,
         )
-    column = columns[-1]  # the earlier columns are from profiles, and could hold anything
     # Identifier, name, profile fields, status, group, marker, grade. Blind marking has no names.
     has_names = len({row[1] for row in body}) > len(body) / 2
     people = [
@@ -204,11 +207,15 @@ def _moodle(source: Source, rows: Sequence[_Row]) -> Worksheet:
     return Worksheet(source, "moodle", rows, people, column, body[0][column + 1])
 
 
-def _holds_grades(body: Sequence[_Row], column: int) -> bool:
-    """Whether it has only numbers and blanks, and the next column repeats one number."""
-    maximums = {_number(row[column + 1]) for row in body}
-    is_numeric = all(row[column] in ("", "-") or _number(row[column]) is not None for row in body)
-    return is_numeric and len(maximums) == 1 and all(maximums)
+def _odd_rows(body: Sequence[_Row], column: int) -> list[_Row]:
+    """Those that lack a number or a blank here, or the usual maximum in the next column."""
+    usual = mode(_number(row[column + 1]) for row in body)
+
+    def fits(row: _Row) -> bool:
+        is_grade = row[column] in ("", "-") or _number(row[column]) is not None
+        return is_grade and _number(row[column + 1]) == usual
+
+    return [row for row in body if not (usual and fits(row))]
 
 
 def _canvas(source: Source, rows: Sequence[_Row], assignment: str | None) -> Worksheet:
