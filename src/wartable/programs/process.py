@@ -20,9 +20,9 @@ from typing import Any
 from wartable.engine.files import MEGABYTE
 from wartable.play.controllers import Forfeit
 from wartable.programs import janitor, java, runtimes, sandbox
-from wartable.programs.program import MachineFault, Program
+from wartable.programs.program import PYTHON_HOST, MachineFault, Program
 from wartable.programs.scratch import Workplace, disk_faults
-from wartable.programs.watchdog import Wait, Watch
+from wartable.programs.watchdog import TooSlow, Wait, Watch
 
 STDERR_KEPT = 64 * 1024  # of what is taken at one time
 
@@ -36,7 +36,7 @@ _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
-_NOT_ITS_OWN = (sys.executable, str(Path(__file__).with_name("host.py")))
+_NOT_ITS_OWN = (sys.executable, PYTHON_HOST)
 # The signal on which each host prints its stack, and exits.
 _ASKS_PLACE = {sys.executable: "SIGUSR1", "java": "SIGTERM", "node": "SIGINT"}
 _MACHINE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC)
@@ -79,7 +79,6 @@ _numbers = itertools.count()
 
 class Process:
     def __init__(self, program: Program) -> None:
-        self.limits = program.limits
         self._mark = f"{janitor.own_prefix()}{next(_numbers)}/"
         self._workplace: Workplace | None = None
         with disk_faults():
@@ -90,17 +89,19 @@ class Process:
             self._clear_up()
             raise
         janitor.add_group(self._child.pid)
-        self._violation = ""
+        self._violation: Forfeit | None = None
         self._asking_signal = _ASKS_PLACE.get(program.command[0]) if program.is_function else None
         self._kill_time = 0.0
         self._watch = Watch(
-            self._child.pid, self.limits.megabytes, self._forfeit, self._check_stderr
+            self._child.pid, program.limits.megabytes, self._forfeit, self._check_stderr
         )
 
     def _start(self, program: Program) -> subprocess.Popen[bytes]:
         runtime, is_confined = runtimes.of(program), sandbox.confines(program)
         try:
-            command, classes = java.command(program), java.class_path(program)
+            command, classes = java.prepared(program)
+        except java.SlowToCompile as failure:
+            raise TooSlow(str(failure)) from None
         except java.NotCompiled as failure:
             raise Forfeit(str(failure)) from None
         variables = _ENVIRONMENT | {janitor.MARK: self._mark}
@@ -133,20 +134,20 @@ class Process:
         """Send a line and, if it is to be answered, read one."""
         assert self._child.stdin
         assert self._child.stdout
-        wait = self._watch.wait = Wait(seconds, f"did not read its input, when it was to {purpose}")
+        wait = self._watch.wait = Wait(seconds, purpose)
         self._watch.last_asked, line = wait.began, b""
         try:
             with suppress(OSError):  # what it said before it went is the better clue
                 self._child.stdin.write(message + b"\n")
                 self._child.stdin.flush()
-            wait.complaint = f"took more than {seconds:g} s to {purpose}"
+            wait.is_sent = True
             if answered:
                 line = self._child.stdout.readline(LINE_BYTES + 1)
         finally:
             self._watch.wait = None
         self._check_stderr()
         if self._violation:
-            raise Forfeit(self._violation)
+            raise self._violation
         if len(line) > LINE_BYTES:
             raise Forfeit(f"wrote a line of more than {LINE_BYTES // 1024} KB")
         if answered and not line:
@@ -195,9 +196,9 @@ class Process:
         self._child.kill()
         janitor.sweep(self._mark)
 
-    def _forfeit(self, violation: str) -> None:
+    def _forfeit(self, violation: Forfeit) -> None:
         """The watchdog calls this at each look, for as long as a slow bot lives."""
-        is_slow = violation.startswith("took more")
+        is_slow = isinstance(violation, TooSlow)
         if sys.platform != "win32" and self._asking_signal and is_slow and not self._violation:
             self._violation, self._kill_time = violation, time.monotonic() + LAST_WORDS_SECONDS
             with suppress(OSError):
@@ -208,4 +209,5 @@ class Process:
 
     def _check_stderr(self) -> None:
         if self._stderr.size() > STDERR_BYTES:
-            self._forfeit(f"wrote more than {STDERR_BYTES // MEGABYTE} MB to stderr in one game")
+            most = STDERR_BYTES // MEGABYTE
+            self._forfeit(Forfeit(f"wrote more than {most} MB to stderr in one game"))

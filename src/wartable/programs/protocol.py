@@ -14,6 +14,8 @@ from wartable.play.objections import advice_on_hang, illegal_answer
 from wartable.programs.explanations import fatal_trace, split_stack
 from wartable.programs.process import STDERR_KEPT, Process
 from wartable.programs.program import Program
+from wartable.programs.python_host.bot import NotText
+from wartable.programs.watchdog import TooSlow
 
 if TYPE_CHECKING:
     from wartable.programs.debugging import DebuggedProcess
@@ -65,8 +67,8 @@ class BotClient:
                 self._printed_between_games = printed[-STDERR_KEPT:]
                 self._process.clear_stderr()
             self._start(match, seat, number)
-        except Forfeit as forfeit:
-            failed_starts[self.program] += str(forfeit).startswith("took more")
+        except TooSlow:
+            failed_starts[self.program] += 1
             raise
         failed_starts[self.program] = 0
 
@@ -74,6 +76,8 @@ class BotClient:
         view = match.view(match.to_move)
         line = self._send("move", type="move", view=view, events=events, legal=legal, **more)
         action = read_answer(line, "action", msgspec.json.encode({"action": legal[0]}).decode())
+        if self.program.is_function and isinstance(action, dict):
+            action = NotText(str(action.get("shown")))
         if not isinstance(action, str) or action not in legal:
             raise illegal_answer(match, action)
         self._printed_between_games = ""
@@ -108,7 +112,7 @@ class BotClient:
             self._pending_stderr = program.compiler_output
             raise Forfeit(program.problem)
         if failed_starts[program] >= START_TRIES:
-            raise Forfeit(f"took more than {program.limits.start_seconds:g} s to start")
+            raise TooSlow(f"took more than {program.limits.start_seconds:g} s to start")
         if program.is_debugged:
             from wartable.programs.debugging import DebuggedProcess
 
