@@ -128,6 +128,10 @@ class Dice:
             total += self.below_unchecked(sides)
         return total
 
+    def lanes(self) -> list[int]:
+        """The whole state. It changes with every draw."""
+        return [self.a, self.b, self.c, self.d]
+
     def copy(self) -> "Dice":
         return Dice(self.a, self.b, self.c, self.d)
 
