@@ -95,33 +95,37 @@ class Tree:
         self.is_for_score = False
         self.least = float("inf")
         self.most = float("-inf")
+        self.has_teams = False
         moves = moves or seat.legal()
-        most_work = MOST_BUDGETS * budget if budget >= BUDGET else budget
-        work: i64 = 0
-        playouts = 0
-        has_teams = False
-        while work < budget or (playouts < len(moves) and work < most_work):
-            guess = seat.guess()
-            if playouts == 0:
-                self.is_estimated = callable(getattr(type(guess), "estimate", None))
-                self.is_for_score = has_score(guess) and not (self.is_estimated or has_teams)
-            first = [moves[playouts % len(moves)]] if evenly else moves
-            steps = self._playout(guess, seat.dice, first)
-            if self.is_for_score and is_team_win(guess):
-                has_teams = True
-            elif steps >= self.horizon and self.horizon != SHORT_HORIZON:
-                self.horizon = SHORT_HORIZON
-            else:
-                work += GUESS_COST + steps + (ESTIMATE_COST if self.is_estimated else 0)
-                playouts += 1
-                continue
-            # The playouts so far measured the wrong thing, so the search starts again.
-            self.root, work, playouts = Node(), 0, 0
+        while not self._search(seat, budget, moves, evenly):
+            self.root = Node()
             self.least, self.most = float("inf"), float("-inf")
 
     def best(self) -> int:
         children = self.root.children
         return max(children, key=lambda action: (children[action].visits, children[action].total))
+
+    def _search(self, seat: Seat, budget: i64, moves: list[int], evenly: bool) -> bool:
+        """Spend the budget. False if a playout shows that the search measures the wrong thing."""
+        most_work = MOST_BUDGETS * budget if budget >= BUDGET else budget
+        work: i64 = 0
+        playouts = 0
+        while work < budget or (playouts < len(moves) and work < most_work):
+            guess = seat.guess()
+            if playouts == 0:
+                self.is_estimated = callable(getattr(type(guess), "estimate", None))
+                self.is_for_score = has_score(guess) and not (self.is_estimated or self.has_teams)
+            first = [moves[playouts % len(moves)]] if evenly else moves
+            steps = self._playout(guess, seat.dice, first)
+            if self.is_for_score and is_team_win(guess):
+                self.has_teams = True
+                return False
+            if steps >= self.horizon and self.horizon != SHORT_HORIZON:
+                self.horizon = SHORT_HORIZON
+                return False
+            work += GUESS_COST + steps + (ESTIMATE_COST if self.is_estimated else 0)
+            playouts += 1
+        return True
 
     def _playout(self, state: State, dice: Dice, first: list[int]) -> i64:
         node = self.root
