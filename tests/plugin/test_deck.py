@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -125,11 +126,34 @@ def test_a_copy_shares_no_pile_with_its_original():
     assert table.fingerprint() == before != copy.fingerprint()
 
 
+def test_a_pile_takes_what_ordinary_python_would():
+    table, one = Table(), np.int64(1)
+    hand = table.deck.hand(one, one + 2)
+    assert hand[1:] == list(reversed(hand))[1::-1] == [hand[one], hand[-1]]
+    hand.move(card := hand[0], table.deck.pile(one, face_up=0), shown=1)
+    hand.show([hand[0]], to=one + 1)
+    assert seen(table.deck.piles[-1], one) == [None, card]
+    assert table.deck.piles[-1].seen_by(0, played_by=one) == {"cards": [card]}
+
+
+def test_a_games_own_kind_of_deck_is_copied_with_its_attributes():
+    class Shoe(Deck):
+        def __init__(self, dice):
+            super().__init__(dice, "AABB")
+            self.cut = 3
+
+    table = Table()
+    table.shoe = Shoe(table.dice)
+    shoe = table.guess(0, dice(1)).shoe
+    assert (type(shoe), shoe.cut, sorted(shoe)) == (Shoe, 3, list("AABB"))
+
+
 @pytest.mark.parametrize(
     ("slip", "words"),
     [
         (lambda table: table.up.deal(table.down), "1 cards cannot be dealt from a pile of 0"),
         (lambda table: table.up.move("Q♠", table.down), "holds 0 of 'Q♠'"),
+        (lambda table: table.up.move(None, table.down), "holds 0 of None"),
         (lambda table: table.hands[0].lacks(Deck.STANDARD), "does not lack"),
         (lambda table: table.deck.deal(Table().up), "another deck"),
         (lambda table: table.deck.hand(NOBODY), "no seat -1"),

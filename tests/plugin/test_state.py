@@ -6,6 +6,8 @@ from importlib.metadata import EntryPoint
 import pytest
 
 from wartable.engine import registry
+from wartable.engine.contract import QUICK_DRAWS
+from wartable.engine.errors import DeadEnd
 from wartable.engine.game import plain_narration
 from wartable.engine.match import Match
 from wartable.plugin import NOBODY, BadInput, Game, Options, Preset, Rules, Secret, Seed, State
@@ -32,6 +34,8 @@ class Position(State):
         self.grid = [[0], [0]]
         self.row = self.grid[0]
         self.marks = {"a", "b"}
+        self.flat, self.nested = {"a1": 0}, {"rows": (self.row, [1])}
+        self.also_flat = self.flat
 
     def draw(self, dice):
         return [dice.lane()]
@@ -55,6 +59,8 @@ def start():
     [
         lambda state: state.row.append(1),
         lambda state: state.marks.add("c"),
+        lambda state: state.flat.clear(),
+        lambda state: state.nested["rows"][1].append(1),
         lambda state: state.values()[0].append(1),
         lambda state: state.boxes[1].content.reveal(),
     ],
@@ -63,7 +69,8 @@ def test_a_change_to_a_copy_shows_in_its_fingerprint_alone(change):
     state = start()
     copy = state.copy()
     assert (copy.fingerprint(), copy.rules) == (state.fingerprint(), state.rules)
-    assert copy.row is copy.grid[0]
+    assert copy.row is copy.grid[0] is copy.nested["rows"][0]
+    assert copy.flat is copy.also_flat
     assert copy.boxes[0].content.draw.__self__ is copy
     change(copy)
     assert copy.fingerprint() != state.fingerprint() == start().fingerprint()
@@ -84,6 +91,39 @@ def test_what_cannot_be_digested_is_named():
     state.later = iter([])
     with pytest.raises(BadInput, match="cannot hold a list_iterator"):
         state.fingerprint()
+
+
+@pytest.mark.parametrize("use", [State.fingerprint, lambda state: state.redraw_secrets(0)])
+def test_a_value_that_holds_itself_is_named(use):
+    state = start()
+    state.row.append(Box(state.grid))
+    with pytest.raises(BadInput, match="holds itself"):
+        use(state)
+
+
+class Picky(State):
+    def __init__(self, allowed):
+        super().__init__(Rules(1, list(map(str, range(80)))), Seed.of(1))
+        self.allowed, self.asked = allowed, []
+
+    def objection(self, action):
+        self.asked.append(action)
+        return None if action in self.allowed else "No."
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_random_action_is_the_first_legal_draw_and_refusals_are_remembered(seed):
+    state, dice = Picky({7, 70}), Seed.of(seed).dice(0, 0)
+    plain = dice.copy()
+    wanted = next(one for one in iter(lambda: plain.below(80), None) if one in state.allowed)
+    assert (state.random_action(dice), dice.lanes()) == (wanted, plain.lanes())
+    later = state.asked[QUICK_DRAWS:]
+    assert len(later) == len(set(later))
+
+
+def test_with_no_legal_action_a_random_player_stops():
+    with pytest.raises(DeadEnd):
+        Picky(()).random_action(Seed.of(1).dice(0, 0))
 
 
 def test_a_game_needs_no_options_or_narration():

@@ -6,13 +6,13 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i8, i32, i64, u8
 
-from wartable.engine.contract import DRAWS_PER_ACTION
 from wartable.engine.dice import Dice
 from wartable.engine.errors import DeadEnd
 
 LARGEST: Final = (1 << 31) - 1
 LARGEST_BYTE: Final = 127
 NO_ROW: Final = -1
+DRAWS_PER_ACTION: Final = 100  # so many random draws miss a legal action once in 10^43 tries
 
 Five = tuple[i64, i64, i64, i64, i64]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any, Final
 
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from wartable.engine.dice import Dice, Seed
@@ -15,7 +16,7 @@ NOBODY: Final = -1
 
 MOST_SEATS: Final = 8
 
-DRAWS_PER_ACTION: Final = 100  # so many random draws miss a legal action once in 10^43 tries
+QUICK_DRAWS: Final = 4  # of a random action, before it pays to remember the refused ones
 
 # Views and events are plain JSON data, the same for Python, the page and an outside bot.
 View = Mapping[str, Any]
@@ -119,11 +120,11 @@ class State:
 
     def random_action(self, dice: Dice) -> i64:
         """The `random` player's move. Drawing until one is legal is quicker than listing them."""
-        for _draw in range(self.action_count * DRAWS_PER_ACTION):
+        for _draw in range(i64(QUICK_DRAWS)):
             action = dice.below(self.action_count)
             if self.objection(action) is None:
                 return action
-        raise DeadEnd
+        return _draw_among_few(self, dice)
 
     def guess(self, seat: i64, dice: Dice) -> "State":
         """A whole position that agrees with what the seat has seen, and depends on nothing else."""
@@ -168,6 +169,20 @@ class State:
         self.over = original.over
         self.winner = original.winner
         self.is_endless = original.is_endless
+
+
+def _draw_among_few(state: State, dice: Dice) -> i64:
+    """Go on drawing, but ask about no action twice: a plug-in's `objection` is slow."""
+    left = count = state.action_count
+    refused = vec[bool]([False] * count)
+    while left > 0:
+        action = dice.below_unchecked(count)
+        if not refused[action]:
+            if state.objection(action) is None:
+                return action
+            refused[action] = True
+            left -= 1
+    raise DeadEnd
 
 
 def _checked_winner(given: Any, seats: int) -> int:

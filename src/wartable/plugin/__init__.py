@@ -8,8 +8,8 @@ from wartable.engine.game import Game, Outcome, Player, Preset
 from wartable.engine.options import Options, Table, about
 from wartable.plugin.board import Board
 from wartable.plugin.deck import Deck, Pile
-from wartable.plugin.sealed import Sealed
-from wartable.plugin.state import Secret, State
+from wartable.plugin.secrets import Sealed, Secret
+from wartable.plugin.state import State
 
 __all__ = [
     "NOBODY",

@@ -76,21 +76,22 @@ class Board:
 
     def view(self, pieces: Mapping[str, int | tuple[int, str]], last: Iterable[str] = ()) -> View:
         """For a view. A piece is its owner's seat, or that and its mark. `last` is highlighted."""
-        for cell in pieces.keys() - self._places.keys():
-            self._checked(cell)
         kinds = {piece: self._piece(piece) for piece in set(pieces.values())}
+        # In the board's order, since the order of arrival could give a secret away.
+        placed = {cell: kinds[pieces[cell]].copy() for cell in self.cells if cell in pieces}
+        if len(placed) < len(pieces):
+            self._checked(next(cell for cell in pieces if cell not in placed))
         return {
             "columns": list(ascii_lowercase[: self.columns]),
             "rows": [str(row) for row in range(self.rows, 0, -1)],
             "marks": dict(self._marks),
             "checkered": self._checkered,
-            # In the board's order, since the order of arrival could give a secret away.
-            "pieces": {cell: {**kinds[pieces[cell]]} for cell in self.cells if cell in pieces},
+            "pieces": placed,
             "last": [self._checked(cell) for cell in ([last] if isinstance(last, str) else last)],
             "plays": None if self._plays is None else dict(self._plays),
         }
 
-    def _piece(self, piece: int | tuple[int, str]) -> View:
+    def _piece(self, piece: int | tuple[int, str]) -> dict[str, object]:
         seat, mark = piece if isinstance(piece, tuple) else (piece, next(iter(self._marks)))
         if seat not in range(NOBODY, MOST_SEATS):
             raise BadInput(

@@ -1,24 +1,33 @@
-"""Cards that remember who has seen them, so that views and guesses need no code of the game's."""
+# mypyc: compile
+"""Cards that remember who has seen them, so that views and guesses need no code of the game's.
+
+Compiled code enforces its types. So what a game passes in has loose ones, as in ordinary Python.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
-from typing import Any, Self
+from operator import index
+from typing import Any, ClassVar, Final, Self, SupportsIndex, overload
+
+from mypy_extensions import mypyc_attr
 
 from wartable.engine.contract import MOST_SEATS, NOBODY
 from wartable.engine.dice import Dice
 
-RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
-SUITS = ("♣", "♦", "♥", "♠")
+RANKS: Final = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+SUITS: Final = ("♣", "♦", "♥", "♠")
+_STANDARD: Final = tuple(rank + suit for suit in SUITS for rank in RANKS)
 
 # A set of viewers is a number with one bit for a spectator, and one for each seat.
-EVERYONE = (1 << MOST_SEATS + 1) - 1
+EVERYONE: Final = (1 << MOST_SEATS + 1) - 1
 
 
-def _bit(seat: int) -> int:
-    return 1 << seat + 1
+def _bit(seat: SupportsIndex) -> int:
+    return 1 << index(seat) + 1
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Pile:
     """Some of a deck's cards, from the bottom to the top. A hand is kept in the deck's order."""
 
@@ -38,27 +47,34 @@ class Pile:
     def __iter__(self) -> Iterator[str]:
         return iter(self.cards.copy())  # a loop may move the cards
 
+    def __reversed__(self) -> Iterator[str]:
+        return iter(self.cards[::-1])
+
     def __contains__(self, card: object) -> bool:
         return card in self.cards
 
-    def __getitem__(self, place: int) -> str:
+    @overload
+    def __getitem__(self, place: SupportsIndex) -> str: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[str]: ...
+    def __getitem__(self, place: Any) -> Any:
         return self.cards[place]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {' '.join(self.cards)}>"
 
-    def deal(self, to: "Pile", count: int = 1) -> None:
+    def deal(self, to: "Pile", count: SupportsIndex = 1) -> None:
         """Move cards from the top, one by one."""
-        if not 0 <= count <= len(self):
+        if not 0 <= index(count) <= len(self):
             raise ValueError(f"{count} cards cannot be dealt from a pile of {len(self)}.")
-        for _ in range(count):
+        for _card in range(index(count)):
             if self.is_hand:
                 self.move(self.cards[-1], to)
             else:
                 self.players.pop()
                 to.receive(self, self.cards.pop(), self.known_to.pop())
 
-    def move(self, card: str, to: "Pile", shown: bool = False) -> None:
+    def move(self, card: Any, to: "Pile", shown: object = False) -> None:
         """Move a chosen card. Those who see either pile see which, and with `shown` everyone."""
         place = self._places(card, 1)[0]
         witnesses = EVERYONE if shown else self.viewers | to.viewers
@@ -67,7 +83,7 @@ class Pile:
             self.known_to = [viewers & witnesses for viewers in self.known_to]
         to.receive(self, card, witnesses)
 
-    def show(self, cards: Iterable[str], to: int | None = None) -> None:
+    def show(self, cards: Iterable[Any], to: SupportsIndex | None = None) -> None:
         """Let one seat, or else everyone, see these cards where they lie."""
         for card, count in Counter([cards] if isinstance(cards, str) else cards).items():
             for place in self._places(card, count):
@@ -86,15 +102,19 @@ class Pile:
             self.known_to = [self.viewers] * len(self)
             self.players = [NOBODY] * len(self)
 
-    def seen_by(self, seat: int, played_by: int | None = None) -> dict[str, list[str | None]]:
+    def seen_by(
+        self, seat: SupportsIndex, played_by: SupportsIndex | None = None
+    ) -> dict[str, list[str | None]]:
         """For a view: each card's name, or None where the seat has not seen it.
 
         With `played_by`, only the cards that came to this pile from that seat's hand.
         """
-        bit, pairs = _bit(seat), zip(self.cards, self.known_to, strict=True)
-        cards = [card if viewers & bit else None for card, viewers in pairs]
-        if played_by is not None:
-            cards = [card for card, by in zip(cards, self.players, strict=True) if by == played_by]
+        bit = _bit(seat)
+        cards = [
+            card if self.known_to[place] & bit else None
+            for place, card in enumerate(self.cards)
+            if played_by is None or self.players[place] == index(played_by)
+        ]
         if self.is_hand:  # a card's place in a sorted hand would hint at its neighbours
             cards.sort(key=lambda card: card is None)
         return {"cards": cards}
@@ -113,15 +133,19 @@ class Pile:
             self.sort()
 
     def sort(self) -> None:
-        order = self.deck.order
-        pairs = sorted(zip(self.cards, self.known_to, strict=True), key=lambda one: order[one[0]])
-        cards = self.cards = [card for card, _ in pairs]
-        known = self.known_to = [viewers for _, viewers in pairs]
-        # Of equal cards, the most widely seen goes last. It leaves first, and reveals no other.
+        """By insertion, since mostly only the last card is out of place."""
+        order, cards, known = self.deck.order, self.cards, self.known_to
         for last in range(1, len(cards)):
             at = last
-            while at and cards[at - 1] == cards[at]:
-                known[at - 1], known[at] = known[at - 1] & known[at], known[at - 1] | known[at]
+            while at and order[cards[at - 1]] >= order[cards[at]]:
+                lower, upper = known[at - 1], known[at]
+                # Of equal cards, the most widely seen goes last. It leaves first, and
+                # reveals no other.
+                if cards[at - 1] == cards[at]:
+                    known[at - 1], known[at] = lower & upper, lower | upper
+                else:
+                    known[at - 1], known[at] = upper, lower
+                    cards[at - 1], cards[at] = cards[at], cards[at - 1]
                 at -= 1
 
     def contents(self) -> list[object]:
@@ -129,40 +153,46 @@ class Pile:
         return [self.viewers, self.cards, self.known_to, self.lacked]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = type(self).__new__(type(self))
-        vars(twin).update(vars(self), cards=self.cards.copy(), known_to=self.known_to.copy())
+        kind: Any = type(self)
+        twin: Self = kind.__new__(kind)
+        memo[id(self)] = twin
+        if hasattr(self, "__dict__"):  # compiled, only a game's own subclass has one
+            vars(twin).update(vars(self))
+        twin.viewers, twin.is_hand, twin.lacked = self.viewers, self.is_hand, self.lacked
+        twin.cards, twin.known_to = self.cards.copy(), self.known_to.copy()
         twin.players = self.players.copy()
         twin.deck = memo[id(self.deck)] if id(self.deck) in memo else deepcopy(self.deck, memo)
         return twin
 
-    def _places(self, card: str, count: int) -> list[int]:
+    def _places(self, card: object, count: int) -> list[int]:
         places = [place for place, one in enumerate(self.cards) if one == card]
         if len(places) < count:
             raise ValueError(f"This pile holds {len(places)} of {card!r}, not {count}.")
         return places[-count:]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Deck(Pile):
     """A shuffled pile, face down, and all the hands and piles that are dealt from it."""
 
-    STANDARD = tuple(rank + suit for suit in SUITS for rank in RANKS)
+    STANDARD: ClassVar[tuple[str, ...]] = _STANDARD
 
-    def __init__(self, dice: Dice, cards: Sequence[str] = STANDARD) -> None:
+    def __init__(self, dice: Dice, cards: Sequence[Any] = _STANDARD) -> None:
         if not all(isinstance(card, str) for card in cards):
             raise ValueError("A card is known by its name, which is text.")
         super().__init__(self, 0)
-        self.order = {card: place for place, card in enumerate(cards)}
+        self.order: dict[str, int] = {card: place for place, card in enumerate(cards)}
         self.piles: list[Pile] = []
         self.cards = list(cards)
         self.shuffle(dice)
 
-    def hand(self, seat: int, count: int = 0) -> Pile:
+    def hand(self, seat: SupportsIndex, count: SupportsIndex = 0) -> Pile:
         """Deal a new hand, which only this seat sees."""
-        if not 0 <= seat < MOST_SEATS:
+        if not 0 <= index(seat) < MOST_SEATS:
             raise ValueError(f"There is no seat {seat} to hold a hand.")
         return self._new_pile(_bit(seat), count)
 
-    def pile(self, count: int = 0, face_up: bool = True) -> Pile:
+    def pile(self, count: SupportsIndex = 0, face_up: object = True) -> Pile:
         """Deal a new pile on the table."""
         return self._new_pile(EVERYONE if face_up else 0, count)
 
@@ -193,12 +223,13 @@ class Deck(Pile):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = super().__deepcopy__(memo)
+        twin.order = self.order
         twin.piles = [
             memo[id(pile)] if id(pile) in memo else pile.__deepcopy__(memo) for pile in self.piles
         ]
         return twin
 
-    def _new_pile(self, viewers: int, count: int) -> Pile:
+    def _new_pile(self, viewers: int, count: SupportsIndex) -> Pile:
         pile = Pile(self, viewers)
         self.deal(pile, count)
         self.piles.append(pile)
@@ -210,16 +241,16 @@ def _dealt(cards: list[str], lacked: list[frozenset[str]], dice: Dice) -> list[s
     dice.shuffle(cards)
     if not any(lacked):
         return cards
-    place_of: dict[int, int] = {}  # by a card's index
+    place_of: dict[int, int] = {}  # by a card's number in `cards`
 
     def fill(place: int, tried: set[int]) -> bool:
         """Take a free card, or else one whose holder can take another (Kuhn's matching)."""
-        allowed = [index for index, card in enumerate(cards) if card not in lacked[place]]
-        for index in sorted(allowed, key=place_of.__contains__):
-            if index not in tried:
-                tried.add(index)
-                if index not in place_of or fill(place_of[index], tried):
-                    place_of[index] = place
+        allowed = [number for number, card in enumerate(cards) if card not in lacked[place]]
+        for number in sorted(allowed, key=place_of.__contains__):
+            if number not in tried:
+                tried.add(number)
+                if number not in place_of or fill(place_of[number], tried):
+                    place_of[number] = place
                     return True
         return False
 
@@ -227,7 +258,7 @@ def _dealt(cards: list[str], lacked: list[frozenset[str]], dice: Dice) -> list[s
     dice.shuffle(limited)
     for place in limited:
         fill(place, set())  # it cannot fail, since the real deal is one answer
-    chosen = {place: cards[index] for index, place in place_of.items()}
-    rest = [card for index, card in enumerate(cards) if index not in place_of]
+    chosen = {place: cards[number] for number, place in place_of.items()}
+    rest = [card for number, card in enumerate(cards) if number not in place_of]
     dice.shuffle(rest)  # the cards that were passed over would come first
     return [chosen[place] if place in chosen else rest.pop() for place in range(len(cards))]

@@ -1,11 +1,49 @@
-"""Choices that several seats make at once, and show together."""
+"""Hidden values, and choices that several seats make at once and show together."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+from wartable.engine.contract import NOBODY
+from wartable.engine.dice import Dice
 
 if TYPE_CHECKING:
     from wartable.plugin.state import State
+
+T = TypeVar("T")
+
+
+class Secret(Generic[T]):
+    """A value drawn from the dice that only its owner sees. NOBODY's is hidden from all.
+
+    A bot's guess at the game calls `draw` again for each secret that its seat cannot see.
+    """
+
+    def __init__(self, owner: int, draw: Callable[[Dice], T], dice: Dice) -> None:
+        self.owner = owner
+        self.draw = draw
+        self.value = draw(dice)
+        self.is_revealed = False
+
+    def reveal(self) -> None:
+        self.is_revealed = True
+
+    def is_known_to(self, seat: int) -> bool:
+        return self.is_revealed or seat == self.owner != NOBODY
+
+    def seen_by(self, seat: int) -> Any:
+        """For a view: a copy of the value, or its shape filled with None."""
+        return deepcopy(self.value) if self.is_known_to(seat) else _blank(self.value)
+
+    def contents(self) -> list[object]:
+        """What goes into a record's digest."""
+        return [self.owner, self.is_revealed, self.value]
+
+
+def _blank(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _blank(entry) for key, entry in value.items()}
+    return [_blank(entry) for entry in value] if isinstance(value, list) else None
 
 
 class Sealed:
