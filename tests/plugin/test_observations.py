@@ -5,7 +5,7 @@ import pytest
 
 import wartable
 from wartable import BadInput
-from wartable.plugin import Deck, Game, Rules, State
+from wartable.plugin import Deck, Game, Rules, Seed, State
 from wartable.testing import Nonconformance, Trial, agents
 
 rl = pytest.importorskip("wartable.rl")
@@ -104,3 +104,21 @@ def test_long_words_that_random_play_never_showed_still_differ():
 def test_views_that_share_an_observation_fail_the_check(view):
     with pytest.raises(Nonconformance, match="cannot tell the view's x apart"):
         check(game_of(view))
+
+
+def test_a_batch_lists_the_legal_actions_once_for_each_position(monkeypatch):
+    game, asked = game_of(lambda turn: {"turn": turn}, "abc"), []
+
+    def legal(state):
+        asked.append(state.turn)
+        return [[0, 1], [0], [0, 2], [0, 1, 2]][state.turn % 4]
+
+    monkeypatch.setattr(type(game.rules(None).start(Seed.of(1))), "legal", legal)
+    envs, masks = rl.selfplay(game), []
+    envs.reset(seed=1)
+    for _ in range(7):
+        masks.append(envs.action_masks()[0].tolist())
+        envs.step(np.zeros(1, np.int64))
+    episode = [[1, 1, 0], [1, 0, 1], [1, 1, 1], [1, 1, 0]]
+    assert masks == [*episode, [0, 0, 0], *episode[:2]]
+    assert asked == [0, 1, 2, 3, 4, 5, 0, 1, 2, 3]

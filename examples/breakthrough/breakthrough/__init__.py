@@ -25,9 +25,9 @@ class BreakthroughRules(Rules):
             for right in (-1, 0, 1)
             if (end := board.step(start, right, FORWARD[seat]))
         ]
-        self.actions_from: dict[tuple[str, int], list[int]] = {}
-        for action, (seat, start, _, _) in enumerate(self.moves):
-            self.actions_from.setdefault((start, seat), []).append(action)
+        self.moves_from: dict[tuple[str, int], list[tuple[int, str, bool]]] = {}
+        for action, (seat, start, end, is_straight) in enumerate(self.moves):
+            self.moves_from.setdefault((start, seat), []).append((action, end, is_straight))
         super().__init__(seats=2, actions=[f"{start}-{end}" for _, start, end, _ in self.moves])
 
     def start(self, seed: Seed) -> State:
@@ -57,9 +57,14 @@ class Breakthrough(State):
 
     def legal(self) -> list[int]:
         """This is optional. It is quicker than asking about every action."""
-        own = [pawn for pawn in self.pawns.items() if pawn[1] == self.to_move]
-        actions = [action for pawn in own for action in self.rules.actions_from[pawn]]
-        return sorted([action for action in actions if not self.objection(action)])
+        pawns, seat = self.pawns, self.to_move
+        return sorted(
+            action
+            for start, owner in pawns.items()
+            if owner == seat
+            for action, end, is_straight in self.rules.moves_from[start, seat]
+            if end not in pawns or (pawns[end] != seat and not is_straight)
+        )
 
     def apply(self, action: int) -> None:
         seat, start, end, _ = self.rules.moves[action]

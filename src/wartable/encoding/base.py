@@ -56,6 +56,7 @@ class Encoding:
         self.parts: list[Part] = []
         self.size: i64 = 0
         self.can_update = False
+        self.uses_legal = False  # if set, `State.legal` replaces `mark_legal` and `forced_action`
         self.rewards_score = rules.seats == 1
         self.pays_only_at_end = False  # if set, a batch asks for `returns` only then
         self.planes: Planes | None = None
@@ -86,7 +87,7 @@ class Encoding:
     def lay_out(self, rules: Rules) -> None:
         """Declare the observation's parts, in order."""
         self.flags("seat", rules.seats)
-        self.spelling = Spelling(rules, rules.seats)
+        self.spelling = Spelling(rules)
         for name, length in self.spelling.lengths.items():
             self.amounts(name, length, 1)
 

@@ -172,7 +172,7 @@ class Batch:
                 buffer.clear()
             encoding.observe(state, seat, buffer)
             if not run.is_done:
-                encoding.mark_legal(state, buffer)
+                run.mark_legal(buffer)
         if run.is_done:
             buffer.forbid_all()
 
@@ -190,7 +190,7 @@ def observe_movers(setup: EpisodeSetup, runs: list[Episodes], is_narrow: bool) -
     for row, run in enumerate(runs):
         buffer.move_to(row)
         setup.encoding.observe(run.state, run.state.to_move, buffer)
-        setup.encoding.mark_legal(run.state, buffer)
+        run.mark_legal(buffer)
     return buffer
 
 

@@ -7,6 +7,7 @@ from librt.vecs import extend, vec
 from mypy_extensions import i32, i64, mypyc_attr, u8
 
 from wartable.encoding.base import NOT_FORCED, Encoding
+from wartable.encoding.buffer import ObservationBuffer
 from wartable.engine.bots import Bot, RandomBot, Seat, ask
 from wartable.engine.contract import Rules
 from wartable.engine.dice import BOTS, GAMES, Dice, Seed
@@ -15,6 +16,8 @@ from wartable.engine.errors import IllegalMove
 # In place of the agent's seat.
 EVERY_SEAT: Final = -1
 RANDOM_SEAT: Final = -2
+
+NEVER: Final = -1
 
 # A step touches only the latest actions. They lie apart from the log, so a batch stays in cache.
 MOST_RECENT: Final = 32
@@ -71,6 +74,8 @@ class Episodes:
         self.first_seed = seed
         self.number = number
         self.match: Any = None  # the episode as a Match, once one has been needed
+        self._legal: list[int] = []
+        self._listed_at: i64 = NEVER  # the count of actions taken when `_legal` was listed
         self._begin()
 
     def actions(self, first: i64 = 0) -> list[int]:
@@ -93,6 +98,7 @@ class Episodes:
         self.bot_dice.take_after(bot_dice)
         self.logged, self.taken, self.steps, self.forfeit = 0, 0, 0, None
         self.is_done = self.is_spent = False
+        self._listed_at = NEVER
         self._play_through(False)
 
     def _free_old_game(self) -> None:
@@ -182,7 +188,7 @@ class Episodes:
             if is_opponents_move and setup.bot is not None:
                 action = self._ask(setup.bot, self.bot_dice)
             elif is_opponents_move or agents_forced_too:
-                action = setup.encoding.forced_action(state)
+                action = self._forced_action()
                 if action == NOT_FORCED:
                     return
             else:
@@ -195,19 +201,38 @@ class Episodes:
             return self.state.random_action(dice)
         return ask(bot, Seat(self.state, self.state.to_move, dice))
 
+    def _legal_actions(self) -> list[int]:
+        """Listed once for a position, since they tell both what is forced and the mask."""
+        if self._listed_at != self.taken:
+            self._legal = self.state.legal()
+            self._listed_at = self.taken
+        return self._legal
+
+    def _forced_action(self) -> i64:
+        if not self.setup.encoding.uses_legal:
+            return self.setup.encoding.forced_action(self.state)
+        legal = self._legal_actions()
+        return legal[0] if len(legal) == 1 else NOT_FORCED
+
+    def mark_legal(self, buffer: ObservationBuffer) -> None:
+        if not self.setup.encoding.uses_legal:
+            self.setup.encoding.mark_legal(self.state, buffer)
+            return
+        buffer.forbid_all()
+        for action in self._legal_actions():
+            buffer.allow(action, True)
+
     def mask(self) -> vec[u8]:
         buffer = self.setup.encoding.buffer(1, True)
         if not self.is_done:
-            self.setup.encoding.mark_legal(self.state, buffer)
+            self.mark_legal(buffer)
         return buffer.masks
 
     def saved(self) -> list[int]:
         """Plain numbers from which `restored` makes the same episode."""
-        dice = self.bot_dice
         illegal = i64(0) if self.forfeit is None else ~self.forfeit.action  # below 0 if any
         numbers: list[int] = [self.first_seed.number(), self.number, illegal]
-        numbers += [dice.a, dice.b, dice.c, dice.d]
-        return numbers + self.actions()
+        return numbers + self.bot_dice.lanes() + self.actions()
 
     @staticmethod
     def restored(setup: EpisodeSetup, saved: list[int]) -> "Episodes":
