@@ -53,8 +53,13 @@ def test_call_and_get_attr_answer_as_gymnasiums_own_batch_does():
         ours.call("action_mask")
 
 
+class OwnStatistics(RecordEpisodeStatistics):
+    def reset(self, **keywords):
+        return super().reset(**keywords)
+
+
 @pytest.mark.parametrize("inner", [lambda envs: envs, lambda envs: ClipReward(envs, -1, 1)])
-@pytest.mark.parametrize("wrapper", [NormalizeReward, RecordEpisodeStatistics])
+@pytest.mark.parametrize("wrapper", [NormalizeReward, RecordEpisodeStatistics, OwnStatistics])
 def test_self_play_says_why_a_wrapper_of_one_reward_cannot_work(wrapper, inner):
     with pytest.raises(wartable.BadInput, match=f"{wrapper.__name__} needs one reward"):
         wrapper(inner(wartable.rl.selfplay("field", 2))).reset(seed=1)

@@ -1,4 +1,4 @@
-"""The `pyspiel.Game` and `pyspiel.State` that stand for any of Wartable's games."""
+"""The `pyspiel.Game`, `pyspiel.State` and observers that stand for any of Wartable's games."""
 
 from collections.abc import Callable, Mapping
 from math import inf
@@ -6,17 +6,22 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 import msgspec
+import numpy as np
 import pyspiel
 
+from wartable.encoding.observer import Observer
+from wartable.engine.contract import Rules
+from wartable.engine.dice import BOTS, Seed
 from wartable.engine.errors import BadInput
 from wartable.engine.game import Game
 from wartable.engine.options import Options, build, changes_of, plain
+from wartable.engine.playout import play_at_random
 from wartable.engine.registry import find_game
-from wartable.openspiel.observers import MemoryObserver, ViewObserver, observer_of
 from wartable.openspiel.tree import CHANCE_OUTCOMES, SEED_BYTES, Guess, Tree
 
 _CHANCES = [(outcome, 1 / CHANCE_OUTCOMES) for outcome in range(CHANCE_OUTCOMES)]
 _LONGEST = 2**31 - 1  # OpenSpiel counts in 32 bits
+TRIAL_GAMES, TRIAL_MOVES = 5, 200  # played at random, to see whether the views keep their size
 
 
 def parameters_of(game: Game, options: Options) -> dict[str, object]:
@@ -62,10 +67,59 @@ def _game_type(
     )
 
 
+def _observer_of(game: Game, rules: Rules) -> Observer | None:
+    """None if the game has no encoding of its own, and its views are seen to change size."""
+    observer = Observer(game, rules, planes=False, dtype="float32")
+    if game.part("encoding"):
+        return observer
+    for seed in map(Seed.of, range(TRIAL_GAMES)):
+        state, dice = rules.start(seed), seed.dice(BOTS, 0)
+        for _ in range(TRIAL_MOVES):
+            try:
+                for seat in range(rules.seats):
+                    observer.observe(state, seat)
+            except BadInput:
+                return None
+            if not play_at_random(state, dice, 1):
+                break
+    return observer
+
+
+class ViewObserver:
+    """What a seat sees now."""
+
+    def __init__(self, observer: Observer | None) -> None:
+        self._observer = observer
+        parts = [part for part in observer.encoding.parts if part.length] if observer else []
+        self._cells = np.zeros(sum(part.length for part in parts), np.float32)
+        self.tensor = self._cells if observer else None
+        self.dict = {part.name: self._cells[part.start :][: part.length] for part in parts}
+
+    def set_from(self, state: "SpielState", player: int) -> None:
+        if self._observer is None or (position := state.node.state) is None:
+            self._cells.fill(0)
+        else:
+            self._cells[:] = self._observer.observe(position, player)
+
+    def string_from(self, state: "SpielState", player: int) -> str:
+        return state.node.view_text(player)
+
+
+class MemoryObserver(ViewObserver):
+    """A seat's information state. A game has no fixed length, so there is no tensor."""
+
+    def __init__(self) -> None:
+        super().__init__(None)
+
+    def string_from(self, state: "SpielState", player: int) -> str:
+        node = state.node
+        return f"seat {player} memory {node.memories[player].hex()}\n{node.view_text(player)}"
+
+
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         tree = _tree_of(parameters)
-        self.root, self.observer = tree.root(), observer_of(tree.game, tree.rules)
+        self.root, self.observer = tree.root(), _observer_of(tree.game, tree.rules)
         seats = tree.rules.seats
         # The rules set no bound on a lone player's score.
         least, most = (-1.0, 1.0) if seats > 1 else (-inf, inf)

@@ -12,15 +12,8 @@ from typing import Any, NamedTuple, Self
 
 from msgspec import json
 
-from wartable.engine.contract import (
-    Event,
-    Rules,
-    State,
-    apply_with_events,
-    seen_by,
-    winners_in,
-)
-from wartable.engine.dice import BOTS, PLAY, Dice, Seed
+from wartable.engine.contract import Event, Rules, State, apply_with_events, seen_by, winners_in
+from wartable.engine.dice import BOTS, PLAY, Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted
 from wartable.engine.game import Game
 from wartable.engine.options import Options
@@ -151,7 +144,7 @@ class Node:
         memories[mover] = _remember(memories[mover], [[before.view(mover), action]])
         trial = before.copy()
         events = apply_with_events(trial, action)
-        if _lanes(trial.dice) != _lanes(before.dice):  # the move rolls dice
+        if trial.dice.lanes() != before.dice.lanes():  # the move rolls dice
             return {"waiting": action, "memories": tuple(memories)}
         return self._moved(trial, events, memories)
 
@@ -191,10 +184,6 @@ class Node:
             path, step = path
             steps.append(step)
         return _stored_node, (self.tree, steps[::-1])
-
-
-def _lanes(dice: Dice) -> tuple[int, ...]:
-    return dice.a, dice.b, dice.c, dice.d
 
 
 def _remember(memory: bytes, facts: Iterable[object]) -> bytes:

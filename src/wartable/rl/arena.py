@@ -1,20 +1,25 @@
-"""What the adapters share: a game set up for agents, with its opponent, spaces and pictures."""
+"""What the adapters share: a game set up for agents, its opponent, and the keeping of episodes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from inspect import signature
 from operator import index
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.typing import DTypeLike, NDArray
 
 from wartable.config.settings import Settings, settings_of
-from wartable.encoding.observer import Observation, Observer, to_array
+from wartable.encoding.observer import Observation, Observer, masks_in, numbers_in, to_array
 from wartable.engine.bots import Bot
 from wartable.engine.contract import NOBODY
 from wartable.engine.dice import MAX_SEED, Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted, unknown
+from wartable.engine.files import FilePath
+from wartable.engine.functions import call_by_name
 from wartable.engine.game import Game
 from wartable.engine.match import Match
 from wartable.engine.options import plain
@@ -22,8 +27,8 @@ from wartable.engine.registry import GameArgument, is_installed, open_game
 from wartable.engine.seeds import checked_seed
 from wartable.engine.steps import FORFEIT
 from wartable.engine.work import completed
+from wartable.rl.batch import observe_movers
 from wartable.rl.episodes import EVERY_SEAT, RANDOM_SEAT, Episodes, EpisodeSetup
-from wartable.rl.opponents import Opponent, python_opponent
 
 if TYPE_CHECKING:
     from wartable.rl.pictures import Painter
@@ -31,6 +36,7 @@ if TYPE_CHECKING:
 RENDERING: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
 
 Mask = NDArray[np.int8]
+Opponent = Callable[[list[Episodes]], list[int]]  # gives a legal action for each run's mover
 
 
 class UnknownKeyword(BadInput, TypeError):
@@ -75,7 +81,7 @@ class Arena:
         self._bots: dict[str, Bot] = {}
         self._opponent: Opponent | None = None
         if opponent is not None and not isinstance(opponent, str):
-            self._opponent = python_opponent(opponent, self.observer, self.match)
+            self._opponent = _python_opponent(opponent, self.observer, self.match)
         self.setup = EpisodeSetup(
             rules,
             self.observer.encoding,
@@ -121,10 +127,6 @@ class Arena:
     def action_space(self) -> spaces.Discrete[np.int64]:
         return spaces.Discrete(self.setup.action_count)
 
-    def layout(self) -> dict[str, slice]:
-        parts = self.setup.encoding.parts
-        return {part.name: slice(part.start, part.start + part.length) for part in parts}
-
     def bot(self, name: str) -> Bot:
         if not isinstance(name, str):
             raise BadInput(f"Give a built-in bot's name, such as 'expert', not {quoted(name)}.")
@@ -162,17 +164,70 @@ class Arena:
             match.resign(episodes.forfeit.seat, FORFEIT)
         return match
 
-    def render(self, episodes: Episodes, seat: int, mode: str | None) -> Any:
-        if mode is None:
-            return None
-        lines = self._painter.lines(episodes.state.view(seat), seat)
-        return self._painter.text(lines) if mode == "ansi" else self._painter.pixels(lines)
-
     @cached_property
-    def _painter(self) -> "Painter":
+    def painter(self) -> "Painter":
         from wartable.rl.pictures import Painter
 
         return Painter(self.game, self.setup.rules.seats)
+
+
+class BaseEnv:
+    """What every adapter does with its episodes: keep, draw, pickle and save them."""
+
+    def __init__(self, arena: Arena, render_mode: str | None) -> None:
+        if render_mode not in (None, *RENDERING["render_modes"]):
+            raise BadInput(f"render_mode is ansi, rgb_array or None, not {quoted(render_mode)}.")
+        self.render_mode = render_mode
+        self._arena = arena
+        self._runs: list[Episodes] = []
+        self.action_names = list(arena.setup.rules.actions)
+        parts = arena.setup.encoding.parts
+        self.layout = {part.name: slice(part.start, part.start + part.length) for part in parts}
+
+    @property
+    def scale(self) -> Observation:
+        """What to multiply an int8 observation by, to bring it near to the float32 one."""
+        return self._arena.observer.scale()
+
+    def save(self, path: FilePath, index: int = 0) -> None:
+        """Write the episode so far as a record. `index` picks an environment of a vector."""
+        if self._runs and index not in range(-len(self._runs), len(self._runs)):
+            last = len(self._runs) - 1
+            raise IndexError(
+                f"In save(path, index), index is from 0 to {last}, not {quoted(index)}."
+            )
+        self._arena.match(self._run(index)).save(path)
+
+    def _run(self, index: int = 0) -> Episodes:
+        if not self._runs:
+            raise ResetNeeded("Call reset() first.")
+        return self._runs[index]
+
+    def _render(self, run: Episodes) -> Any:
+        if self.render_mode is None:
+            return None
+        painter, seat = self._arena.painter, run.viewer()
+        lines = painter.lines(run.state.view(seat), seat)
+        return painter.text(lines) if self.render_mode == "ansi" else painter.pixels(lines)
+
+    def _begin(self, seed: int | None) -> Episodes:
+        self._runs = [self._arena.begin(seed, self._runs[0] if self._runs else None)]
+        self._reply(self._runs)
+        return self._runs[0]
+
+    def _reply(self, runs: list[Episodes]) -> None:
+        try:
+            self._arena.reply(runs)
+        except BaseException:
+            self._runs = []  # otherwise the agent's next action would be played for the opponent
+            raise
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_runs": [run.saved() for run in self._runs]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._runs = [Episodes.restored(self._arena.setup, saved) for saved in state["_runs"]]
 
 
 def mask_of(episodes: Episodes) -> Mask:
@@ -197,12 +252,6 @@ def result_of(episodes: Episodes, game: Game) -> dict[str, Any]:
     return result | {"illegal_action": episodes.forfeit.reason} if episodes.forfeit else result
 
 
-def checked_mode(mode: str | None) -> str | None:
-    if mode not in (None, *RENDERING["render_modes"]):
-        raise BadInput(f"render_mode is ansi, rgb_array or None, not {quoted(mode)}.")
-    return mode
-
-
 def checked_action(episodes: Episodes, action: Any) -> int:
     try:
         number = index(action)
@@ -210,6 +259,53 @@ def checked_action(episodes: Episodes, action: Any) -> int:
     except (TypeError, OverflowError):
         raise IllegalMove(f"An action is a small whole number, not {quoted(action)}.") from None
     return number
+
+
+def _python_opponent(
+    given: Any, observer: Observer, match_of: Callable[[Episodes], Match]
+) -> Opponent:
+    """The built-in bots move in compiled code instead."""
+    if hasattr(given, "predict"):  # a model of sb3-contrib's, or one like it
+        return _policy(
+            lambda observations, masks: given.predict(observations, action_masks=masks)[0], observer
+        )
+    if not callable(given):
+        raise BadInput(f"opponent is a bot's name, a function or a policy, not {quoted(given)}.")
+    if {"observations", "masks"} & set(signature(given).parameters):
+        return _policy(given, observer)
+    return lambda runs: [_ask_function(given, match_of(run)) for run in runs]
+
+
+def _ask_function(function: Callable[..., str], match: Match) -> int:
+    try:
+        return match.rules.numbers[match.bot_move(function)]
+    except BadInput as error:
+        error.add_note("A policy, which answers with numbers, takes `observations` and `masks`.")
+        raise
+
+
+def _policy(policy: Callable[..., Any], observer: Observer) -> Opponent:
+    def choose(runs: list[Episodes]) -> list[int]:
+        buffer = observe_movers(runs[0].setup, runs, observer.is_narrow)
+        masks = masks_in(buffer)
+
+        def observations() -> Observation:
+            return observer.observe_rows(numbers_in(buffer))
+
+        answer = call_by_name(policy, {"observations": observations, "masks": masks.copy})
+        actions = np.asarray(answer)
+        if actions.shape != (len(runs),) or actions.dtype.kind not in "iu":
+            raise IllegalMove(
+                f"The opponent must answer a whole number for each of its {len(runs)} "
+                f"observations, not {quoted(answer)}."
+            )
+        is_legal = (masks * (np.arange(masks.shape[1]) == actions[:, None])).any(axis=1)
+        if not is_legal.all():
+            wrong = actions[is_legal.argmin()]
+            raise IllegalMove(f"The opponent chose the action {wrong}, which its mask forbids.")
+        return list(actions.tolist())
+
+    return choose
 
 
 def _checked_seat(seat: Any, seats: int) -> int:

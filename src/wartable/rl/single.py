@@ -8,16 +8,7 @@ import numpy as np
 from wartable.encoding.observer import Observation
 from wartable.engine.errors import BadInput
 from wartable.engine.registry import GameArgument
-from wartable.rl.arena import (
-    RENDERING,
-    Arena,
-    Mask,
-    checked_action,
-    checked_mode,
-    mask_of,
-    result_of,
-)
-from wartable.rl.base_env import BaseEnv
+from wartable.rl.arena import RENDERING, Arena, BaseEnv, Mask, checked_action, mask_of, result_of
 
 
 class GameEnv(BaseEnv, gymnasium.Env[Observation, np.int64]):
@@ -35,8 +26,7 @@ class GameEnv(BaseEnv, gymnasium.Env[Observation, np.int64]):
     ) -> None:
         if seat is None:
             raise BadInput("seat cannot be None. To move for every seat, use wartable.rl.selfplay.")
-        super().__init__(Arena.new(game, seat, opponent, strict, options))
-        self.render_mode = checked_mode(render_mode)
+        super().__init__(Arena.new(game, seat, opponent, strict, options), render_mode)
         self.observation_space = self._arena.observation_space()
         self.action_space = self._arena.action_space()
 
@@ -68,7 +58,7 @@ class GameEnv(BaseEnv, gymnasium.Env[Observation, np.int64]):
         return self._run().bot_action(self._arena.bot(bot))
 
     def render(self) -> Any:
-        return self._arena.render(self._run(), self._run().seat, self.render_mode)
+        return self._render(self._run())
 
     def _seat_info(self) -> dict[str, Any]:
         return {"seat": self._run().seat} if self._arena.tells_seat else {}

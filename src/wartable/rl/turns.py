@@ -8,8 +8,7 @@ from pettingzoo import AECEnv
 
 from wartable.encoding.observer import Observation
 from wartable.engine.registry import GameArgument
-from wartable.rl.arena import RENDERING, Arena, checked_action, checked_mode, mask_of, result_of
-from wartable.rl.base_env import BaseEnv
+from wartable.rl.arena import RENDERING, Arena, BaseEnv, checked_action, mask_of, result_of
 
 
 class TurnEnv(BaseEnv, AECEnv[str, Observation, int | None]):  # type: ignore[misc]
@@ -21,12 +20,11 @@ class TurnEnv(BaseEnv, AECEnv[str, Observation, int | None]):  # type: ignore[mi
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(Arena.new(game, None, None, strict, options))
+        super().__init__(Arena.new(game, None, None, strict, options), render_mode)
         self.metadata = RENDERING | {
             "name": f"wartable_{self._arena.game.name}_v0",
             "is_parallelizable": False,
         }
-        self.render_mode = checked_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self._arena.setup.rules.seats)]
         agents = self.possible_agents
         self.observation_spaces = {agent: self._arena.observation_space() for agent in agents}
@@ -62,7 +60,7 @@ class TurnEnv(BaseEnv, AECEnv[str, Observation, int | None]):  # type: ignore[mi
         return self._arena.observer.observe(self._run().state, self.possible_agents.index(agent))
 
     def render(self) -> Any:
-        return self._arena.render(self._run(), self._run().state.to_move, self.render_mode)
+        return self._render(self._run())
 
     def close(self) -> None:
         """Nothing is held open."""

@@ -1,6 +1,8 @@
 """Many environments behind one call into compiled code."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from inspect import currentframe
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -8,21 +10,19 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space, iterate
+from gymnasium.wrappers.vector import NormalizeReward, RecordEpisodeStatistics, TransformReward
 from numpy.typing import NDArray
 
 from wartable.encoding.buffer import LARGEST
-from wartable.encoding.observer import Array, Observation, to_array
+from wartable.encoding.observer import Array, Observation, as_array, masks_in, numbers_in, to_array
 from wartable.engine.contract import NOBODY
 from wartable.engine.dice import Seed
 from wartable.engine.errors import BadInput, IllegalMove, quoted, unknown
 from wartable.engine.game import Game
 from wartable.engine.registry import GameArgument
-from wartable.rl.arena import RENDERING, Arena, Mask, checked_mode, winner_flags
-from wartable.rl.base_env import BaseEnv
+from wartable.rl.arena import RENDERING, Arena, BaseEnv, Mask, winner_flags
 from wartable.rl.batch import Batch
-from wartable.rl.batch_arrays import BatchArrays
 from wartable.rl.episodes import EVERY_SEAT, Episodes
-from wartable.rl.wrapper_check import refuse_one_reward_wrappers
 
 Flags = NDArray[np.bool_]
 Info = dict[str, Any]
@@ -38,6 +38,45 @@ METHODS: dict[str, Callable[..., Iterable[Any]]] = {
 }
 SPACES = ("action_space", "observation_space")
 ATTRIBUTES = (*SPACES, "action_names", "layout", "metadata", "render_mode", "scale", "spec")
+
+
+class BatchArrays:
+    """What a batch has written. These lie over its own memory, so a caller must be given copies.
+
+    Making them anew at each step would cost a twentieth of the step.
+    """
+
+    def __init__(self, batch: Batch) -> None:
+        results, count = batch.results, len(batch.runs)
+        self.batch = batch
+        self.rewards = as_array(results.rewards, np.float64)
+        if batch.setup.seat == EVERY_SEAT:
+            self.rewards = self.rewards.reshape(count, -1)
+        self.terminated = as_array(results.terminated, np.bool_)
+        self.truncated = as_array(results.truncated, np.bool_)
+        self.finished = as_array(results.finished, np.bool_)
+        self.winners = as_array(results.winners, np.int64)
+        self.scores = as_array(results.scores, np.int64).reshape(count, -1)
+        self.seats = as_array(batch.viewers, np.int64)
+        self.every_env = np.ones(count, np.bool_)
+        # Of the buffer's rows, the one that each env's agent sees now. None means all.
+        self.rows = None if batch.rows_each == 1 else as_array(batch.rows, np.int64)
+        self._share_buffer()
+
+    def numbers(self) -> Array:
+        if self._buffer is not self.batch.buffer:
+            self._share_buffer()
+        return self._numbers
+
+    def masks(self) -> NDArray[np.int8]:
+        if self._buffer is not self.batch.buffer:
+            self._share_buffer()
+        return self._masks
+
+    def _share_buffer(self) -> None:
+        """A batch whose encoding cannot `update` has a new buffer at every step."""
+        self._buffer = self.batch.buffer
+        self._numbers, self._masks = numbers_in(self._buffer), masks_in(self._buffer)
 
 
 class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
@@ -58,14 +97,13 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
-        super().__init__(Arena.new(game, seat, opponent, strict, options))
+        super().__init__(Arena.new(game, seat, opponent, strict, options), render_mode)
         setup = self._arena.setup
         numbers_each = setup.rules.seats * max(setup.encoding.size, setup.action_count)
         self.num_envs = _checked("num_envs", num_envs, min(MOST_ENVS, LARGEST // numbers_each))
         if max_episode_steps not in (None, -1):  # Gymnasium takes both to mean no limit
             self._most_steps = _checked("max_episode_steps", max_episode_steps, LARGEST)
         self.metadata = RENDERING | {"autoreset_mode": _checked_autoreset(autoreset_mode)}
-        self.render_mode = checked_mode(render_mode)
         self.single_observation_space = self._arena.observation_space()
         self.single_action_space = self._arena.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -85,7 +123,7 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
     ) -> tuple[Observation, Info]:
         _check_out(out, self.observation_space)
         if self._arena.setup.seat == EVERY_SEAT:
-            refuse_one_reward_wrappers()
+            self._refuse_one_reward_wrappers()
         wanted = _checked_mask((options or {}).get("reset_mask"), self.num_envs)
         if seed is None and self._runs:
             self._restart(wanted)
@@ -136,7 +174,7 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
         return to_array(self._batched().batch.bot_actions(self._arena.bot(bot)), np.int64)
 
     def render(self) -> tuple[Any, ...]:
-        return tuple(self._arena.render(run, run.viewer(), self.render_mode) for run in self._runs)
+        return tuple(self._render(run) for run in self._runs)
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """For each env, what a single env's method returns or its attribute holds."""
@@ -147,6 +185,21 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
         return (getattr(self, f"single_{name}" if name in SPACES else name),) * self.num_envs
 
     get_attr = call  # as in Gymnasium's own batches
+
+    def _refuse_one_reward_wrappers(self) -> None:
+        """Before NumPy fails in them. A batch is not told of its wrappers, but they call it."""
+        for frame, _ in walk_stack(currentframe()):
+            if (wrapper := frame.f_locals.get("self")) is self:
+                continue
+            kind = type(wrapper)
+            if isinstance(wrapper, NormalizeReward | RecordEpisodeStatistics):
+                raise BadInput(
+                    f"{kind.__name__} needs one reward for each env, but self-play gives one for "
+                    "each seat. First pick a seat's, as in "
+                    "TransformReward(envs, lambda rewards: rewards[:, 0])."
+                )
+            if kind is TransformReward or not kind.__module__.startswith("gymnasium."):
+                return  # it may leave one reward for each env
 
     # Stepping
 
