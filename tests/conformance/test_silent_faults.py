@@ -4,7 +4,7 @@ import pytest
 from support.small_games import AUCTION, Seats, game_of
 
 from wartable.plugin import NOBODY, Secret, State
-from wartable.testing import Nonconformance, Trial, check_game, peeking
+from wartable.testing import Nonconformance, Trial, check_game, secrecy
 
 
 class Doors(State):
@@ -112,7 +112,7 @@ def test_what_a_seat_cannot_see_but_its_guess_keeps_is_named(state, seats):
 
 @pytest.mark.parametrize(("state", "seats"), [(Chosen, 1), (Announced, 2), (Kept, 2), (Open, 1)])
 def test_what_a_seat_did_was_told_or_cannot_guess_is_no_fault(state, seats):
-    peeking.guesses_keep_nothing_unseen(Trial(doors(state), Seats(seats=seats)))
+    secrecy.guesses_keep_nothing_unseen(Trial(doors(state), Seats(seats=seats)))
 
 
 class Growing(Doors):

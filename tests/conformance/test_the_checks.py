@@ -16,7 +16,6 @@ from wartable.testing import (
     Nonconformance,
     Trial,
     agents,
-    analysts,
     check_game,
     matches,
     secrecy,
@@ -59,7 +58,7 @@ def test_a_sound_plug_in_passes_and_a_faulty_one_does_not():
         ("clock", matches.undo_and_redo_are_exact),
         ("clock", matches.records_are_exact),
         ("stuck bot", matches.bots_play_legally),
-        ("near guess", analysts.advice_shows_no_secret_and_changes_nothing),
+        ("near guess", matches.advice_shows_no_secret_and_changes_nothing),
     ],
 )
 def test_a_planted_fault_is_caught(fault, check):

@@ -65,7 +65,7 @@ def luck_of_the_dice(before: State, action: int, after: State, move: int) -> lis
     The real result is treated just as the rerolled ones are. So the chance given is right,
     however roughly the results are valued.
     """
-    if _dice_state(before.dice) == _dice_state(after.dice):
+    if before.dice.lanes() == after.dice.lanes():
         return []
     dice, results = Seed(0, move).dice(BOTS, 1), [after]
     for _ in range(REROLLS):
@@ -88,10 +88,6 @@ def luck_of_the_dice(before: State, action: int, after: State, move: int) -> lis
                 Luck.chanced(seat, "times that chance went your way", went_well[0], chance)
             )
     return found
-
-
-def _dice_state(dice: Dice) -> tuple[int, ...]:
-    return dice.a, dice.b, dice.c, dice.d
 
 
 def _values(states: list[State], dice: Dice) -> list[list[float]]:

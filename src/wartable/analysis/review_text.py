@@ -115,7 +115,7 @@ def _luck(total: LuckTotal) -> str:
 def _how_lucky(total: LuckTotal) -> str:
     rarity, is_good = total.rarity(), total.sigmas() > 0
     degree = next((words for share, words in _DEGREES.items() if rarity <= share), None)
-    if degree is None or total.variance == 0:
+    if degree is None:
         return "That is nothing unusual."
     verdict = degree.format("lucky" if is_good else "unlucky").capitalize()
     often = f"fewer than 1 game in {_RAREST:,}"

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from wartable.config.settings import Settings
 from wartable.engine.game import Game
 from wartable.engine.options import check_types
-from wartable.testing import agents, analysts, matches, peeking, secrecy, states
+from wartable.testing import agents, matches, secrecy, states
 from wartable.testing.trial import SEED, STEPS, Nonconformance, Trial
 
 __all__ = ["CHECKS", "Nonconformance", "Trial", "check_game"]
@@ -32,15 +32,15 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     secrecy.seed_is_never_shown,
     secrecy.guesses_agree_with_the_view,
     secrecy.guesses_depend_only_on_what_was_seen,
-    peeking.guesses_keep_nothing_unseen,
+    secrecy.guesses_keep_nothing_unseen,
     agents.views_that_differ_give_observations_that_differ,
     matches.illegal_moves_are_refused,
     matches.illegal_bots_are_refused,
     matches.undo_and_redo_are_exact,
     matches.records_are_exact,
     matches.bots_play_legally,
-    analysts.advice_shows_no_secret_and_changes_nothing,
-    analysts.a_match_can_be_reviewed,
+    matches.advice_shows_no_secret_and_changes_nothing,
+    matches.a_match_can_be_reviewed,
 )
 
 

@@ -1,10 +1,15 @@
-"""Checks of a game as people and bots meet it: through a match."""
+"""Checks of a game as people and bots meet it: through a match, and its advice."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
+from math import isfinite
 from typing import Any
 
+from wartable.analysis.review import review
+from wartable.engine.advice import advice_dice
+from wartable.engine.analyst import analyst_for
 from wartable.engine.bots import Bot, Seat
 from wartable.engine.dice import Seed
 from wartable.engine.errors import IllegalMove
@@ -16,6 +21,9 @@ from wartable.engine.work import completed
 from wartable.testing.trial import Trial
 
 JUNK: tuple[Any, ...] = ("", "no such move", "reroll 1", "resign 0", 0, -1, 2**64, 1.5, None, [])
+POSITIONS = 8  # advice is much slower than a move, so it is sampled
+REVIEWED_MOVES = 12
+SEARCHED = 2  # in place of either, where the generic search gives the advice
 
 
 def illegal_moves_are_refused(trial: Trial) -> None:
@@ -88,6 +96,40 @@ def bots_play_legally(trial: Trial) -> None:
             trial.require(match.bot_move(player) == move, step, f"{player} is not repeatable")
             trial.require(dumps(match) == before, step, f"asking {player} changed the game")
             match.play(move)
+
+
+def advice_shows_no_secret_and_changes_nothing(trial: Trial) -> None:
+    analyst = analyst_for(trial.game, trial.rules)
+    stride = len(trial.actions) // (POSITIONS if trial.has_own_advice else SEARCHED) + 1
+    for step, state in trial.positions():
+        if step % stride or state.over:
+            continue
+        before, mover = trial.snapshot(state), state.to_move
+        worlds = (state, state.guess(mover, trial.dice(step + 1)))
+        hints = [analyst.hint(Seat(world, mover, advice_dice())) for world in worlds]
+        odds = [analyst.odds(Seat(world, mover, advice_dice())) for world in worlds]
+        action = trial.rules.numbers.get(hints[0].action)
+        trial.require(action in state.legal(), step, "a hint is not a legal move")
+        trial.require(hints[0] == hints[1], step, "a hint depends on a secret")
+        trial.require(odds[0] == odds[1], step, "the odds depend on a secret")
+        trial.require(trial.snapshot(state) == before, step, "advice changed the game")
+
+
+def a_match_can_be_reviewed(trial: Trial) -> None:
+    match = trial.match()
+    moves = REVIEWED_MOVES if trial.has_own_advice else SEARCHED
+    for move in islice(trial.moves_for(match), moves):
+        match.play(move)
+    for found in review(match, range(match.seats)):
+        numbers = [one.lesson.cost for one in found.mistakes]
+        numbers += [luck.sigmas() for luck in found.luck]
+        is_finite = all(map(isfinite, numbers))
+        trial.require(is_finite, match.move_count, "a review has a figure that is not finite")
+        for one in found.mistakes:
+            position = match.copy()
+            position.seek(one.move - 1)
+            is_legal = one.lesson.better[0] in position.legal()
+            trial.require(is_legal, one.move, "a review's better move is not legal")
 
 
 class _FixedBot(Bot):

@@ -78,8 +78,7 @@ class Trial:
 
     def snapshot(self, state: State) -> str:
         """All that can be learned of a position, secrets included, frozen as text."""
-        dice = state.dice
-        progress = (state.to_move, state.over, state.winner, dice.a, dice.b, dice.c, dice.d)
+        progress = (state.to_move, state.over, state.winner, state.dice.lanes())
         views = [state.view(viewer) for viewer in self.viewers]
         return repr((progress, state.fingerprint(), state.metrics(), views))
 
