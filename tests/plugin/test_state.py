@@ -6,7 +6,6 @@ from importlib.metadata import EntryPoint
 import pytest
 
 from wartable.engine import registry
-from wartable.engine.contract import QUICK_DRAWS
 from wartable.engine.errors import DeadEnd
 from wartable.engine.game import plain_narration
 from wartable.engine.match import Match
@@ -117,7 +116,7 @@ def test_a_random_action_is_the_first_legal_draw_and_refusals_are_remembered(see
     plain = dice.copy()
     wanted = next(one for one in iter(lambda: plain.below(80), None) if one in state.allowed)
     assert (state.random_action(dice), dice.lanes()) == (wanted, plain.lanes())
-    later = state.asked[QUICK_DRAWS:]
+    later = state.asked[20:]  # the first few draws are not worth remembering
     assert len(later) == len(set(later))
 
 

@@ -38,7 +38,7 @@ class BoardPlanes:
             at = start + places[cell]
             buffer.put(at + self.marks[piece["mark"]] * area, 1)
             if piece["seat"] is not None:
-                buffer.put(at + (piece["seat"] - seat) % self.seats * area, 1)
+                buffer.put(at + (int(piece["seat"]) - seat) % self.seats * area, 1)
         for cell in board["last"]:
             buffer.put(start + self.length - area + places[cell], 1)
 

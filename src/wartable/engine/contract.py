@@ -16,7 +16,7 @@ NOBODY: Final = -1
 
 MOST_SEATS: Final = 8
 
-QUICK_DRAWS: Final = 4  # of a random action, before it pays to remember the refused ones
+QUICK_DRAWS: Final = 4  # the fewest random draws before it pays to remember the refused actions
 
 # Views and events are plain JSON data, the same for Python, the page and an outside bot.
 View = Mapping[str, Any]
@@ -120,7 +120,7 @@ class State:
 
     def random_action(self, dice: Dice) -> i64:
         """The `random` player's move. Drawing until one is legal is quicker than listing them."""
-        for _draw in range(i64(QUICK_DRAWS)):
+        for _draw in range(self.action_count // 8 + QUICK_DRAWS):  # few of these repeat
             action = dice.below(self.action_count)
             if self.objection(action) is None:
                 return action
