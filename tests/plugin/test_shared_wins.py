@@ -89,6 +89,20 @@ def test_a_record_does_not_load_with_other_winners(monkeypatch):
             wartable.load("game.json")
 
 
+@pytest.mark.parametrize("quitter", [2, 3])
+def test_a_resignation_tells_no_partner_that_it_won_or_lost(quitter):
+    """Seat 0 has the best score. Seat 2 is its partner, and seat 3 is not."""
+    match = played("pairs", "loot")
+    match.resign(quitter)
+    match.save("game.json")
+    assert wartable.load("game.json").outcome.winners == (0,)
+    told = f"Player {quitter + 1} resigns. Of the others, Player 1 has the best score."
+    assert match.verdict() == told
+    verdicts = " ".join(story(match, one).verdict for one in review(match))
+    assert "You won" not in verdicts
+    assert "You lost" not in verdicts
+
+
 def test_a_stand_in_leaves_the_win_to_its_partner():
     match = played("traitor", "work loot work")
     match.stand_ins[0] = 0

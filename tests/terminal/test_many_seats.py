@@ -25,7 +25,7 @@ def test_each_seat_is_asked_for_and_people_hand_over_and_all_agree_to_undo():
 
 @pytest.mark.parametrize(
     ("moves", "placings", "verdict"),
-    [(1, [1, 2, 3], "Player 1 wins!"), (2, [1, 1, 3], "Nobody wins.")],
+    [(1, [1, 2, 3], "Of the others, Player 1 has the best score."), (2, [1, 1, 3], "Nobody wins.")],
 )
 def test_whoever_resigns_comes_last_and_the_rest_are_placed_by_score(moves, placings, verdict):
     match = wartable.new("race", seed=1)

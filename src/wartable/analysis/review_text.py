@@ -53,6 +53,8 @@ def _result(match: Match, seat: int) -> str:
         return f"You scored {outcome.scores[0]:,}."
     if not outcome.winners:
         return "Nobody won."
+    if match.is_cut_short:
+        return ""
     return "You won." if seat in outcome.winners else "You lost."
 
 

@@ -198,6 +198,11 @@ class Match(Playable):
         last = self.steps[self.step_count - 1] if self.step_count else None
         return last if isinstance(last, Resignation) else None
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether a seat stopped and left several. They may be partners, so none is said to win."""
+        return self.resignation is not None and self.seats - len(self._stopped_seats()) > 1
+
     def placings(self) -> list[int]:
         """Each seat's place, from 1: the winners, the rest by score, and whoever stopped."""
         outcome, stopped = self.outcome, self._stopped_seats()
@@ -220,6 +225,8 @@ class Match(Playable):
             how.append(tell_resignation(self.names[last.seat], last.cause))
             if not outcome.winners and self.seats > 1:
                 words = "Nobody wins."
+            elif self.is_cut_short:
+                words = f"Of the others, {self.names[outcome.winners[0]]} has the best score."
         return " ".join(["Practice game."] * bool(self.practice) + [*how, words])
 
     def events(self, seat: int | None) -> list[Event]:
