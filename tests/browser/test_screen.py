@@ -112,6 +112,16 @@ def test_a_win_a_loss_and_a_watched_end_each_have_their_own_look_and_sound(visit
     assert steps == [-1, 1, 0]
 
 
+def test_a_resignation_among_several_is_no_win_or_loss_for_the_others(visit):
+    frame = {"outcome": {"winners": [0]}, "players": ["human"] * 3, "by_link": True}
+    frame["resignation"] = {"seat": 2, "cause": "resign"}
+    script = """async (frame) => {
+        const { endingOf } = await import("/static/kit/sound.js");
+        return [0, 1, 2].map((seat) => endingOf({ ...frame, seat }));
+    }"""
+    assert visit().go("/").page.evaluate(script, frame) == ["end", "end", "lose"]
+
+
 def test_sounds_play_until_they_are_muted_and_stay_muted(visit):
     pilot = visit()
     pilot.context.add_init_script(COUNT_NOTES)

@@ -32,10 +32,13 @@ const isMuted = () => recall("sound") === "off";
 
 /** How a finished match feels to this viewer. A draw, or other people's match, merely ends.
  * @param {import("../types.js").Frame} frame @returns {"win" | "lose" | "end"} */
-export function endingOf({ outcome, players, seat, by_link }) {
+export function endingOf({ outcome, players, seat, by_link, resignation }) {
   const winners = outcome?.winners ?? [];
   if (players.length === 1) return winners.length ? "win" : "lose";
   if (!winners.length) return "end";
+  // Those who are left may be partners. A forfeit ends a match only when one seat is left.
+  const isCutShort = resignation && resignation.cause !== "forfeit" && players.length > 2;
+  if (isCutShort) return seat === resignation.seat ? "lose" : "end";
   const sharesDevice = !by_link && players.filter((one) => one === "human").length > 1;
   if (sharesDevice) return winners.some((one) => players[one] === "human") ? "win" : "lose";
   if (seat === null || players[seat] !== "human") return "end";
