@@ -43,7 +43,8 @@ def why(match: Match, viewer: int | None) -> str:
     if all(hearts):
         return ""
     winner = 1 - hearts.index(0)
-    moves = [event for event in match.history(None) if event["seat"] == winner]
+    start = match.practice.step_count if match.practice else 0
+    moves = [event for event in match.events_since(None, start) if event["seat"] == winner]
     rolls = [move["won"] for move in moves if move["kind"] == "capture"]
     sabotages = sum("price" in move for move in moves)
     deeds = [f"won {sum(rolls):,} of {counted(len(rolls), 'roll')}"] if rolls else []
