@@ -217,3 +217,21 @@ def test_practice_at_the_game_of_the_day_wins_no_medal(tmp_path):
 )
 def test_at_a_larger_table_a_win_beats_the_lowest_level_that_lost(players, winners, level):
     assert level_beaten(find_game("field"), players, winners) == level
+
+
+@pytest.mark.parametrize("game", ["field", "battleship", "dungeon", "skywars"])
+def test_a_practice_games_result_counts_only_its_own_moves(tmp_path, game):
+    rivals = ["random"] * (wartable.new(game).seats - 1)
+    again = practice_from(played(game, 1, "random", *rivals), 2, 0)
+    again.play(again.legal()[0])
+    again.resign(0)
+    result = ask(tmp_path, "result", ANN, stored(tmp_path, again))
+    assert result["statistics"] == {"Moves since the practice began": [1]}
+
+
+def test_a_practice_games_reason_counts_no_earlier_roll(tmp_path):
+    won = played("field", 1, "classic", "random")
+    assert " roll" in ask(tmp_path, "result", ANN, stored(tmp_path, won))["why"]
+    again = practice_from(won, won.move_count - 1, won.outcome.winner)
+    again.play(won.steps[-1].text)
+    assert ask(tmp_path, "result", ANN, stored(tmp_path, again))["why"].startswith("You struck")

@@ -112,7 +112,7 @@ def describe_result(
     match = session.match
     return {
         "why": session.notes.get("forfeit") or _why(match, viewer),
-        "statistics": (page_of(match.game).statistics or _metrics)(match),
+        "statistics": _statistics(match),
         "best": _best_so_far(session, earlier),
         "help": session.help_used(odds_users) or "Nobody used hints or undo.",
     }
@@ -126,7 +126,12 @@ def _why(match: Match, viewer: int | None) -> str:
     return "" if last in str(match.verdict()) else last
 
 
-def _metrics(match: Match) -> Mapping[str, Sequence[int]]:
+def _statistics(match: Match) -> Mapping[str, Sequence[int | str]]:
+    if match.practice:  # a game's own figures would count what was played before it too
+        moves = match.move_count - match.practice.move_count - bool(match.resignation)
+        return {"Moves since the practice began": [moves]}
+    if own := page_of(match.game).statistics:
+        return own(match)
     assert match.outcome is not None
     metrics = match.outcome.metrics.items()
     return {"Score": match.outcome.scores} | {_label(name): [value] for name, value in metrics}
