@@ -1,10 +1,13 @@
 """A match of more than two seats, by link."""
 
+from unittest.mock import patch
+
 import pytest
 from support import race_game
 from support.friends import meets
 from support.service import exchange, run, service_in
 
+from wartable.play.seating import LOOK_SECONDS
 from wartable.service.messages import Join, NewMatch, Refused
 from wartable.service.visitors import Visitor
 
@@ -64,7 +67,7 @@ async def test_resigning_ends_it_for_all_and_a_rematch_moves_everyone_round(meet
     ann, bob, cat = await three_friends(meeting, players=[*["human"] * 3, "random"])
     await ann.play("walk")
     await cat.give("resign")
-    assert bob.match["verdict"] == "Cat resigns. Ann wins!"
+    assert bob.match["verdict"] == "Cat resigns. Of the others, Ann has the best score."
     for friend in (ann, bob, cat):
         assert friend.latest("go") is None
         await friend.give("offer")
@@ -87,3 +90,25 @@ def test_a_device_is_never_handed_to_a_bot(tmp_path):
     shown = [(one["match"], one["room"]) for one in run(told()) if "match" in one]
     assert [frame["to_move"] for frame, room in shown if room["hand_over"]] == [0, 2]
     assert [frame["seat"] for frame, _ in shown] == [None, 0, None, None, None, 2]
+
+
+@meets
+async def test_a_clock_starts_after_the_time_to_look_at_each_pause(meeting):
+    class Pausing(race_game.Race):
+        def apply(self, action):
+            if self.to_move == 0:
+                self.pause()
+            super().apply(action)
+
+    players = [*["human"] * 3, "random"]
+    with patch.object(race_game, "Race", Pausing):
+        ann, bob, cat = await three_friends(meeting, players=players, move_seconds=30)
+        assert ann.room["seconds_left"] == 30
+        await ann.play("walk")
+        assert len(bob.match["pauses"]) == 1
+        await meeting.wait(LOOK_SECONDS + 29)
+        await bob.play("walk")
+        await meeting.wait(LOOK_SECONDS + 29)
+        assert cat.match["outcome"] is None
+        await meeting.wait(1)
+        assert cat.match["verdict"].startswith("Cat ran out of time.")

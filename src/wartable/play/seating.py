@@ -9,7 +9,11 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from wartable.play.pauses import pauses_since, steps_of
 from wartable.play.session import Session
+
+# For each pause, before a clock starts. To wait for Continue would let a player stall for ever.
+LOOK_SECONDS = 10
 
 
 class UndoRequest(msgspec.Struct):
@@ -62,9 +66,12 @@ class Seating:
 
     def restart_clock(self, session: Session, now: float) -> None:
         """A clock runs once every seat is taken, and only while one person has a move to choose."""
-        is_full = not self.free_seats(session.people)
+        match, is_full = session.match, not self.free_seats(session.people)
         has_choice = is_full and session.awaits_person() and not session.is_shared()
         self.deadline = now + self.move_seconds if self.move_seconds and has_choice else None
+        if self.deadline and match.may_pause:
+            last_move = max(steps_of(match, [match.to_move]), default=0)
+            self.deadline += LOOK_SECONDS * len(pauses_since(match, None, last_move))
 
 
 def hashed(secret: str) -> str:
