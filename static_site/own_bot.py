@@ -12,8 +12,14 @@ from typing import Any, Protocol, cast
 
 from wartable.engine.contract import Event, View
 from wartable.engine.match import Match
-from wartable.play.controllers import Controller, Forfeit, own_seed
-from wartable.play.objections import FOR_FUNCTIONS, advice_on_hang, illegal_answer
+from wartable.play.controllers import (
+    FOR_FUNCTIONS,
+    Controller,
+    Forfeit,
+    advice_on_hang,
+    illegal_answer,
+    own_seed,
+)
 from wartable.programs.python_host.bot import PythonBot
 from wartable.programs.python_host.loading import BotFiles
 

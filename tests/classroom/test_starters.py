@@ -12,7 +12,7 @@ from support.commands import piped
 from wartable.classroom.copies import copy_flags
 from wartable.classroom.starter import starter_text
 from wartable.engine.registry import all_games, find_game
-from wartable.play.series import YOUR_BOT, play_in_turn
+from wartable.play.loop import YOUR_BOT, play_in_turn
 from wartable.programs import java
 from wartable.programs.player import ProgramController
 from wartable.submissions.discovery import Limits, named

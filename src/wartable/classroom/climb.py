@@ -16,8 +16,7 @@ from wartable.classroom.rubric import Rubric, general_rubric, total
 from wartable.engine.game import Game
 from wartable.engine.options import Options
 from wartable.play.controllers import Controller, SimulatedController
-from wartable.play.loop import FinishedGame
-from wartable.play.series import play_in_turn
+from wartable.play.loop import FinishedGame, play_in_turn
 
 USUAL_GAMES = 100  # for a goal, at most
 MOST_STUCK = 3  # a capped game is long, so a bot that goes round in circles is stopped early

@@ -13,8 +13,7 @@ from math import comb
 from wartable.classroom.rubric import Goal, Rubric
 from wartable.engine.game import Game
 from wartable.play.controllers import Controller
-from wartable.play.loop import FinishedGame
-from wartable.play.series import YOUR_BOT, play_in_turn
+from wartable.play.loop import YOUR_BOT, FinishedGame, play_in_turn
 from wartable.runs.intervals import Interval, deviation, mean_of
 from wartable.words import counted
 

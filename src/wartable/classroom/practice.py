@@ -13,7 +13,7 @@ from wartable.engine.errors import printable
 from wartable.engine.game import Game
 from wartable.engine.options import Options
 from wartable.play.controllers import Forfeit
-from wartable.play.series import YOUR_BOT, play_in_turn
+from wartable.play.loop import YOUR_BOT, play_in_turn
 from wartable.programs.explanations import error_message, explained, fatal_trace
 from wartable.programs.player import ProgramController
 from wartable.programs.program import Program

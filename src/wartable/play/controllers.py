@@ -1,4 +1,4 @@
-"""The interface of every player that is not a person."""
+"""The interface of every player that is not a person, and what is said when one fails."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -6,9 +6,22 @@ from typing import Any
 
 from wartable.engine.contract import Event
 from wartable.engine.dice import BOTS, Seed
+from wartable.engine.errors import printable, quoted
 from wartable.engine.functions import Chooser
 from wartable.engine.game import HUMAN
 from wartable.engine.match import Match
+
+SOME_MOVES = 4
+NO_RETURN = (
+    "choose ended without giving a move. Check that every path through it ends in a `return` "
+    "of one of the strings in `legal`."
+)
+# Each key is the start of a forfeit's reason.
+FOR_FUNCTIONS = {
+    "exited": "A bot must return its move, and never call exit().",
+    "called input()": "Nobody is there to type. All that a bot may know is in `view` and `legal`.",
+    "raised ModuleNotFoundError": "A bot can import its own files, and what is installed here.",
+}
 
 
 class Forfeit(Exception):
@@ -77,3 +90,24 @@ def controllers_of(
 ) -> Mapping[int, Controller]:
     """A player for each seat that no person holds, made from the name that the match records."""
     return {seat: make(name) for seat, name in enumerate(match.players) if name != HUMAN}
+
+
+def illegal_answer(match: Match, answer: object) -> Forfeit:
+    """For a bot that gave this in place of a legal move."""
+    legal = match.legal()
+    some = ", ".join(legal[:SOME_MOVES]) + ", ..." * (len(legal) > SOME_MOVES)
+    forfeit = Forfeit(f"answered {quoted(answer)}, which is not among the legal moves ({some})")
+    if answer is None:
+        forfeit.advice = NO_RETURN
+    elif isinstance(answer, str) and answer in match.rules.numbers:
+        forfeit.advice = printable(f"The rules say: {match.objection(answer)}")
+    else:
+        fault = "No move has that name" if isinstance(answer, str) else "A move is a string"
+        example = quoted(legal[0])
+        forfeit.advice = f"{fault}. Give one from `legal` just as it is written, such as {example}."
+    return forfeit
+
+
+def advice_on_hang(place: str) -> str:
+    """`place` is where a slow bot was stopped, such as "line 7 of bot.py"."""
+    return f"It was stopped at {place}. Look there for a loop that never ends, or that is too slow."

@@ -1,15 +1,20 @@
 """The one loop that drives players: in the terminal, on the server and in tournaments."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from wartable.engine import steps
 from wartable.engine.contract import Event
-from wartable.engine.game import Outcome
+from wartable.engine.dice import Seed
+from wartable.engine.errors import BadInput
+from wartable.engine.game import OUTSIDE, Game, Outcome
 from wartable.engine.match import Match
-from wartable.play.controllers import Controller, Forfeit, LocalController
+from wartable.engine.options import Options
+from wartable.play.controllers import Controller, Forfeit, LocalController, SimulatedController
 from wartable.play.session import Session
 
+YOUR_BOT = OUTSIDE + "Your bot"  # as a record names it
 _STAND_IN = LocalController("random")  # every game has this bot
 
 
@@ -95,3 +100,24 @@ def play_game(match: Match, players: Mapping[int, Controller]) -> FinishedGame:
         if all(failed.seat != seat for failed in forfeits):
             player.end(match, game.scores)
     return game
+
+
+def play_in_turn(
+    player: Controller,
+    name: str,
+    rival: str,
+    game: Game,
+    options: Options,
+    seed: int,
+    number: int,
+    shown: Callable[[str, int], str] = lambda player, seat: player.removeprefix(OUTSIDE),
+) -> tuple[int, FinishedGame]:
+    """Plays one game of a series against a built-in bot. The player's seat rotates."""
+    seats = range(game.rules_for(options).seats)
+    seat = number % len(seats)
+    players = {one: player if one == seat else SimulatedController(rival) for one in seats}
+    recorded = [name if one == seat else rival for one in seats]
+    match = Match(game, options, Seed.of(seed).game(number).number(), players=recorded)
+    with suppress(BadInput):  # a game may want names that differ, or shorter ones
+        match.assign_seats(list(map(shown, recorded, seats)), recorded)
+    return seat, play_game(match, players)

@@ -8,8 +8,7 @@ from pathlib import Path
 import msgspec
 
 from wartable.engine.errors import printable
-from wartable.play.controllers import Forfeit
-from wartable.play.objections import FOR_FUNCTIONS
+from wartable.play.controllers import FOR_FUNCTIONS, Forfeit
 from wartable.programs.program import Program
 
 STDERR_LINES = 20

@@ -9,8 +9,7 @@ import msgspec
 from wartable.engine.contract import Event
 from wartable.engine.errors import printable, quoted
 from wartable.engine.match import Match
-from wartable.play.controllers import Forfeit, own_seed
-from wartable.play.objections import advice_on_hang, illegal_answer
+from wartable.play.controllers import Forfeit, advice_on_hang, illegal_answer, own_seed
 from wartable.programs.explanations import fatal_trace, split_stack
 from wartable.programs.process import STDERR_KEPT, Process
 from wartable.programs.program import Program
