@@ -31,6 +31,7 @@ from wartable.play.session import Session
 from wartable.service.commands import Sender, perform
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Command, NewMatch
+from wartable.service.new_match import create
 from wartable.store.matches import MatchStore
 
 Work = Callable[[], object]
@@ -142,7 +143,7 @@ def terminal(moves: int, folder: Path) -> Work:
 
 def server(moves: int, folder: Path) -> Work:
     jobs = MatchJobs(MatchStore(folder), time.time)
-    key = jobs.create(NewMatch("skywars", changes={"spawn_chance": "0"}), "ann")
+    key = create(jobs, NewMatch("skywars", changes={"spawn_chance": "0"}), "ann")
 
     def fly() -> None:
         for revision in range(1, moves + 1):

@@ -4,10 +4,9 @@ from functools import partial
 
 from static_site.own_bot import NAME, BotHost, OwnBot
 from wartable.engine.game import OUTSIDE
-from wartable.engine.match import Match
-from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service.jobs import MatchJobs
+from wartable.store.seating import Seating
 
 
 class SiteJobs(MatchJobs):
@@ -18,10 +17,10 @@ class SiteJobs(MatchJobs):
         self._host = host
         self._bot_of_match = partial(OwnBot, host, None)
 
-    def add(self, match: Match, seating: Seating, visitor: str) -> str:
-        key = super().add(match, seating, visitor)
-        if OUTSIDE + NAME in match.players:
-            with self.changing(session := self.session(key)):
+    def add(self, session: Session, seating: Seating, visitor: str) -> str:
+        key = super().add(session, seating, visitor)
+        if OUTSIDE + NAME in session.match.players:
+            with self.changing(session):
                 self._code_of(session)
         return key
 

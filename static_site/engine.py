@@ -15,9 +15,9 @@ from static_site.bot_matches import SiteJobs
 from static_site.routes import routes
 from static_site.storage import BrowserRunner, Shelf
 from wartable.service.service import MatchService
-from wartable.service.visitors import Visitor
 from wartable.store.matches import MatchStore
-from wartable.web.routes import Api
+from wartable.store.seating import Visitor
+from wartable.web.routes import application
 
 PLAYER = Visitor("this browser", is_local=True)
 
@@ -32,7 +32,7 @@ class Engine:
         host = own_bot.BotHost(Path("/bot"), stopwatch)
         runner = BrowserRunner(shelf, partial(SiteJobs, host=host))
         self.service = MatchService(MatchStore(Path("/saves")), time.time, runner, runner)
-        self._application = Api(self.service, routes(runner, host)).application()
+        self._application = application(self.service, routes(runner, host))
 
     def deliver(self, text: str) -> None:
         """A message with a `scope` begins a request or a socket."""

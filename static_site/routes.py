@@ -1,5 +1,7 @@
 """The addresses that the static site adds to the server's."""
 
+from functools import partial
+
 import msgspec
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -46,8 +48,8 @@ def routes(runner: JobRunner, host: BotHost) -> list[BaseRoute]:
         return Response(bot_runs.position(**await request.json()))
 
     async def exhibit(request: Request) -> Response:
-        game = await request.json()
-        return JSONResponse({"key": await runner.run(None, watched_games.add, **game)})
+        add = partial(watched_games.add, **await request.json())
+        return JSONResponse({"key": await runner.run(None, add)})
 
     async def delete_exhibits(_: Request) -> Response:
         await runner.run(None, watched_games.delete_all)

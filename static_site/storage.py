@@ -6,12 +6,12 @@ copy was taken. Otherwise the job is run again on the newer copy.
 
 import asyncio
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Protocol, TypeVar, TypeVarTuple
 
 from wartable.service.jobs import MatchJobs
 
-P = ParamSpec("P")
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 MOST_FREE_PAGES = 16
 
@@ -38,13 +38,7 @@ class BrowserRunner:
         self._jobs = self._renew(jobs)
         self._database = jobs.store.database
 
-    async def run(
-        self,
-        home: str | None,
-        method: Callable[Concatenate[MatchJobs, P], T],
-        *arguments: P.args,
-        **keywords: P.kwargs,
-    ) -> T:
+    async def run(self, home: str | None, job: Callable[[MatchJobs, *Ts], T], *given: *Ts) -> T:
         path = str(self._database.path)
         async with self._turn:
             while True:
@@ -52,7 +46,7 @@ class BrowserRunner:
                     self._database.close()
                     await self._shelf.fetch(path)
                 before = self._changes()
-                answer = method(self._jobs, *arguments, **keywords)
+                answer = job(self._jobs, *given)
                 if self._changes() == before:
                     return answer
                 self._shrink()

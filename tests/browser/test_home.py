@@ -9,7 +9,7 @@ import wartable
 from wartable.play.session import Session, with_people
 from wartable.service.listing import UNFINISHED_PAGE_LENGTH
 from wartable.store.matches import MatchStore
-from wartable.web.owner import Owner
+from wartable.web.guard import Owner
 
 
 def test_the_owner_reaches_every_unfinished_match_and_a_stranger_none(visit, tmp_path):

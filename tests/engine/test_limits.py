@@ -16,7 +16,7 @@ from wartable.engine.saves import dumps, loads
 from wartable.engine.work import completed
 from wartable.games.armies.rules import MOST_FUTILE_WORK
 from wartable.runs.experiment import Experiment
-from wartable.terminal import saved
+from wartable.terminal import app
 
 pytestmark = pytest.mark.slow
 
@@ -151,8 +151,8 @@ def test_a_long_load_is_explained(monkeypatch, tmp_path):
         wait_until(lambda: sys.stderr.flush() or sys.stderr.buffer.getvalue())
         return wartable.new("field")
 
-    monkeypatch.setattr(saved, "PATIENCE", 0)
-    monkeypatch.setattr(saved, "load", slow_load)
+    monkeypatch.setattr(app, "PATIENCE", 0)
+    monkeypatch.setattr(app, "load", slow_load)
     ran = piped("replay", "game.json", "--verify", "--data", tmp_path)
     assert "Still loading" in ran.err
 

@@ -16,7 +16,7 @@ import wartable
 from wartable.engine.record import Record
 from wartable.engine.saves import dumps, replaying
 from wartable.engine.work import completed
-from wartable.service.visitors import Visitor
+from wartable.store.seating import Visitor
 
 OPTIONS = {
     "field": {"size": 3, "boosts": [[1, 0, 0]]},

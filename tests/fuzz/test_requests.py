@@ -14,7 +14,8 @@ from support.service import run
 
 from wartable.engine.errors import BadInput
 from wartable.service.messages import Command, parse
-from wartable.service.visitors import Connection, Visitor
+from wartable.service.room import Connection
+from wartable.store.seating import Visitor
 
 FORMS = [
     {"game": "field", "names": ["Ann"], "changes": {"size": "3", "hearts": "1"}},

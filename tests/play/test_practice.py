@@ -7,8 +7,7 @@ import wartable
 from wartable.analysis.review import review
 from wartable.engine.errors import BadInput, BadRecord, IllegalMove
 from wartable.engine.saves import dumps, loads
-from wartable.play.practice import practice_from
-from wartable.play.session import Session
+from wartable.play.session import Session, practice_from
 
 OPTIONS = {
     "field": {"size": 3, "hearts": 1},

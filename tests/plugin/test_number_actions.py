@@ -8,7 +8,7 @@ from support.commands import piped
 from support.small_games import install_auction
 
 from wartable import BadInput
-from wartable.terminal.move_menu import MoveMenu
+from wartable.terminal.plain_moves import MoveMenu
 
 ACTIONS = ["pass", "4", "2", "1", "fold"]
 MENU = MoveMenu(ACTIONS, ["pass", "4", "1", "fold"])

@@ -7,7 +7,7 @@ from support.small_games import AUCTION, Seats, install_auction
 from wartable.engine.match import Match
 from wartable.plugin import Sealed
 from wartable.service.messages import Join
-from wartable.service.visitors import Visitor
+from wartable.store.seating import Visitor
 
 
 @pytest.fixture(autouse=True)

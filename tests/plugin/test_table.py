@@ -18,7 +18,7 @@ from wartable.play.session import Session
 from wartable.service.replays import Replay
 from wartable.service.views import frame
 from wartable.terminal.dialogue import Dialogue, Turn
-from wartable.terminal.scrolling import ScrollingScreen
+from wartable.terminal.screen import ScrollingScreen
 
 
 def blackout(moves, by_link=True):

@@ -13,7 +13,7 @@ from wartable.engine.registry import find_game
 from wartable.store.database import MIGRATIONS
 from wartable.tournaments import site, terms
 from wartable.web.assets import asset_routes
-from wartable.web.routes import Api
+from wartable.web.routes import application
 
 DOCS = Path(__file__).parents[2] / "docs"
 FORMATS = (DOCS / "formats.md").read_text("utf-8")
@@ -38,9 +38,7 @@ def test_the_public_names(module):
 
 
 def test_the_servers_addresses():
-    routes = (
-        Api(Mock(), [*site.routes(MagicMock(), Mock()), *asset_routes(())]).application().routes
-    )
+    routes = application(Mock(), [*site.routes(MagicMock(), Mock()), *asset_routes(())]).routes
     served = {
         (method, route.path)
         for route in routes

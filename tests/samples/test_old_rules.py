@@ -12,10 +12,10 @@ from support.commands import piped
 
 import wartable
 from wartable import BadRecord
-from wartable.play.seating import Seating
 from wartable.play.session import Session, with_people
 from wartable.service import new_match
 from wartable.store.matches import MatchStore
+from wartable.store.seating import Seating
 from wartable.testing import check_game
 
 RELEASE = Path(__file__).parent / "release-0.1.0"

@@ -11,9 +11,9 @@ from support.service import run, service_in
 
 import wartable
 from wartable.play.session import Session, with_people
-from wartable.service.visitors import Visitor
 from wartable.store.database import FILE_NAME
 from wartable.store.matches import MatchStore
+from wartable.store.seating import Visitor
 
 ANN = Visitor("ann", is_local=True)
 JUNK = ["'{'", "'[7]'", "'null'", "x'ff00'", "CAST(x'ff' AS TEXT)"]

@@ -20,9 +20,9 @@ from websockets.exceptions import ConnectionClosed
 import wartable
 from wartable.play.session import Session
 from wartable.service.messages import NewMatch
-from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
+from wartable.store.seating import Visitor
 
 pytestmark = pytest.mark.slow
 

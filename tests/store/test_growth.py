@@ -12,6 +12,7 @@ from wartable.engine.saves import dumps, loads
 from wartable.service.commands import Sender, perform
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Command, NewMatch
+from wartable.service.new_match import create
 from wartable.store.matches import MatchStore
 
 
@@ -60,7 +61,7 @@ def test_loading_leaves_checkpoints_that_reading_the_log_keeps():
 def test_the_server_replays_no_whole_match_to_undo_or_refuse(tmp_path, monkeypatch):
     jobs = MatchJobs(MatchStore(tmp_path), time.time)
     with closing(jobs.store):
-        key = jobs.create(NewMatch("skywars", changes={"spawn_chance": "0"}), "ann")
+        key = create(jobs, NewMatch("skywars", changes={"spawn_chance": "0"}), "ann")
         perform(jobs, key, Command("play", 1, ["passive"] * 3), Sender(0, [0]))
         monkeypatch.delattr(MatchStore, "load")
         monkeypatch.delattr(wartable.Match, "history")

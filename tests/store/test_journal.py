@@ -9,7 +9,7 @@ import pytest
 
 import wartable
 from wartable.play.session import Session
-from wartable.store import journal
+from wartable.store import database
 from wartable.store.matches import MatchStore
 
 
@@ -53,7 +53,7 @@ def test_the_log_stays_short_and_nobody_can_commit_during_a_checkpoint(tmp_path,
         return connection
 
     monkeypatch.setattr(sqlite3, "connect", watched)
-    monkeypatch.setattr(journal, "LOG_BYTES", 200_000)
+    monkeypatch.setattr(database, "LOG_BYTES", 200_000)
     session = Session(wartable.new("skywars", seed=1, spawn_chance=0))
     with closing(MatchStore(tmp_path)) as store:
         for _ in range(100):

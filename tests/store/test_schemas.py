@@ -1,16 +1,17 @@
 """Databases that people already have open whole."""
 
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from wartable.play.seating import UndoRequest
+from wartable.service.jobs import MatchJobs
 from wartable.service.listing import list_matches
-from wartable.store.clocks import absences
 from wartable.store.database import MIGRATIONS
 from wartable.store.matches import MatchStore
+from wartable.store.seating import TERMINAL, UndoRequest, Visitor, absences
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -49,7 +50,7 @@ def test_a_database_of_each_schema_opens_whole_and_plays_on(tmp_path, version):
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
 def test_a_match_that_ended_under_any_schema_is_listed_with_its_result(tmp_path, version):
     with restored(tmp_path, version) as store:
-        [entry] = list_matches(store, "", local=True, page=0)["finished"]
+        [entry] = list_matches(MatchJobs(store, time.time), TERMINAL, page=0)["finished"]
     assert (entry["result"].verdict, entry["updated"]) == ("Computer wins!", 1790000000)
 
 
@@ -64,7 +65,7 @@ def test_friends_keep_their_seats(tmp_path, version):
         seating = store.seating("linked")
         assert (seating.holders, seating.invitation) == ({0: "ann", 1: "bob"}, "invitation")
         assert seating.details.advice == (version < 4)
-        assert [one.key for one in store.recent(False, 9, "bob", False)] == ["linked"]
+        assert [one.key for one in store.recent(False, 9, Visitor("bob", False))] == ["linked"]
         match = store.load("linked").match
         assert (match.names, match.to_move) == (("Ann", "Bob"), 1)
 

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from support.service import Clock, InlineRunner
 
 from wartable.service.service import MatchService
-from wartable.service.visitors import Visitor
 from wartable.store.matches import MatchStore
-from wartable.web.routes import Api
+from wartable.store.seating import Visitor
+from wartable.web import routes
 
 # What must stay as it was when a request is refused.
 STORED = ("matches", "setups", "steps", "rooms", "devices")
@@ -23,7 +23,7 @@ async def application(more_routes=lambda service: ()):
         runner, clock = InlineRunner(), Clock()
         service = MatchService(store, clock, runner, runner)
         await service.start()
-        asgi = Api(service, more_routes(service)).application()
+        asgi = routes.application(service, more_routes(service))
         yield Application(runner.jobs, service, asgi)
 
 

@@ -7,7 +7,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from support.service import Clock, run, service_in
 
 from wartable.service.messages import Join, NewMatch
-from wartable.service.visitors import Connection, Visitor
+from wartable.service.room import Connection
+from wartable.store.seating import Visitor
 
 
 class Window:

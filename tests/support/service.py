@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 
+from wartable.service.room import Connection
 from wartable.service.service import MatchService
-from wartable.service.visitors import Connection
 from wartable.store.matches import MatchStore
 
 

@@ -32,5 +32,5 @@ def test_a_miss_is_seen_to_land_and_more_enters_do_not_end_the_hand_over(termina
 @pytest.mark.parametrize("ending", [{"resigns": True}, {}], ids=["resigned", "won"])
 def test_an_end_that_showed_both_fleets_cannot_be_undone(terminal, ending):
     game = resumed(terminal, "B4", "C4", *([] if ending else ["D4"]), **ending)
-    game.sees("The game is over").types("undo").sees("nothing to undo")
+    game.sees("The game is over").types("undo").sees("showed everyone's secrets")
     assert "fire at" not in game.text

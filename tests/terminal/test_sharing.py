@@ -6,7 +6,7 @@ from support.commands import piped
 
 import wartable
 from wartable.store.matches import MatchStore
-from wartable.terminal.scrolling import ScrollingScreen
+from wartable.terminal.screen import ScrollingScreen
 
 
 def resumed(game, *actions, typed):
@@ -48,4 +48,6 @@ def test_a_match_deleted_elsewhere_is_saved_anew(monkeypatch):
 
     monkeypatch.setattr(ScrollingScreen, "read", delete_then_read)
     assert resumed("skywars", typed=["1"]).status == 0
+    with closing(MatchStore()) as store:
+        assert store.recent(False, 1)[0].is_imported  # or a record could win its opener a level
     assert "Move 2:" in piped("resume", typed=["1"]).out

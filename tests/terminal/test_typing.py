@@ -6,7 +6,7 @@ import pytest
 from support.commands import piped
 
 import wartable
-from wartable.terminal import scrolling
+from wartable.terminal import screen
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +38,7 @@ def record(game, typed):
 
 
 def ending_with(ending):
-    read = scrolling._read_line
+    read = screen._read_line
 
     def read_until_the_end():
         try:
@@ -59,7 +59,7 @@ def test_leaving_at_any_prompt_is_clean_and_the_game_resumes(game, monkeypatch):
             name = f"{count}-{status}"
             monkeypatch.setenv("WARTABLE_DATA", name)
             with monkeypatch.context() as patch:
-                patch.setattr(scrolling, "_read_line", ending_with(ending))
+                patch.setattr(screen, "_read_line", ending_with(ending))
                 ran = walk(game, typed)
             assert (ran.status, ran.err) == (status, "")
             if wanted:

@@ -7,11 +7,11 @@ from support.service import Clock, exchange, run, service_in
 
 import wartable
 from wartable.analysis import review
+from wartable.analysis.review_text import story
 from wartable.engine.saves import dumps
-from wartable.engine.work import completed
 from wartable.service import background, limits, replays
 from wartable.service.messages import NewMatch, Refused, Upload
-from wartable.service.visitors import Visitor
+from wartable.store.seating import Visitor
 from wartable.web import routes
 
 ANN, BOB = Visitor("ann", is_local=True), Visitor("bob", is_local=True)
@@ -65,7 +65,8 @@ def test_a_review_is_computed_once_for_all_who_ask_and_tells_its_progress(tmp_pa
     assert len(begun) == 1
     assert shares == sorted(shares)
     assert shares[0] < 0.1 < 0.9 < shares[-1] <= 1
-    assert answers == [completed(replays.review_of(begun[0]))] * 3
+    stories = [story(begun[0], one) for one in review.review(begun[0])]
+    assert answers == [{"seats": stories}] * 3
 
 
 def test_a_match_that_is_undone_and_ends_again_gets_a_new_review(tmp_path):

@@ -8,7 +8,7 @@ from wartable import BadInput
 from wartable.engine.saves import loads
 from wartable.service import limits
 from wartable.service.messages import Join
-from wartable.service.visitors import Visitor
+from wartable.store.seating import Visitor
 
 
 @meets

@@ -18,6 +18,7 @@ from wartable.engine.saves import dumps
 from wartable.service.commands import Stale, look, move_bot
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import NewMatch
+from wartable.service.new_match import create
 from wartable.store.matches import MatchStore
 
 CALM = {"spawn_chance": "0"}
@@ -154,7 +155,7 @@ def test_people_at_one_device_are_sent_no_fleet_until_the_hand_over(call):
 def test_a_bot_that_the_terminal_has_already_moved_is_not_moved_again(tmp_path):
     jobs = MatchJobs(MatchStore(tmp_path), time.time)
     with closing(jobs.store):
-        key = jobs.create(NewMatch("field", players=["classic", "human"]), "ann")
+        key = create(jobs, NewMatch("field", players=["classic", "human"]), "ann")
         piped("resume", "--data", tmp_path)
         with pytest.raises(Stale):
             move_bot(jobs, key, 1, ())

@@ -7,14 +7,12 @@ import wartable
 from wartable.engine.errors import BadInput
 from wartable.engine.registry import find_game
 from wartable.engine.saves import dumps
-from wartable.play.practice import practice_from
-from wartable.play.seating import Seating
-from wartable.play.session import Session
+from wartable.play.session import Session, practice_from
 from wartable.service import ladder, new_match
 from wartable.service.ladder import level_beaten
 from wartable.service.messages import Join, NewMatch, TryAgain, Upload
-from wartable.service.visitors import Visitor
 from wartable.store.matches import MatchStore
+from wartable.store.seating import Seating, Visitor
 
 ANN, BOB = Visitor("ann", is_local=False), Visitor("bob", is_local=False)
 OWNER = Visitor("owner", is_local=True)

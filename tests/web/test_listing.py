@@ -10,8 +10,8 @@ import wartable
 from wartable.engine.saves import dumps
 from wartable.service.listing import PAGE_LENGTH
 from wartable.service.messages import NewMatch, Upload
-from wartable.service.visitors import Visitor
 from wartable.store.database import FILE_NAME
+from wartable.store.seating import Visitor
 
 ANN = Visitor("ann", is_local=False)
 
@@ -41,6 +41,7 @@ def test_every_finished_match_is_on_one_page_with_its_result_and_rules(tmp_path)
     first, second = run(pages())
     assert (first["has_more"], second["has_more"]) == (True, False)
     listed = first["finished"] + second["finished"]
+    assert not listed[0].keys() & {"seed", "options"}  # secrets, while a match runs
     assert [one["result"].scores for one in listed] == [
         list(match.outcome.scores) for match in reversed(flights)
     ]

@@ -7,9 +7,8 @@ from support import race_game
 from support.friends import meets
 from support.service import exchange, run, service_in
 
-from wartable.play.seating import LOOK_SECONDS
 from wartable.service.messages import Join, NewMatch, Refused
-from wartable.service.visitors import Visitor
+from wartable.store.seating import LOOK_SECONDS, Visitor
 
 FOUR = {"seats": "4", "goal": "99"}
 

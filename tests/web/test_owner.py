@@ -8,7 +8,7 @@ import pytest
 from support.commands import piped, wait_until
 from support.server import Server
 
-from wartable.web.owner import FILE_NAME, Owner
+from wartable.web.guard import FILE_NAME, Owner
 
 
 def owner_of(server, call):

@@ -13,8 +13,8 @@ from wartable.play.session import Session
 from wartable.service import limits
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import NewMatch, Reason, Refused
-from wartable.service.visitors import Visitor
 from wartable.store.matches import MatchStore
+from wartable.store.seating import Visitor
 
 ANN = Visitor("ann", is_local=False)
 

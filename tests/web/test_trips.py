@@ -6,8 +6,9 @@ import pytest
 from support.service import InlineRunner, exchange, run, service_in
 
 from wartable.service.messages import Join, NewMatch
-from wartable.service.visitors import Connection, Visitor
+from wartable.service.room import Connection
 from wartable.store.database import Database
+from wartable.store.seating import Visitor
 
 ANN, BOB = Visitor("ann", False), Visitor("bob", False)
 

@@ -13,6 +13,7 @@ from wartable.service import limits
 from wartable.service.commands import look
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import NewMatch, Refused
+from wartable.service.new_match import create
 from wartable.store.matches import MatchStore
 from wartable.web import process_runner, worker
 
@@ -164,7 +165,7 @@ def test_a_spare_worker_starts_when_needed_and_ends_once_its_match_is_left(with_
 
 def test_a_heavy_worker_keeps_only_open_matches_and_the_last_one_left(with_pool, monkeypatch):
     async def scenario(pool):
-        keys = [await pool.run(None, MatchJobs.create, NewMatch("field"), "ann") for _ in range(4)]
+        keys = [await pool.run(None, create, NewMatch("field"), "ann") for _ in range(4)]
         for key in keys:
             await pool.run(key, look, key, ())
         for key in keys[1:]:

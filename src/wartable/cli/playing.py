@@ -104,8 +104,7 @@ def resume(
 
     Without FILE, this continues the unfinished game that you played last.
     """
-    from wartable.terminal.app import opened
-    from wartable.terminal.saved import to_resume
+    from wartable.terminal.app import opened, to_resume
     from wartable.tournaments.public import for_visitors
 
     with closing(MatchStore(data)) as store:
@@ -147,11 +146,11 @@ def replay(
 def review(
     _: None, file: ReplayPath = None, game: GameNumber = None, data: flags.DataFolder = None
 ) -> None:
-    """Show a game's turning points, mistakes and luck.
+    """Review a game: its result, its worst mistakes, and luck.
 
     Without FILE, this reviews the game that you finished last.
     """
-    from wartable.terminal.review import print_review
+    from wartable.terminal.replay import print_review
 
     with closing(MatchStore(data)) as store:
         print_review(_to_watch(store, file, game)[0])
@@ -160,8 +159,8 @@ def review(
 def _to_watch(
     store: MatchStore, path: Path | None, number: int | None
 ) -> "tuple[Match, Commentary | None]":
+    from wartable.terminal.app import to_replay
     from wartable.terminal.replay import Commentary
-    from wartable.terminal.saved import to_replay
 
     if number is None:
         if path and os.path.isdir(path):  # noqa: PTH112 (it never raises)
@@ -236,7 +235,7 @@ def serve(
     Press Ctrl-C to stop the server.
     """
     from wartable.programs.player import ProgramController
-    from wartable.store.renaming import rename_bots
+    from wartable.store.matches import rename_bots
     from wartable.tournaments.public import for_visitors, public_renames
     from wartable.web.server import run
 

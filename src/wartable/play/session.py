@@ -4,7 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict
 
 from wartable.engine.advice import Hint
 from wartable.engine.contract import Event
@@ -62,11 +62,6 @@ class Session:
     def people(self) -> list[int]:
         """The seats that are played by people."""
         return [seat for seat, player in enumerate(self.match.players) if player == HUMAN]
-
-    @property
-    def game_notes(self) -> dict[str, Any]:
-        """The same notes, for a game's dialogue, which adds keys of its own."""
-        return cast(dict[str, Any], self.notes)
 
     def is_stored(self) -> bool:
         """Whether nothing has changed since it was loaded or saved."""
@@ -156,6 +151,36 @@ class Session:
         self._note_help("undo", self.match.to_move)
         for failed, moves in self.match.stand_ins.items():  # an undo does not bring a bot back
             self.match.stand_ins[failed] = min(moves, self.match.move_count)
+
+    def after_undo(self, seat: int | None = None) -> "Session":
+        """A copy with that undo made, for people who may have to agree to it first."""
+        undone = Session(self.match.copy())
+        undone.undo(seat)
+        return undone
+
+    def gains_by_undo(self) -> int | None:
+        """The person who would choose again, if they may have learned another's secret since."""
+        if len(self.people) < 2:
+            return None
+        undone = self.after_undo()
+        if undone.is_shared() or not (undone.has_secrets() or self.has_secrets()):
+            return None
+        return undone.match.to_move
+
+    def moves_to_undo(self, seat: int) -> list[str]:
+        """Every move that the seat's undo would take back, in words that give away no secret."""
+        match, twin = self.match, self.after_undo(seat).match
+        lines = []
+        while twin.step_count < match.step_count:
+            step, name = twin.steps[twin.step_count], twin.names[twin.to_move]
+            twin.redo()
+            if (choice := match.game.sealed_choice(step.text)) is None:
+                told = [match.tell(event) for event in twin.events(None)]
+                lines.append(" ".join(told) or f"A secret move by {name}.")
+            elif isinstance(step, Move) and not step.continues_turn:
+                lines.append(f"{name}'s whole {choice}.")
+        early = [one for one in self.people if self.notes.get("prepared", {}).get(str(one))]
+        return lines + [f"What {match.names[one]} has chosen since, in secret." for one in early]
 
     def withdraw(self, moves: int) -> None:
         """Take back the last moves, which were secret and showed nothing. It counts as no help."""
@@ -265,3 +290,25 @@ def usual_names(game: Game, players: Sequence[str]) -> list[str]:
             is_named = player.startswith(OUTSIDE) and len(own) >= game.name_length[0]
             names[seat] = (own if is_named else COMPUTER) if is_only_bot else numbered
     return names
+
+
+def practice_from(old: Match, moves: int, seat: int) -> Match:
+    """A person takes the seat after so many moves. The computer plays all the other seats."""
+    if seat not in range(old.seats):
+        raise BadInput(f"This match has no seat {seat}.")
+    if not 0 <= moves <= old.move_count:
+        raise BadInput(f"This match has no move {moves:,}.")
+    game, match = old.game, old.copy()
+    match.seek(moves)
+    if match.outcome:
+        raise BadInput("The game is over here. Go back to an earlier move.")
+    before = old.players or (HUMAN,) * old.seats
+    computer = game.levels["medium"]
+    players = [computer if one == HUMAN or one.startswith(OUTSIDE) else one for one in before]
+    players[seat] = HUMAN
+    names = usual_names(game, players)
+    if before[seat] == HUMAN and old.names[seat].casefold() not in map(str.casefold, names):
+        names[seat] = old.names[seat]
+    match.assign_seats(names, players)
+    match.begin_practice(seat)
+    return match

@@ -9,8 +9,7 @@ from rich.style import Style
 from rich.terminal_theme import MONOKAI
 
 from wartable.engine.game import Game
-from wartable.terminal.output import PLAIN
-from wartable.terminal.screen import Picture
+from wartable.terminal.screen import PLAIN, Picture
 from wartable.terminal.still import OffScreen, as_text
 
 COLUMNS, LEAST_ROWS = 80, 16

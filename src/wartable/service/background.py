@@ -12,20 +12,19 @@ from time import monotonic
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from wartable.engine.errors import BadInput, BadRecord
-from wartable.engine.work import Work, as_part
-from wartable.play.session import Session
-from wartable.service import ladder, limits, new_match, replays
+from wartable.engine.errors import BadInput
+from wartable.engine.work import Work
+from wartable.service import limits, replays
 from wartable.service.jobs import Cache, JobRunner, MatchJobs
-from wartable.service.messages import Reason, Refused, Upload, took_too_long
-from wartable.service.visitors import Visitor
-from wartable.store.matches import Medals
+from wartable.service.messages import Reason, Refused, took_too_long
+from wartable.store.seating import Visitor
 
 T = TypeVar("T")
 
-
 SLICE_SECONDS = 0.03
 AT_ONCE = 4  # pieces of work of one kind. More would only hold more matches in memory
+KEPT = 1_000  # reviews, of about 10 kB each
+LINGER_SECONDS = 5  # how long a review goes on with nobody waiting, to survive a reload
 
 
 class Semaphores:
@@ -115,56 +114,6 @@ def _drop(jobs: MatchJobs, number: int) -> None:
     jobs.unfinished.pop(number, None)
 
 
-LOADING_SHARE = 0.05  # of a review's progress
-
-
-def store_upload(jobs: MatchJobs, record: Upload, visitor: Visitor) -> Work[str]:
-    """Store a record as a match, and return its key. If the visitor has it already, use that."""
-    match, seating = yield from new_match.from_upload(record, visitor.token)
-    for key in jobs.store.keys_like(match, visitor.token, visitor.is_local):
-        with suppress(BadRecord):  # the record may be meant to replace a damaged match
-            if (yield from jobs.store.loading(key)).match.to_record() == match.to_record():
-                return key
-    key = jobs.add(match, seating, visitor.token)
-    jobs.store.mark_imported(key)
-    return key
-
-
-def list_moves(jobs: MatchJobs, key: str, viewer: int | None) -> Work[list[dict[str, object]]]:
-    return (yield from replays.turns((yield from _finished(jobs, key)), viewer))
-
-
-def award_medals(jobs: MatchJobs, key: str) -> Work[Medals]:
-    """A finished match's are kept with its result. Before the end, the levels play each time."""
-    if (result := jobs.store.result_of(key)) and result.medals:
-        return result.medals
-    session = yield from jobs.store.loading(key)
-    match = session.match
-    if match.seats > 1:
-        raise BadInput("Only a game for one player has medals.")
-    if match.practice:
-        raise BadInput("A practice game wins no medals.")
-    if match.outcome is None:  # a search or other rules may be slow, and a map's gold is a secret
-        is_told = match.game.skills and ladder.is_on_recommended_rules(match)
-        return Medals((yield from ladder.scores_to_reach(match)) if is_told else [], 0)
-    medals = ladder.medals_of(match, (yield from ladder.scores_to_reach(match)))
-    jobs.store.add_result(session, medals)
-    return medals
-
-
-def _review_match(jobs: MatchJobs, key: str) -> Work[dict[str, object]]:
-    session = yield from as_part(_finished(jobs, key), 0, LOADING_SHARE)
-    return (yield from as_part(replays.review_of(session.match), LOADING_SHARE, 1))
-
-
-def _finished(jobs: MatchJobs, key: str) -> Work[Session]:
-    return replays.finished((yield from jobs.store.loading(key)))
-
-
-KEPT = 1_000  # of about 10 kB each
-LINGER_SECONDS = 5  # how long work goes on with nobody waiting, so that it survives a reload
-
-
 @dataclass
 class _Review:
     revision: int | None
@@ -216,7 +165,9 @@ class Reviews:
                 raise asyncio.CancelledError
 
         review.task = asyncio.create_task(
-            self._background.run(visitor, _review_match, key, on_progress=note, is_timed=False)
+            self._background.run(
+                visitor, replays.review_match, key, on_progress=note, is_timed=False
+            )
         )
         review.task.add_done_callback(lambda _: review.needs_retry())  # else asyncio logs its error
         return review

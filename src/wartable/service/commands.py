@@ -7,18 +7,17 @@ from typing import Literal
 from msgspec.structs import replace
 
 from wartable.engine import steps
-from wartable.engine.errors import IllegalMove
+from wartable.engine.errors import BadInput, IllegalMove
 from wartable.engine.match import Match
 from wartable.engine.options import plain
-from wartable.play.seating import Seating, UndoRequest
 from wartable.play.session import Session
-from wartable.play.undoing import gains_by_undo, moves_to_undo
 from wartable.service import limits, new_match, secret_turns
 from wartable.service.jobs import MatchJobs
 from wartable.service.listing import rules_in_words
-from wartable.service.messages import Command
-from wartable.service.views import LinkFacts, Snapshot, can_take_back, may_move_now, snapshot_of
-from wartable.store import clocks
+from wartable.service.messages import Command, Upload
+from wartable.service.page import page_of
+from wartable.service.views import Snapshot, can_take_back, may_move_now, snapshot_of
+from wartable.store.seating import Seating, UndoRequest, absences, check_deadlines, save_absences
 from wartable.words import listed
 
 
@@ -50,6 +49,17 @@ class Effects:
     begins_rematch: bool = False
     sits: bool = False
     undo_asker: int | None = None
+
+
+@dataclass(frozen=True)
+class LinkFacts:
+    """What a room tells friends about their match, beside its frames."""
+
+    seating: Seating = field(default_factory=Seating)
+    names: tuple[str, ...] = ()
+    may_abort: list[int] = field(default_factory=list)
+    away_since: dict[int, float] = field(default_factory=dict)
+    for_all: dict[str, object] = field(default_factory=dict)  # sent as it is
 
 
 @dataclass
@@ -108,7 +118,7 @@ class _Request:
             case "odds":
                 self._odds(seat)
             case "rematch" if not by_link:
-                seating = self._jobs.rematch(self._session.key, sender.token)
+                seating = new_match.begin_rematch(self._jobs, self._session.key, sender.token)
                 self._effects.answers.append({"go": seating.rematch})
             case "rematch" | "offer" | "decline" if by_link:
                 self._agree_rematch(seat, is_wanted=command.do != "decline")
@@ -177,7 +187,7 @@ class _Request:
         command, seat = self._command, self._sender.seat
         _check_current(self._session, seat, command.revision)
         if command.do == "undo":
-            self._effects.undo_asker = gains_by_undo(self._session)
+            self._effects.undo_asker = self._session.gains_by_undo()
         elif self._sender.undo_asker is None:
             raise IllegalMove("Nobody has asked to undo.")
         if command.do == "refuse" or self._effects.undo_asker is not None:
@@ -193,7 +203,7 @@ class _Request:
             raise IllegalMove("A match by link cannot redo a move, or undo one after its end.")
         request = details.undo
         if do == "undo":
-            details.undo = UndoRequest(seat, moves_to_undo(session, seat), {seat})
+            details.undo = UndoRequest(seat, session.moves_to_undo(seat), {seat})
         elif request is None or (request.seat == seat and do == "agree"):
             raise IllegalMove("Your friend has not asked to undo.")
         elif do == "refuse":
@@ -237,7 +247,9 @@ class _Request:
             wanted_by.clear()
         self._save_seating()
         if wanted_by == set(seating.holders):
-            self._seating = self._jobs.rematch(self._session.key, self._sender.token)
+            self._seating = new_match.begin_rematch(
+                self._jobs, self._session.key, self._sender.token
+            )
             self._effects.begins_rematch = True
 
     def _save_seating(self) -> None:
@@ -292,22 +304,33 @@ def _reply(
     viewers: Collection[int | None],
     fresh: bool,
 ) -> Reply:
-    snapshot, match = snapshot_of(session, viewers, fresh), session.match
-    if not session.by_link:
-        return Reply(snapshot, LinkFacts())
-    facts = LinkFacts(
-        seating,
-        match.names,
-        rules_in_words(match.game, plain(match.options), explained=True),
-        session.help_used(seating.details.odds_users),
-        new_match.wins(match, seating),
-        secret_turns.ready_seats(session),
-        secret_turns.awaited_seats(session),
-        [seat for seat in session.people if not (match.outcome or _has_had_a_turn(match, seat))],
-        _awaits_friend(session, seating),
-        clocks.absences(jobs.store.database, session.key),
-    )
-    return Reply(snapshot, facts)
+    facts = _link_facts(jobs, session, seating) if session.by_link else LinkFacts()
+    return Reply(snapshot_of(session, viewers, fresh), facts)
+
+
+def _link_facts(jobs: MatchJobs, session: Session, seating: Seating) -> LinkFacts:
+    match, details, undo = session.match, seating.details, seating.details.undo
+    for_all: dict[str, object] = {
+        "by_link": True,
+        "hand_over": False,
+        "awaits_friend": _awaits_friend(session, seating),
+        "rules": rules_in_words(match.game, plain(match.options), explained=True),
+        "advice": details.advice,
+        "help_used": session.help_used(details.odds_users),
+        "move_seconds": seating.move_seconds,
+        "ready": secret_turns.ready_seats(session),
+        "awaited": secret_turns.awaited_seats(session),
+        "undo_asked_by": undo.seat if undo else None,
+        "undo_moves": undo.moves if undo else [],
+        "undo_agreed_by": sorted(undo.agreed) if undo else [],
+        "rematch": seating.rematch,
+        "rematch_wanted_by": sorted(details.rematch_wanted_by),
+        "rematch_declined_by": details.rematch_declined_by,
+        "wins": new_match.wins(match, seating),
+    }
+    unmoved = [one for one in session.people if not (match.outcome or _has_had_a_turn(match, one))]
+    away_since = absences(jobs.store.database, session.key)
+    return LinkFacts(seating, match.names, unmoved, away_since, for_all)
 
 
 def _seating(jobs: MatchJobs, session: Session) -> Seating:
@@ -324,7 +347,7 @@ def _check_current(session: Session, seat: int | None, revision: int) -> None:
 
 def note_presence(jobs: MatchJobs, key: str, present: Collection[int]) -> None:
     away = jobs.seating(key).holders.keys() - present
-    clocks.save_absences(jobs.store.database, key, away, jobs.clock())
+    save_absences(jobs.store.database, key, away, jobs.clock())
 
 
 def _awaits_friend(session: Session, seating: Seating) -> bool:
@@ -411,7 +434,7 @@ def _save_public_change(jobs: MatchJobs, session: Session, seating: Seating, com
 
 
 def check_clocks(jobs: MatchJobs, started: float) -> tuple[set[str], list[str]]:
-    return clocks.check_deadlines(jobs.store.database, jobs.clock(), started, limits.AWAY_SECONDS)
+    return check_deadlines(jobs.store.database, jobs.clock(), started, limits.AWAY_SECONDS)
 
 
 def time_out(jobs: MatchJobs, key: str, viewers: Collection[int | None]) -> Reply:
@@ -419,11 +442,11 @@ def time_out(jobs: MatchJobs, key: str, viewers: Collection[int | None]) -> Repl
     seating = jobs.seating(key)
     if seating.deadline is None or seating.deadline > jobs.clock():
         return look(jobs, key, ())
-    if not jobs.session(key).awaits_person():  # a bot has held up a round, which costs nobody
+    session = jobs.session(key)
+    if not session.awaits_person():  # a bot has held up a round, which costs nobody
         seating.deadline = None
         jobs.store.save_seating(key, seating)
         return look(jobs, key, ())
-    session = jobs.session(key)
     with jobs.changing(session):
         match = session.match
         has_begun = any(_has_had_a_turn(match, seat) for seat in session.people)
@@ -432,3 +455,10 @@ def time_out(jobs: MatchJobs, key: str, viewers: Collection[int | None]) -> Repl
         session.resign(match.to_move, steps.TIME_OUT if has_begun else steps.ABORT)
         _save_public_change(jobs, session, seating, "resign")
     return _reply(jobs, session, seating, viewers, fresh=False)
+
+
+def read_actions(jobs: MatchJobs, key: str, file: Upload) -> list[str]:
+    match = jobs.session(key).match
+    if (read := page_of(match.game).read_actions) is None:
+        raise BadInput(f"{match.game.title} takes no file once it has begun.")
+    return read(match.view(None), new_match.source_of(file))

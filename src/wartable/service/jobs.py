@@ -1,40 +1,47 @@
-"""What a worker holds, and its jobs on matches. A job runner decides in which process they run."""
+"""What a worker holds. A job is a function that takes it, in the process that a runner picks."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Protocol,
+    TypeVar,
+    TypeVarTuple,
+)
 
 from wartable.engine.advice import Odds
-from wartable.engine.errors import BadInput, IllegalMove, printable, quoted
+from wartable.engine.errors import BadInput, printable, quoted
 from wartable.engine.game import HUMAN, OUTSIDE
-from wartable.engine.match import Match
 from wartable.engine.saves import dumps
 from wartable.engine.work import Work
 from wartable.play.controllers import Controller, LocalController
 from wartable.play.loop import take_turns
-from wartable.play.practice import practice_from
-from wartable.play.seating import Seating
 from wartable.play.session import Session
-from wartable.service import ladder, limits, listing, new_match, replays, secret_turns
-from wartable.service.listing import describe_result
+from wartable.service import limits, secret_turns
 from wartable.service.messages import (
     NO_SUCH_MATCH,
-    NewMatch,
     Reason,
     Refused,
-    TryAgain,
-    Upload,
 )
-from wartable.service.page import page_of
 from wartable.service.views import may_move_now
-from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
+from wartable.store.seating import Seating
 
-P = ParamSpec("P")
+if TYPE_CHECKING:
+    from wartable.service.replays import Replay
+
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
+
+MOST_PLAYING = 32
+
+Offered = Mapping[str, Callable[[], Controller]]  # for each name, a function that makes its player
 
 
 class Cache(Generic[T]):
@@ -59,11 +66,6 @@ class Cache(Generic[T]):
         for key in list(reversed(self._held))[latest:]:
             if key not in wanted:
                 del self._held[key]
-
-
-MOST_PLAYING = 32
-
-Offered = Mapping[str, Callable[[], Controller]]  # for each name, a function that makes its player
 
 
 class OutsideBots:
@@ -107,23 +109,10 @@ class MatchJobs:
         self.bots = OutsideBots(bots or {})
         self.unfinished: dict[int, Work[Any]] = {}  # background work, between its slices
         self._sessions: Cache[Session] = Cache(most=600)
-        self._replays: Cache[replays.Replay] = Cache(most=100)
-
-    def list_matches(self, visitor: Visitor, page: int) -> dict[str, object]:
-        listed = listing.list_matches(self.store, visitor.token, visitor.is_local, page)
-        if page == 0:
-            listed["waiting"] = listing.waiting_for(self.store, visitor.token, self.clock())
-            listed["progress"] = ladder.progress(self.store, visitor)
-        return listed
-
-    def preview(self, request: NewMatch) -> dict[str, object]:
-        return new_match.preview(request, self.bots.offered)
-
-    def create(self, request: NewMatch, visitor: str) -> str:
-        return self.add(*new_match.from_form(request, visitor, self.bots.offered), visitor)
+        self.replays: Cache[Replay] = Cache(most=100)
 
     def add_public_replay(self, load: Callable[[], Session]) -> str:
-        session = replays.finished(load())
+        session = finished(load())
         session.key = sha256(dumps(session.match) + repr(session.notes).encode()).hexdigest()[:24]
         try:
             if self.store.revision_of(session.key) is None:
@@ -134,24 +123,6 @@ class MatchJobs:
                 raise
         return session.key
 
-    def rematch(self, key: str, visitor: str) -> Seating:
-        """Friends share one rematch, whoever asks first."""
-        old, seating = self.session(key).match, self.seating(key)
-        if old.outcome is None:
-            raise IllegalMove("This match is not over yet.")
-        if seating.by_link and self.store.revision_of(seating.rematch or ""):
-            return seating
-        seating.rematch = self.add(*new_match.rematch(old, seating, visitor, self.clock()), visitor)
-        self.store.save_seating(key, seating)
-        return seating
-
-    def next_level(self, key: str, visitor: str) -> str:
-        return self.add(*new_match.next_level(self._finished(key).match, visitor), visitor)
-
-    def practise(self, key: str, start: TryAgain, visitor: str) -> str:
-        match = practice_from(self._finished(key).match, start.move, start.seat)
-        return self.add(match, Seating({0: visitor}), visitor)
-
     def seating(self, key: str) -> Seating:
         if self.store.revision_of(key) is None:
             raise Refused(NO_SUCH_MATCH, Reason.NOT_FOUND)
@@ -159,7 +130,7 @@ class MatchJobs:
 
     def delete(self, key: str) -> None:
         self._sessions.take(key)
-        self._replays.take(key)
+        self.replays.take(key)
         self.bots.release(key)
         self.store.delete(key)
 
@@ -181,53 +152,14 @@ class MatchJobs:
             return session.match.analyst.odds(early.advised(seat))
         return session.match.odds(seat) if may_move_now(session, seat) else None
 
-    def result(self, key: str, visitor: Visitor) -> dict[str, object]:
-        session = self._finished(key)
-        if self.store.result_of(key) is None:
-            self.store.add_result(session)
-        earlier = self.store.results_like(key, visitor.token, visitor.is_local)
-        seating = self.seating(key)
-        viewer = session.people[0] if len(session.people) == 1 else None
-        if seating.by_link:
-            viewer = seating.seat_of(visitor.token)
-        described = describe_result(session, viewer, earlier, seating.details.odds_users)
-        return described | {"ladder": ladder.standing(self.store, visitor, key, session.match)}
-
-    def read_actions(self, key: str, file: Upload) -> list[str]:
-        match = self.session(key).match
-        read = page_of(match.game).read_actions
-        if read is None:
-            raise BadInput(f"{match.game.title} takes no file once it has begun.")
-        return read(match.view(None), new_match.source_of(file))
-
-    def record(self, key: str) -> bytes:
-        return dumps(self._finished(key).match)
-
-    def replay(
-        self, key: str, move: int, viewer: int | None, fresh: bool, own_seat: int | None = None
-    ) -> bytes:
-        replay = self._replays.take(key)
-        if replay is None or replay.revision != self.store.revision_of(key):
-            replay = replays.Replay(self._finished(key))
-        return self._replays.keep(key, replay).frame(move, viewer, fresh, own_seat)
-
-    def qr_code(self, address: str) -> list[list[int]]:
-        """Rows of squares, where 1 is dark."""
-        import segno
-
-        return [list(row) for row in segno.make_qr(address, error="l").matrix]
-
     def revision_of(self, key: str) -> int | None:
         return self.store.revision_of(key)
 
     def free_memory(self, open_keys: Collection[str]) -> None:
         self._sessions.shrink(open_keys)
-        self._replays.shrink(latest=2)
+        self.replays.shrink(latest=2)
 
-    def _finished(self, key: str) -> Session:
-        return replays.finished(self.session(key))
-
-    def add(self, match: Match, seating: Seating, visitor: str) -> str:
+    def add(self, session: Session, seating: Seating, visitor: str) -> str:
         own, everyone = self.store.count_open(visitor, self.clock() - limits.OPEN_DAYS * limits.DAY)
         if own >= limits.MATCHES_PER_VISITOR:
             raise Refused(
@@ -237,7 +169,6 @@ class MatchJobs:
             raise Refused(
                 f"This server has its limit of {limits.MATCHES:,} open matches.", Reason.UNAVAILABLE
             )
-        session = Session(match)
         self.store.save(session, seating, self.clock())
         return session.key
 
@@ -266,17 +197,19 @@ class MatchJobs:
             raise
 
 
+def finished(session: Session) -> Session:
+    if session.match.outcome is None:
+        raise Refused(
+            "Until a match ends, its record would give away secrets and dice.", Reason.FORBIDDEN
+        )
+    return session
+
+
 class JobRunner(Protocol):
     async def start(self, jobs: MatchJobs) -> None:
-        """Get ready to call the methods of this object, or of copies of it."""
+        """Get ready to run jobs on this object, or on copies of it."""
 
-    async def run(
-        self,
-        home: str | None,
-        method: Callable[Concatenate[MatchJobs, P], T],
-        *arguments: P.args,
-        **keywords: P.kwargs,
-    ) -> T:
+    async def run(self, home: str | None, job: Callable[[MatchJobs, *Ts], T], *given: *Ts) -> T:
         """Jobs with the same `home` (a match's key) should go to the copy that has it loaded."""
 
     def forget(self, home: str) -> None:

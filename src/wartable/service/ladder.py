@@ -19,8 +19,9 @@ from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.registry import find_game
 from wartable.engine.work import Work
-from wartable.service.visitors import Visitor
-from wartable.store.matches import Attempt, MatchStore, Medals
+from wartable.service.jobs import MatchJobs
+from wartable.store.matches import MatchStore, Medals, Summary
+from wartable.store.seating import Visitor
 
 LISTED_DAYS = 5
 MOST_UNMEASURED = 3  # matches of one game that a home page has measured
@@ -46,7 +47,7 @@ def day_of(seed: int | str) -> str | None:
     if len(digits := str(seed)) != len("20270102"):
         return None
     try:
-        return date(int(digits[:4]), int(digits[4:6]), int(digits[6:])).isoformat()
+        return date.fromisoformat(digits).isoformat()
     except ValueError:
         return None
 
@@ -66,11 +67,24 @@ def scores_to_reach(match: Match) -> Work[list[int]]:
     return sorted(scores)
 
 
-def medals_of(match: Match, targets: list[int]) -> Medals:
-    """An equal score is enough, because a level may have played perfectly."""
-    assert match.outcome is not None
-    score = match.outcome.scores[0]
-    return Medals(targets, 0 if match.resignation else sum(score >= one for one in targets))
+def award_medals(jobs: MatchJobs, key: str) -> Work[Medals]:
+    """A finished match's are kept with its result. Before the end, the levels play each time."""
+    if (result := jobs.store.result_of(key)) and result.medals:
+        return result.medals
+    session = yield from jobs.store.loading(key)
+    match = session.match
+    if match.seats > 1:
+        raise BadInput("Only a game for one player has medals.")
+    if match.practice:
+        raise BadInput("A practice game wins no medals.")
+    if match.outcome is None:  # a search or other rules may be slow, and a map's gold is a secret
+        is_told = match.game.skills and plain(match.options) == _recommended_options(match.game)
+        return Medals((yield from scores_to_reach(match)) if is_told else [], 0)
+    targets, score = (yield from scores_to_reach(match)), match.outcome.scores[0]
+    # An equal score is enough, because a level may have played perfectly.
+    medals = Medals(targets, 0 if match.resignation else sum(score >= one for one in targets))
+    jobs.store.add_result(session, medals)
+    return medals
 
 
 def standing(
@@ -102,7 +116,7 @@ def progress(store: MatchStore, visitor: Visitor) -> dict[str, object]:
     return {name: _progress(find_game(name), attempts) for name, attempts in played}
 
 
-def _progress(game: Game, attempts: list[Attempt]) -> dict[str, object]:
+def _progress(game: Game, attempts: list[Summary]) -> dict[str, object]:
     alone = [one for one in attempts if one.players == [HUMAN]]
     days = [
         {"day": day, "key": one.key, "score": one.result.scores[0] if one.result else None}
@@ -119,7 +133,7 @@ def _progress(game: Game, attempts: list[Attempt]) -> dict[str, object]:
     }
 
 
-def _levels_won(game: Game, attempt: Attempt) -> Sequence[int]:
+def _levels_won(game: Game, attempt: Summary) -> Sequence[int]:
     if (result := attempt.result) is None:
         return []
     if result.medals:
@@ -129,10 +143,10 @@ def _levels_won(game: Game, attempt: Attempt) -> Sequence[int]:
     return [level] if level else []
 
 
-def _attempts(store: MatchStore, visitor: Visitor) -> dict[str, list[Attempt]]:
+def _attempts(store: MatchStore, visitor: Visitor) -> dict[str, list[Summary]]:
     """Those on each game's recommended rules, oldest first."""
     found = defaultdict(list)
-    for one in store.attempts(visitor.token, visitor.is_local):
+    for one in store.attempts(visitor):
         if _is_recommended(one.game, one.options):
             found[one.game].append(one)
     return found
@@ -147,10 +161,6 @@ def _is_recommended(name: str, stored: str) -> bool:
         options = plain(game.options()) | msgspec.json.decode(stored, type=dict[str, Any])
         return options == _recommended_options(game)
     return False
-
-
-def is_on_recommended_rules(match: Match) -> bool:
-    return plain(match.options) == _recommended_options(match.game)
 
 
 def _recommended_options(game: Game) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Matches in words: a visitor's list on the home page, and each one's rules and result."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from time import process_time
 from typing import Any
 
@@ -14,43 +15,47 @@ from wartable.engine.game import HUMAN, OUTSIDE, Game
 from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.registry import find_game
-from wartable.play.seating import Seating
 from wartable.play.session import Session
+from wartable.service import ladder
+from wartable.service.jobs import MatchJobs, finished
 from wartable.service.page import page_of
 from wartable.service.secret_turns import early_actions
 from wartable.service.views import may_move_now
 from wartable.store.matches import MatchStore, Result, Summary
+from wartable.store.seating import Seating, Visitor
 from wartable.words import counted
 
 PAGE_LENGTH = 12  # finished matches
 UNFINISHED_PAGE_LENGTH = 200
+MOST_CHANGES = 3  # named in a match's line on the home page
 # Older databases stored no results. Finding one takes a replay, which must not delay the page.
 CATCH_UP_SECONDS, CATCH_UP_MOVES = 1, 2_000
 
 
-def list_matches(store: MatchStore, visitor: str, local: bool, page: int) -> dict[str, object]:
-    def finished() -> list[Summary]:
-        return store.recent(True, PAGE_LENGTH + 1, visitor, local, page * PAGE_LENGTH)
-
-    _add_results(store, finished())
-    most = UNFINISHED_PAGE_LENGTH
-    unfinished = store.recent(False, most + 1, visitor, local, page * most)
-    listed = finished()
-    return {
+def list_matches(jobs: MatchJobs, visitor: Visitor, page: int) -> dict[str, object]:
+    store, most = jobs.store, UNFINISHED_PAGE_LENGTH
+    read_finished = partial(store.recent, True, PAGE_LENGTH + 1, visitor, page * PAGE_LENGTH)
+    _add_results(store, read_finished())
+    unfinished, ended = store.recent(False, most + 1, visitor, page * most), read_finished()
+    listed: dict[str, object] = {
         "unfinished": list(map(_entry, unfinished[:most])),
         "has_more_unfinished": len(unfinished) > most,
-        "finished": list(map(_entry, listed[:PAGE_LENGTH])),
-        "has_more": len(listed) > PAGE_LENGTH,
+        "finished": list(map(_entry, ended[:PAGE_LENGTH])),
+        "has_more": len(ended) > PAGE_LENGTH,
     }
+    if page == 0:
+        listed["waiting"] = _waiting_for(store, visitor, jobs.clock())
+        listed["progress"] = ladder.progress(store, visitor)
+    return listed
 
 
-def waiting_for(store: MatchStore, visitor: str, now: float) -> list[dict[str, object]]:
+def _waiting_for(store: MatchStore, visitor: Visitor, now: float) -> list[dict[str, object]]:
     """The matches in which a friend waits for the visitor. The most urgent comes first."""
     waiting: list[dict[str, object]] = []
     for key in store.live_links(visitor):
         with suppress(BadInput):  # it may be damaged, or its game no longer installed
             session, seating = store.load(key), store.seating(key)
-            match, seat = session.match, seating.seat_of(visitor)
+            match, seat = session.match, seating.seat_of(visitor.token)
             if seat is None or not (wants := _wanted_from(seat, session, seating)):
                 continue
             deadline = seating.deadline if wants == "move" and seat == match.to_move else None
@@ -78,16 +83,17 @@ def _wanted_from(seat: int, session: Session, seating: Seating) -> str | None:
     return "move" if may_move_now(session, seat) or early_actions(session, seat) else None
 
 
-def _add_results(store: MatchStore, finished: list[Summary]) -> None:
+def _add_results(store: MatchStore, ended: list[Summary]) -> None:
     deadline = process_time() + CATCH_UP_SECONDS
-    for one in finished:
+    for one in ended:
         if one.result is None and one.moves <= CATCH_UP_MOVES and process_time() < deadline:
             with suppress(BadInput):  # it may be damaged, or its game no longer installed
                 store.add_result(store.load(one.key))
 
 
 def _entry(summary: Summary) -> dict[str, object]:
-    entry = {name: value for name, value in vars(summary).items() if name != "options"}
+    entry = dict(vars(summary))
+    del entry["options"], entry["seed"]  # they would give away secrets and dice
     try:
         game = find_game(summary.game)
         options = msgspec.json.decode(summary.options, type=dict[str, Any])
@@ -100,21 +106,19 @@ def _entry(summary: Summary) -> dict[str, object]:
     return entry
 
 
-MOST_CHANGES = 3  # named in a match's line on the home page
-
-
-def describe_result(
-    session: Session,
-    viewer: int | None,
-    earlier: Sequence[Result] | None,
-    odds_users: Collection[int],
-) -> dict[str, object]:
-    match = session.match
+def result(jobs: MatchJobs, key: str, visitor: Visitor) -> dict[str, object]:
+    store, session, seating = jobs.store, finished(jobs.session(key)), jobs.seating(key)
+    if store.result_of(key) is None:
+        store.add_result(session)
+    viewer = session.people[0] if len(session.people) == 1 else None
+    if seating.by_link:
+        viewer = seating.seat_of(visitor.token)
     return {
-        "why": session.notes.get("forfeit") or _why(match, viewer),
-        "statistics": _statistics(match),
-        "best": _best_so_far(session, earlier),
-        "help": session.help_used(odds_users) or "Nobody used hints or undo.",
+        "why": session.notes.get("forfeit") or _why(session.match, viewer),
+        "statistics": _statistics(session.match),
+        "best": _best_so_far(session, store.results_like(key, visitor)),
+        "help": session.help_used(seating.details.odds_users) or "Nobody used hints or undo.",
+        "ladder": ladder.standing(store, visitor, key, session.match),
     }
 
 

@@ -1,6 +1,6 @@
 """What the page may send, and the errors with which a request is refused."""
 
-from enum import Enum, auto
+from enum import Enum
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -16,13 +16,15 @@ Value = Annotated[str, msgspec.Meta(max_length=10_000)]
 
 
 class Reason(Enum):
-    NOT_FOUND = auto()
-    FORBIDDEN = auto()
-    TAKEN = auto()
-    TOO_LARGE = auto()
-    TOO_MANY = auto()
-    UNAVAILABLE = auto()
-    FAILED = auto()
+    """Each value is the HTTP status that means the same."""
+
+    FORBIDDEN = 403
+    NOT_FOUND = 404
+    TAKEN = 409
+    TOO_LARGE = 413
+    TOO_MANY = 429
+    FAILED = 500
+    UNAVAILABLE = 503
 
 
 class Refused(BadInput):

@@ -1,14 +1,15 @@
-"""The ways that a match begins in the browser: from the form, from a record, or as a rematch."""
+"""The ways that a match begins in the browser: from the form, from a record, or after another."""
 
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
 
 from wartable.config import rulebook, text
 from wartable.config.option_text import as_typed
 from wartable.config.options import changed, fields
 from wartable.config.rules_file import write_rules
 from wartable.config.settings import Settings
-from wartable.engine.errors import BadInput, BadRecord
+from wartable.engine.errors import BadInput, BadRecord, IllegalMove
 from wartable.engine.game import HUMAN, OUTSIDE, Game
 from wartable.engine.match import Match
 from wartable.engine.options import Options, plain
@@ -16,11 +17,16 @@ from wartable.engine.registry import find_game
 from wartable.engine.saves import loading
 from wartable.engine.seeds import checked_seed
 from wartable.engine.work import Work
-from wartable.play.practice import practice_from
-from wartable.play.seating import Seating
-from wartable.play.session import Session, person_name, usual_names, with_people
+from wartable.play.session import Session, person_name, practice_from, usual_names, with_people
 from wartable.service import ladder, limits
-from wartable.service.messages import NewMatch, Upload
+from wartable.service.jobs import MatchJobs, finished
+from wartable.service.messages import NewMatch, TryAgain, Upload
+from wartable.store.seating import Seating, Visitor
+
+
+def create(jobs: MatchJobs, request: NewMatch, visitor: str) -> str:
+    match, seating = from_form(request, visitor, jobs.bots.offered)
+    return jobs.add(Session(match), seating, visitor)
 
 
 def from_form(request: NewMatch, visitor: str, bots: Collection[str] = ()) -> tuple[Match, Seating]:
@@ -53,6 +59,10 @@ def from_form(request: NewMatch, visitor: str, bots: Collection[str] = ()) -> tu
     return match, seating
 
 
+def preview_form(jobs: MatchJobs, request: NewMatch) -> dict[str, object]:
+    return preview(request, jobs.bots.offered)
+
+
 def preview(request: NewMatch, bots: Collection[str]) -> dict[str, object]:
     """The options that a form would be played with, so that it can show them."""
     match, _ = from_form(request, "", bots)
@@ -66,11 +76,35 @@ def preview(request: NewMatch, bots: Collection[str]) -> dict[str, object]:
     }
 
 
-def from_upload(record: Upload, visitor: str) -> Work[tuple[Match, Seating]]:
+def store_upload(jobs: MatchJobs, record: Upload, visitor: Visitor) -> Work[str]:
+    """Store a record as a match, and return its key. If the visitor has it already, use that."""
     try:
-        return with_people((yield from loading(source_of(record).text))), Seating({0: visitor})
+        match = with_people((yield from loading(source_of(record).text)))
     except BadRecord as error:
         raise text.Source(record.name, "").error(str(error)) from None
+    for key in jobs.store.keys_like(match, visitor):
+        with suppress(BadRecord):  # the record may be meant to replace a damaged match
+            if (yield from jobs.store.loading(key)).match.to_record() == match.to_record():
+                return key
+    session = Session(match, notes={"imported": True})
+    return jobs.add(session, Seating({0: visitor.token}), visitor.token)
+
+
+def practise(jobs: MatchJobs, key: str, start: TryAgain, visitor: str) -> str:
+    match = practice_from(finished(jobs.session(key)).match, start.move, start.seat)
+    return jobs.add(Session(match), Seating({0: visitor}), visitor)
+
+
+def begin_rematch(jobs: MatchJobs, key: str, visitor: str) -> Seating:
+    """Friends share one rematch, whoever asks first."""
+    old, seating = jobs.session(key).match, jobs.seating(key)
+    if old.outcome is None:
+        raise IllegalMove("This match is not over yet.")
+    if not (seating.by_link and jobs.store.revision_of(seating.rematch)):
+        match, again = rematch(old, seating, visitor, jobs.clock())
+        seating.rematch = jobs.add(Session(match), again, visitor)
+        jobs.store.save_seating(key, seating)
+    return seating
 
 
 def rematch(old: Match, seating: Seating, visitor: str, now: float) -> tuple[Match, Seating]:
@@ -105,14 +139,16 @@ def _names_moved_on(match: Match) -> tuple[str, ...]:
     return tuple(usual[seat] if name in sides else name for seat, name in enumerate(moved))
 
 
-def next_level(old: Match, visitor: str) -> tuple[Match, Seating]:
+def next_level(jobs: MatchJobs, key: str, visitor: str) -> str:
     """The same options and names, against the level above the one that was beaten."""
+    old = finished(jobs.session(key)).match
     game = find_game(old.game.name)
     beaten = ladder.level_beaten(game, old.players, old.outcome.winners if old.outcome else ())
     if beaten is None or beaten == len(game.ladder) or old.practice:
         raise BadInput("Only a win against a level below the top leads to a next level.")
     players = [one if one == HUMAN else game.ladder[beaten] for one in old.players]
-    return Match(game, _options_again(old), None, old.names, players), Seating({0: visitor})
+    match = Match(game, _options_again(old), None, old.names, players)
+    return jobs.add(Session(match), Seating({0: visitor}), visitor)
 
 
 def _options_again(old: Match) -> Options:

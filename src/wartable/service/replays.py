@@ -9,26 +9,35 @@ from wartable.analysis.review import readers, reviewing
 from wartable.analysis.review_text import story
 from wartable.engine.contract import NOBODY, Event, seen_by
 from wartable.engine.errors import printable
-from wartable.engine.match import Match
+from wartable.engine.saves import dumps
 from wartable.engine.steps import Move, Redraw
-from wartable.engine.work import Work
+from wartable.engine.work import Work, as_part
 from wartable.play.pauses import latest_pauses
 from wartable.play.session import Session
 from wartable.service import limits, views
-from wartable.service.messages import Reason, Refused
+from wartable.service.jobs import MatchJobs, finished
+from wartable.store.seating import Visitor
 
 MOST_LINES = 12  # for one turn, in the list of moves
 LOG_LENGTHS = (4, 16, 64, 256, limits.LOG_EVENTS)
 CHECKPOINT_MOVES = 16
+LOADING_SHARE = 0.05  # of a review's progress
 LOG_SECONDS = 0.002  # once a log takes this long to make, a longer one is not tried
 
 
-def finished(session: Session) -> Session:
-    if session.match.outcome is None:
-        raise Refused(
-            "Until a match ends, its record would give away secrets and dice.", Reason.FORBIDDEN
-        )
-    return session
+def record(jobs: MatchJobs, key: str) -> bytes:
+    return dumps(finished(jobs.session(key)).match)
+
+
+def position(
+    jobs: MatchJobs, key: str, visitor: Visitor, move: int, viewer: int | None, fresh: bool
+) -> bytes:
+    replay = jobs.replays.take(key)
+    if replay is None or replay.revision != jobs.store.revision_of(key):
+        replay = Replay(finished(jobs.session(key)))
+    seating = jobs.store.seating(key)
+    own_seat = seating.seat_of(visitor.token) if seating.by_link else None
+    return jobs.replays.keep(key, replay).frame(max(move, 0), viewer, fresh, own_seat)
 
 
 class Replay:
@@ -62,6 +71,10 @@ class Replay:
             if len(log) < most or process_time() - began > LOG_SECONDS:
                 break
         return log
+
+
+def list_moves(jobs: MatchJobs, key: str, viewer: int | None) -> Work[list[dict[str, object]]]:
+    return (yield from turns(finished((yield from jobs.store.loading(key))), viewer))
 
 
 def turns(session: Session, viewer: int | None) -> Work[list[dict[str, object]]]:
@@ -100,6 +113,7 @@ def _merge_repeats(lines: Counter[str]) -> list[str]:
     return told or ["A secret move."]
 
 
-def review_of(match: Match) -> Work[dict[str, object]]:
-    found = yield from reviewing(match)
+def review_match(jobs: MatchJobs, key: str) -> Work[dict[str, object]]:
+    match = finished((yield from as_part(jobs.store.loading(key), 0, LOADING_SHARE))).match
+    found = yield from as_part(reviewing(match), LOADING_SHARE, 1)
     return {"seats": [story(match, one) for one in found]}

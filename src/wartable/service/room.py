@@ -4,33 +4,51 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from math import ceil
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TypeVar, TypeVarTuple
 
 import msgspec
 
 from wartable.engine.contract import MOST_SEATS
 from wartable.engine.errors import BadInput
 from wartable.service import commands, limits
-from wartable.service.commands import Reply, Sender, Stale
+from wartable.service.commands import LinkFacts, Reply, Sender, Stale
 from wartable.service.jobs import JobRunner, MatchJobs
 from wartable.service.messages import Command, Reason, Refused, public_message
-from wartable.service.views import LinkFacts, Snapshot
-from wartable.service.visitors import Connection
+from wartable.service.views import Snapshot
 from wartable.store.database import StoreError
 from wartable.store.matches import MovedOn
+from wartable.store.seating import Visitor
 
-P = ParamSpec("P")
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
+BACKLOG = 200  # messages that a slow connection may fall behind by, before it must reconnect
+
+
+@dataclass(eq=False)
+class Connection:
+    """The transport delivers what is in the outbox. A None there tells it to close the socket."""
+
+    visitor: Visitor
+    seat: int | None = None  # whose view it is sent
+    outbox: asyncio.Queue[bytes | None] = field(default_factory=asyncio.Queue)
+
+    def send(self, message: dict[str, object]) -> None:
+        behind = self.outbox.qsize()
+        if behind <= BACKLOG:
+            self.outbox.put_nowait(msgspec.json.encode(message) if behind < BACKLOG else None)
 
 
 class Room(ABC):
     """Commands are taken one at a time, and nobody is told of one until it is committed."""
 
-    def __init__(self, key: str, runner: JobRunner) -> None:
+    def __init__(self, key: str, runner: JobRunner, clock: limits.Clock) -> None:
         self.key = key
         self.users = 0
         self._runner = runner
+        self._clock = clock
         self._connections: list[Connection] = []
         self._lock = asyncio.Lock()
         self._snapshot = Snapshot()
@@ -86,8 +104,8 @@ class Room(ABC):
         if count >= most:
             raise Refused("Too many windows are open on this match.", Reason.TOO_MANY)
 
-    async def _run(self, job: Callable[..., Reply], *arguments: object) -> Reply:
-        reply = await self._runner.run(self.key, job, self.key, *arguments)
+    async def _run(self, job: Callable[[MatchJobs, str, *Ts], Reply], *given: *Ts) -> Reply:
+        reply = await self._runner.run(self.key, job, self.key, *given)
         self._facts = reply.facts
         return reply
 
@@ -126,8 +144,9 @@ class Room(ABC):
 
     async def _move_bot(self) -> None:
         try:
-            revision = self._snapshot.seen_revisions[None]
-            reply = await self._run(commands.move_bot, revision, self._viewers())
+            reply = await self._run(
+                commands.move_bot, self._snapshot.public_revision, self._viewers()
+            )
         except (Stale, MovedOn):  # the terminal was quicker
             await self._refresh(self._connections)
         else:
@@ -165,9 +184,7 @@ class Room(ABC):
 
 
 class DeviceRoom(Room):
-    def __init__(self, key: str, runner: JobRunner) -> None:
-        super().__init__(key, runner)
-        self._undo_request: tuple[int, int] | None = None  # its revision, and who would play again
+    _undo_request: tuple[int, int] | None = None  # its revision, and who would play again
 
     async def _admit(self, connection: Connection) -> None:
         self._check_space(len(self._connections), limits.SOCKETS_PER_SEAT)
@@ -240,10 +257,6 @@ class DeviceRoom(Room):
 
 
 class LinkRoom(Room):
-    def __init__(self, key: str, runner: JobRunner, clock: limits.Clock) -> None:
-        super().__init__(key, runner)
-        self._clock = clock
-
     async def enter(self, connection: Connection) -> None:
         await super().enter(connection)
         self._announce(but=connection)
@@ -255,15 +268,10 @@ class LinkRoom(Room):
                 await self._note_presence(self._seats_present())
                 self._announce()
 
-    async def change_seats(
-        self,
-        job: Callable[Concatenate[MatchJobs, str, P], T],
-        *arguments: P.args,
-        **keywords: P.kwargs,
-    ) -> T:
+    async def change_seats(self, job: Callable[[MatchJobs, str, *Ts], T], *given: *Ts) -> T:
         """Run a job that may give or take a seat, and then update every connection's view."""
         async with self._lock:
-            answer = await self._runner.run(self.key, job, self.key, *arguments, **keywords)
+            answer = await self._runner.run(self.key, job, self.key, *given)
             before = self._facts
             await self._reload_facts()
             seats = self._facts.seating.seats()
@@ -324,30 +332,14 @@ class LinkRoom(Room):
 
     def _room_state(self, connection: Connection) -> dict[str, object]:
         facts, seating, seat = self._facts, self._facts.seating, connection.seat
-        free, undo = seating.free_seats(self._snapshot.people), seating.details.undo
-        return {
-            "by_link": True,
-            "hand_over": False,
+        free = seating.free_seats(self._snapshot.people)
+        return facts.for_all | {
             "seat_is_open": bool(free),
             "free_seats": free,
-            "awaits_friend": facts.awaits_friend,
             "by_seat_link": connection.visitor.token in seating.devices,
             "invitation": seating.invitation if free and seat is not None else None,
             "present": self._seats_present(),
-            "rules": facts.rules,
-            "advice": seating.details.advice,
-            "help_used": facts.help_used,
-            "move_seconds": seating.move_seconds,
             "seconds_left": seating.deadline and max(seating.deadline - self._clock(), 0),
-            "ready": facts.ready,
-            "awaited": facts.awaited,
             "may_abort": seat in facts.may_abort,
             "seconds_to_claim": self._seconds_to_claim(seat),
-            "undo_asked_by": undo.seat if undo else None,
-            "undo_moves": undo.moves if undo else [],
-            "undo_agreed_by": sorted(undo.agreed) if undo else [],
-            "rematch": seating.rematch,
-            "rematch_wanted_by": sorted(seating.details.rematch_wanted_by),
-            "rematch_declined_by": seating.details.rematch_declined_by,
-            "wins": facts.wins,
         }

@@ -2,12 +2,11 @@
 
 import secrets
 
-from wartable.play.seating import Seating, hashed
 from wartable.play.session import person_name, usual_names
 from wartable.service import limits
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import Join, Reason, Refused
-from wartable.store.seating import match_before, set_rematch
+from wartable.store.seating import Seating, hashed
 
 
 def join(jobs: MatchJobs, key: str, request: Join, visitor: str) -> None:
@@ -35,7 +34,7 @@ def seat_bots(jobs: MatchJobs, key: str, visitor: str) -> None:
     """Give the seats that no friend has taken to the game's usual bot."""
     seating, session = jobs.seating(key), jobs.store.load(key)
     _seat_of(seating, visitor)
-    match, levels = session.match, session.match.game.levels
+    match = session.match
     if len(seating.holders) < 2 or match.outcome:
         raise Refused("Bots can take the free seats once a friend has joined.", Reason.FORBIDDEN)
     free = seating.free_seats(session.people)
@@ -43,7 +42,7 @@ def seat_bots(jobs: MatchJobs, key: str, visitor: str) -> None:
         return
     players, names = list(match.players), list(match.names)
     for seat in free:
-        players[seat] = levels.get("medium", levels["hard"])
+        players[seat] = match.game.levels["medium"]
     for seat in free:
         names[seat] = usual_names(match.game, players)[seat]
     match.assign_seats(names, players)
@@ -79,7 +78,7 @@ def start_of_series(jobs: MatchJobs, key: str, visitor: str) -> tuple[str, str]:
     """The first match in this run of rematches, and the first device of the visitor's seat."""
     seating = jobs.seating(key)
     holder = seating.holders[_seat_of(seating, visitor)]
-    while earlier := _match_before(jobs, key):
+    while earlier := jobs.store.match_before(key):
         key = earlier
     return key, holder
 
@@ -94,17 +93,19 @@ def revoke_link(jobs: MatchJobs, key: str, holder: str) -> str | None:
         seating.details.seat_links.pop(seat, None)
         seating.devices = {device: held for device, held in seating.devices.items() if held != seat}
         jobs.store.save_seating(key, seating)
-    return seating.rematch if jobs.store.revision_of(seating.rematch or "") else None
+    return seating.rematch if jobs.store.revision_of(seating.rematch) else None
 
 
 def remove_from_list(jobs: MatchJobs, key: str, visitor: str) -> bool:
     """Take a match off one player's list. If nobody else lists it, delete it and return True."""
     seating = jobs.seating(key)
+    if not seating.by_link:
+        jobs.delete(key)
+        return True
     seating.cleared.add(_seat_of(seating, visitor))
     if seating.cleared == set(seating.holders):
-        if seating.rematch and (earlier := _match_before(jobs, key)):
-            with jobs.store.database.transaction(writing=True) as sql:
-                set_rematch(sql, earlier, seating.rematch)  # so that Revoke reaches the whole run
+        if seating.rematch and (earlier := jobs.store.match_before(key)):
+            jobs.store.set_rematch(earlier, seating.rematch)  # so that Revoke reaches the whole run
         jobs.delete(key)
         return True
     if jobs.session(key).match.outcome is None:
@@ -113,13 +114,15 @@ def remove_from_list(jobs: MatchJobs, key: str, visitor: str) -> bool:
     return False
 
 
-def _match_before(jobs: MatchJobs, key: str) -> str | None:
-    with jobs.store.database.transaction() as sql:
-        return match_before(sql, key)
-
-
 def _seat_of(seating: Seating, visitor: str) -> int:
     seat = seating.seat_of(visitor)
     if seat is None or not seating.by_link:
         raise Refused("You are not a player in this match by link.", Reason.FORBIDDEN)
     return seat
+
+
+def qr_code(jobs: MatchJobs, address: str) -> list[list[int]]:
+    """An invitation or a seat's link as rows of squares, where 1 is dark."""
+    import segno
+
+    return [list(row) for row in segno.make_qr(address, error="l").matrix]

@@ -1,24 +1,17 @@
 """Everything that a visitor can ask for. A transport only carries the questions and answers."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import Concatenate, ParamSpec, TypeVar
+from collections.abc import AsyncIterable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar, TypeVarTuple
 
 from wartable.engine.errors import BadInput
-from wartable.play.seating import Seating
 from wartable.play.session import Session
-from wartable.service import commands, limits, seats
-from wartable.service.background import (
-    Background,
-    Reviews,
-    Semaphores,
-    award_medals,
-    list_moves,
-    store_upload,
-)
+from wartable.service import commands, ladder, limits, listing, new_match, replays, seats
+from wartable.service.background import Background, Reviews, Semaphores
 from wartable.service.jobs import JobRunner, MatchJobs, Offered
 from wartable.service.messages import (
     FULL,
+    NO_SUCH_MATCH,
     Address,
     Command,
     Join,
@@ -29,13 +22,13 @@ from wartable.service.messages import (
     Upload,
     parse,
 )
-from wartable.service.room import DeviceRoom, LinkRoom, Room
-from wartable.service.visitors import Connection, Visitor
+from wartable.service.room import Connection, DeviceRoom, LinkRoom, Room
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore, Medals
+from wartable.store.seating import Seating, Visitor
 
-P = ParamSpec("P")
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class MatchService:
@@ -50,10 +43,9 @@ class MatchService:
         bots: Offered | None = None,
     ) -> None:
         """`background` runs long work. Where there is only one thread, it may be `runner` too."""
-        self._store = store
+        self._jobs = MatchJobs(store, clock, bots)
         self._clock = clock
         self._runner = runner
-        self._bots = bots
         self._rooms: dict[str, Room] = {}
         self._connections = 0
         self._started = clock()
@@ -63,25 +55,24 @@ class MatchService:
         self._loads = Semaphores(limits.LOADS_PER_VISITOR)
 
     async def start(self) -> None:
-        jobs = MatchJobs(self._store, self._clock, self._bots)
-        await self._background_runner.start(jobs)
-        await self._runner.start(jobs)
+        await self._background_runner.start(self._jobs)
+        await self._runner.start(self._jobs)
 
     def stop(self) -> None:
         self._background_runner.stop()
         self._runner.stop()
 
     async def list_matches(self, visitor: Visitor, page: int = 0) -> dict[str, object]:
-        return await self._runner.run(None, MatchJobs.list_matches, visitor, page)
+        return await self._runner.run(None, listing.list_matches, visitor, page)
 
     async def preview(self, visitor: Visitor, wanted: NewMatch) -> dict[str, object]:
-        return await self._runner.run(None, MatchJobs.preview, wanted)
+        return await self._runner.run(None, new_match.preview_form, wanted)
 
     async def create(self, visitor: Visitor, wanted: NewMatch) -> str:
-        return await self._runner.run(None, MatchJobs.create, wanted, visitor.token)
+        return await self._runner.run(None, new_match.create, wanted, visitor.token)
 
     async def upload(self, visitor: Visitor, record: Upload) -> str:
-        return await self._background.run(visitor, store_upload, record, visitor)
+        return await self._background.run(visitor, new_match.store_upload, record, visitor)
 
     async def add_public_replay(self, load: Callable[[], Session]) -> str:
         """Store a finished match that anyone may watch, and nobody lists. A worker calls `load`."""
@@ -96,28 +87,21 @@ class MatchService:
 
     async def delete(self, visitor: Visitor, key: str) -> None:
         """A match by link only leaves this player's list. It is deleted when nobody lists it."""
-        if not (await self._check_access(visitor, key)).by_link:
-            await self._on_match(visitor, key, MatchJobs.delete)
-        elif not await self._on_match(visitor, key, seats.remove_from_list, visitor.token):
-            return
-        if room := self._rooms.get(key):
+        is_deleted = await self._on_match(visitor, key, seats.remove_from_list, visitor.token)
+        if is_deleted and (room := self._rooms.get(key)):
             room.tell_deleted()
 
     async def join(self, visitor: Visitor, key: str, request: Join) -> None:
-        async with self._seats(visitor, key) as room:
-            await room.change_seats(seats.join, request, visitor.token)
+        await self._change_seats(visitor, key, seats.join, request, visitor.token)
 
     async def seat_bots(self, visitor: Visitor, key: str) -> None:
-        async with self._seats(visitor, key) as room:
-            await room.change_seats(seats.seat_bots, visitor.token)
+        await self._change_seats(visitor, key, seats.seat_bots, visitor.token)
 
     async def make_seat_link(self, visitor: Visitor, key: str) -> str:
-        async with self._seats(visitor, key) as room:
-            return await room.change_seats(seats.make_link, visitor.token)
+        return await self._change_seats(visitor, key, seats.make_link, visitor.token)
 
     async def follow_seat_link(self, visitor: Visitor, key: str, secret: str) -> None:
-        async with self._seats(visitor, key) as room:
-            await room.change_seats(seats.follow_link, secret, visitor.token)
+        await self._change_seats(visitor, key, seats.follow_link, secret, visitor.token)
 
     async def revoke_seat_link(self, visitor: Visitor, key: str) -> None:
         """Devices follow their player into each rematch, so they are signed out of them all."""
@@ -129,42 +113,35 @@ class MatchService:
                 following = await room.change_seats(seats.revoke_link, holder)
 
     async def qr_code(self, visitor: Visitor, wanted: Address) -> list[list[int]]:
-        return await self._runner.run(None, MatchJobs.qr_code, wanted.address)
+        return await self._runner.run(None, seats.qr_code, wanted.address)
 
     async def read_file(self, visitor: Visitor, key: str, file: Upload) -> list[str]:
-        await self._check_access(visitor, key)
-        return await self._on_match(visitor, key, MatchJobs.read_actions, file)
+        return await self._on_match(visitor, key, commands.read_actions, file)
 
     async def record(self, visitor: Visitor, key: str) -> bytes:
-        await self._check_access(visitor, key)
-        return await self._on_match(visitor, key, MatchJobs.record)
+        return await self._on_match(visitor, key, replays.record)
 
     async def replay(
         self, visitor: Visitor, key: str, move: int, seat: int | None, fresh: bool
     ) -> bytes:
-        seating = await self._check_access(visitor, key)
-        own = seating.seat_of(visitor.token) if seating.by_link else None
-        return await self._on_match(visitor, key, MatchJobs.replay, max(move, 0), seat, fresh, own)
+        return await self._on_match(visitor, key, replays.position, visitor, move, seat, fresh)
 
     async def moves(self, visitor: Visitor, key: str, seat: int | None) -> list[dict[str, object]]:
         await self._check_access(visitor, key)
-        return await self._background.run(visitor, list_moves, key, seat)
+        return await self._background.run(visitor, replays.list_moves, key, seat)
 
     async def result(self, visitor: Visitor, key: str) -> dict[str, object]:
-        await self._check_access(visitor, key)
-        return await self._on_match(visitor, key, MatchJobs.result, visitor)
+        return await self._on_match(visitor, key, listing.result, visitor)
 
     async def medals(self, visitor: Visitor, key: str) -> Medals:
         await self._check_access(visitor, key)
-        return await self._background.run(visitor, award_medals, key)
+        return await self._background.run(visitor, ladder.award_medals, key)
 
     async def next_level(self, visitor: Visitor, key: str) -> str:
-        await self._check_access(visitor, key)
-        return await self._on_match(visitor, key, MatchJobs.next_level, visitor.token)
+        return await self._on_match(visitor, key, new_match.next_level, visitor.token)
 
     async def practise(self, visitor: Visitor, key: str, start: TryAgain) -> str:
-        await self._check_access(visitor, key)
-        return await self._on_match(visitor, key, MatchJobs.practise, start, visitor.token)
+        return await self._on_match(visitor, key, new_match.practise, start, visitor.token)
 
     async def review(
         self, visitor: Visitor, key: str, wait_seconds: float | None = None
@@ -207,32 +184,30 @@ class MatchService:
                 await room.handle(connection, command)
 
     async def _on_match(
-        self,
-        visitor: Visitor,
-        key: str,
-        job: Callable[Concatenate[MatchJobs, str, P], T],
-        *arguments: P.args,
-        **keywords: P.kwargs,
+        self, visitor: Visitor, key: str, job: Callable[[MatchJobs, str, *Ts], T], *given: *Ts
     ) -> T:
         """Run a job where its match is loaded. A load may be slow, so a visitor has few at once."""
+        await self._check_access(visitor, key)
         try:
             async with self._loads.of(visitor.token):
-                return await self._runner.run(key, job, key, *arguments, **keywords)
+                return await self._runner.run(key, job, key, *given)
         finally:
             if key not in self._rooms:
                 self._runner.forget(key)
 
     async def _check_access(self, visitor: Visitor, key: str) -> Seating:
         seating = await self._runner.run(None, MatchJobs.seating, key)
-        visitor.check_access(seating)
+        if not visitor.may_open(seating):
+            raise Refused(NO_SUCH_MATCH, Reason.NOT_FOUND)
         return seating
 
-    @asynccontextmanager
-    async def _seats(self, visitor: Visitor, key: str) -> AsyncIterator[LinkRoom]:
+    async def _change_seats(
+        self, visitor: Visitor, key: str, job: Callable[[MatchJobs, str, *Ts], T], *given: *Ts
+    ) -> T:
         if not (await self._check_access(visitor, key)).by_link:
             raise Refused("This match is not played by link.", Reason.FORBIDDEN)
         with self._link_room(key) as room:
-            yield room
+            return await room.change_seats(job, *given)
 
     @contextmanager
     def _link_room(self, key: str) -> Iterator[LinkRoom]:
@@ -243,9 +218,7 @@ class MatchService:
     @contextmanager
     def _room(self, key: str, by_link: bool) -> Iterator[Room]:
         if key not in self._rooms:
-            runner = self._runner
-            made = LinkRoom(key, runner, self._clock) if by_link else DeviceRoom(key, runner)
-            self._rooms[key] = made
+            self._rooms[key] = (LinkRoom if by_link else DeviceRoom)(key, self._runner, self._clock)
         room = self._rooms[key]
         room.users += 1
         try:

@@ -11,7 +11,6 @@ from wartable.engine.contract import Event
 from wartable.engine.match import Match
 from wartable.engine.view_parts import wording
 from wartable.play.pauses import latest_pauses, onlookers, pauses_since, steps_of
-from wartable.play.seating import Seating
 from wartable.play.session import Session
 from wartable.service import limits, secret_turns
 from wartable.service.page import page_of
@@ -108,7 +107,7 @@ class Snapshot:
     is_shared: bool = False
     has_secrets: bool = False
     frames: dict[int | None, bytes] = field(default_factory=dict)  # by viewer; None is a spectator
-    seen_revisions: dict[int | None, int] = field(default_factory=dict)  # by viewer
+    public_revision: int = 0  # as a spectator knows it
 
 
 def snapshot_of(session: Session, viewers: Collection[int | None], fresh: bool) -> Snapshot:
@@ -127,7 +126,7 @@ def snapshot_of(session: Session, viewers: Collection[int | None], fresh: bool) 
             for viewer in viewers
             if viewer in news
         },
-        seen_revisions={viewer: secret_turns.revision_seen_by(session, viewer) for viewer in news},
+        public_revision=secret_turns.revision_seen_by(session, None),
     )
 
 
@@ -138,19 +137,3 @@ def may_move_now(session: Session, seat: int) -> bool:
 def can_take_back(session: Session) -> bool:
     match = session.match
     return page_of(match.game).can_take_back(match.view(match.to_move), match.to_move)
-
-
-@dataclass(frozen=True)
-class LinkFacts:
-    """What a room tells friends about their match, beside its frames."""
-
-    seating: Seating = field(default_factory=Seating)
-    names: tuple[str, ...] = ()
-    rules: str = ""
-    help_used: str = ""
-    wins: list[int] = field(default_factory=list)
-    ready: list[int] = field(default_factory=list)
-    awaited: list[int] = field(default_factory=list)
-    may_abort: list[int] = field(default_factory=list)
-    awaits_friend: bool = False
-    away_since: dict[int, float] = field(default_factory=dict)

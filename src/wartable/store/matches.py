@@ -4,30 +4,32 @@ import json
 import os
 import sqlite3
 import time
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
 import msgspec
 
-from wartable.engine.errors import BadRecord
+from wartable.engine.errors import BadInput, BadRecord
+from wartable.engine.game import OUTSIDE
 from wartable.engine.match import Match
 from wartable.engine.options import plain
 from wartable.engine.record import Record
+from wartable.engine.registry import find_game
 from wartable.engine.saves import replaying
 from wartable.engine.work import Work, completed
-from wartable.play.seating import Seating
-from wartable.play.session import Notes, Session
+from wartable.play.session import Notes, Session, usual_names
 from wartable.store.database import Database, StoreError
-from wartable.store.seating import read_seating, write_seating
+from wartable.store.seating import TERMINAL, Seating, Visitor, read_seating, write_seating
 
 # A visitor has the matches in which they hold a seat. The data folder's owner also has all the
 # others, except matches by link, which would show them a friend's secrets.
 _VISITORS_MATCHES = """
     FROM matches JOIN setups USING (key) LEFT JOIN rooms USING (key)
-    WHERE ((:local AND invitation IS NULL)
-        OR key IN (SELECT key FROM devices WHERE visitor = :visitor AND is_listed))"""
+    WHERE ((:is_local AND invitation IS NULL)
+        OR key IN (SELECT key FROM devices WHERE visitor = :token AND is_listed))"""
 # A match that was opened from a record may be anyone's. Earlier releases made no note of that,
 # but in the browser only such a match is over when it is first saved.
 _IS_IMPORTED = """(
@@ -36,8 +38,11 @@ _IS_IMPORTED = """(
 _IS_PRACTICE = """(
     CASE WHEN json_valid(notes) THEN json_extract(notes, '$.practice') IS NOT NULL ELSE 0 END)"""
 _COUNTS = f"NOT {_IS_IMPORTED} AND NOT {_IS_PRACTICE}"
+_SUMMARY = f"""key, game, invitation IS NOT NULL, names, players, moves, updated, seed, options,
+    result, {_IS_IMPORTED}, {_IS_PRACTICE}"""
 
 _RevisionAndNotes = tuple[int, dict[str, Any]]
+_Listed = tuple[list[str], list[str], int, float]
 _UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.DecodeError)
 
 
@@ -65,29 +70,20 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Attempt:
-    key: str
-    game: str
-    seed: str
-    players: list[str]
-    options: str  # JSON
-    result: Result | None
-
-
-@dataclass(frozen=True)
 class Summary:
     key: str
     game: str
-    names: list[str]
-    moves: int
-    updated: float
     by_link: bool
-    players: list[str]
-    options: str  # JSON, which holds secrets such as a map
-    result: Result | None
-    is_damaged: bool = False
+    names: list[str] = field(default_factory=list)
+    players: list[str] = field(default_factory=list)
+    moves: int = 0
+    updated: float = 0
+    seed: str = ""  # a secret
+    options: str = ""  # JSON, which holds secrets such as a map
+    result: Result | None = None
     is_imported: bool = False
     is_practice: bool = False
+    is_damaged: bool = False
 
 
 class MatchStore:
@@ -180,135 +176,93 @@ class MatchStore:
             raise BadRecord(f"This saved match cannot be opened: {error}") from None
         return Session(match, key, revision, cast(Notes, notes), bool(by_link))
 
-    def revision_of(self, key: str) -> int | None:
-        with self.database.transaction() as sql:
-            row = sql.execute("SELECT revision FROM matches WHERE key = ?", (key,)).fetchone()
-        return row[0] if row else None
+    def revision_of(self, key: str | None) -> int | None:
+        query = "SELECT revision FROM matches WHERE key = ?"
+        return cast(int | None, self.database.read_one(query, key))
 
     def delete(self, key: str) -> None:
-        with self.database.transaction(writing=True) as sql:
-            sql.execute("DELETE FROM matches WHERE key = ?", (key,))
+        self.database.write("DELETE FROM matches WHERE key = ?", key)
 
     def recent(
-        self, finished: bool, most: int, visitor: str = "", local: bool = True, skip: int = 0
+        self, finished: bool, most: int, visitor: Visitor = TERMINAL, skip: int = 0
     ) -> list[Summary]:
         """The visitor's matches, the one last played first."""
         if not os.path.exists(self.database.path):  # noqa: PTH110 (Path.exists can raise)
             return []
-        with self.database.transaction() as sql:
-            rows = sql.execute(
-                f"""SELECT key, game, names, moves, updated, invitation IS NOT NULL, players,
-                    options, result, {_IS_IMPORTED}, {_IS_PRACTICE}
-                    {_VISITORS_MATCHES} AND finished = :finished
-                    ORDER BY updated DESC, matches.rowid DESC LIMIT :most OFFSET :skip""",
-                {
-                    "visitor": visitor,
-                    "local": local,
-                    "finished": finished,
-                    "most": most,
-                    "skip": skip,
-                },
-            ).fetchall()
+        which = """finished = :finished
+            ORDER BY updated DESC, matches.rowid DESC LIMIT :most OFFSET :skip"""
+        rows = self._select(visitor, _SUMMARY, which, finished=finished, most=most, skip=skip)
         return list(map(_summary, rows))
 
-    def results_like(self, key: str, visitor: str, local: bool) -> list[Result] | None:
-        """The results of the visitor's earlier matches with the same game, options and players.
-
-        Only matches that they played count. If this is not one of them, the answer is None.
-        """
-        with self.database.transaction() as sql:
-            rows = sql.execute(
-                f"""SELECT key, result {_VISITORS_MATCHES} AND finished = 1 AND {_COUNTS}
-                    AND (game, players, options) = (SELECT game, players, options
-                        FROM matches JOIN setups USING (key) WHERE key = :key)
-                    ORDER BY updated, matches.rowid""",
-                {"visitor": visitor, "local": local, "key": key},
-            )
-            earlier: list[Result] = []
-            for other, text in rows:
-                if other == key:
-                    return earlier
-                if result := _read_result(text):
-                    earlier.append(result)
-        return None
-
-    def attempts(self, visitor: str, local: bool) -> list[Attempt]:
+    def attempts(self, visitor: Visitor) -> list[Summary]:
         """What the visitor played at one device, in the order in which it was begun.
 
         The data folder's owner has the terminal's matches too, but not other visitors'.
         """
-        with self.database.transaction() as sql:
-            rows = sql.execute(
-                f"""SELECT key, game, seed, players, options, result {_VISITORS_MATCHES}
-                    AND invitation IS NULL AND {_COUNTS}
-                    AND (rooms.key IS NULL
-                        OR key IN (SELECT key FROM devices WHERE visitor = :visitor))
-                    ORDER BY matches.rowid""",
-                {"visitor": visitor, "local": local},
-            ).fetchall()
-        found = []
-        for key, game, seed, players, options, result in rows:
-            with suppress(*_UNREADABLE):
-                players = msgspec.json.decode(players, type=list[str])
-                found.append(Attempt(key, game, seed, players, options, _read_result(result)))
-        return found
+        which = f"""invitation IS NULL AND {_COUNTS}
+            AND (rooms.key IS NULL OR key IN (SELECT key FROM devices WHERE visitor = :token))
+            ORDER BY matches.rowid"""
+        return list(map(_summary, self._select(visitor, _SUMMARY, which)))
 
-    def live_links(self, visitor: str) -> list[str]:
+    def results_like(self, key: str, visitor: Visitor) -> list[Result] | None:
+        """The results of the visitor's earlier matches with the same game, options and players.
+
+        Only matches that they played count. If this is not one of them, the answer is None.
+        """
+        which = f"""finished = 1 AND {_COUNTS} AND (game, players, options) =
+            (SELECT game, players, options FROM matches JOIN setups USING (key) WHERE key = :key)
+            ORDER BY updated, matches.rowid"""
+        earlier: list[Result] = []
+        for other, text in self._select(visitor, "key, result", which, key=key):
+            if other == key:
+                return earlier
+            if result := _read_result(text):
+                earlier.append(result)
+        return None
+
+    def live_links(self, visitor: Visitor) -> list[str]:
         """The visitor's matches by link that are under way, or in which a rematch is on offer."""
-        with self.database.transaction() as sql:
-            rows = sql.execute(
-                f"""SELECT key {_VISITORS_MATCHES} AND invitation IS NOT NULL AND (finished = 0
-                    OR (rematch IS NULL AND instr(details, '"rematch_wanted_by"')))
-                    ORDER BY deadline IS NULL, deadline, updated DESC""",
-                {"visitor": visitor, "local": False},
-            )
-            return [key for (key,) in rows]
+        which = """invitation IS NOT NULL
+            AND (finished = 0 OR (rematch IS NULL AND instr(details, '"rematch_wanted_by"')))
+            ORDER BY deadline IS NULL, deadline, updated DESC"""
+        return [key for (key,) in self._select(visitor, "key", which)]
 
-    def mark_imported(self, key: str) -> None:
-        """Note that a match which has just been added came from a record."""
-        with self.database.transaction(writing=True) as sql:
-            sql.execute(
-                "UPDATE matches SET notes = json_set(notes, '$.imported', 1) WHERE key = ?", (key,)
-            )
-
-    def keys_like(self, match: Match, visitor: str, local: bool) -> list[str]:
+    def keys_like(self, match: Match, visitor: Visitor) -> list[str]:
         """The visitor's matches that may be this one: they have its game, seed and length."""
-        with self.database.transaction() as sql:
-            rows = sql.execute(
-                f"SELECT key {_VISITORS_MATCHES} AND (seed, game, position) = (:seed, :game, :at)",
-                {
-                    "visitor": visitor,
-                    "local": local,
-                    "seed": str(match.seed),
-                    "game": match.game.name,
-                    "at": match.step_count,
-                },
-            )
-            return [key for (key,) in rows]
+        which = "(seed, game, position) = (:seed, :game, :at)"
+        alike = {"seed": str(match.seed), "game": match.game.name, "at": match.step_count}
+        return [key for (key,) in self._select(visitor, "key", which, **alike)]
+
+    def _select(self, visitor: Visitor, columns: str, which: str, **values: object) -> list[Any]:
+        query = f"SELECT {columns} {_VISITORS_MATCHES} AND {which}"
+        return self.database.read(query, asdict(visitor) | values)
 
     def result_of(self, key: str) -> Result | None:
-        with self.database.transaction() as sql:
-            row = sql.execute("SELECT result FROM matches WHERE key = ?", (key,)).fetchone()
-        return _read_result(row[0]) if row else None
+        return _read_result(self.database.read_one("SELECT result FROM matches WHERE key = ?", key))
 
     def add_result(self, session: Session, medals: Medals | None = None) -> None:
         """Store a result again: with its medals, or because an older schema had no results."""
-        with self.database.transaction(writing=True) as sql:
-            sql.execute(
-                "UPDATE matches SET result = ? WHERE key = ? AND revision = ?",
-                (_result_of(session.match, medals), session.key, session.revision),
-            )
+        update = "UPDATE matches SET result = ? WHERE key = ? AND revision = ?"
+        result = _result_of(session.match, medals)
+        self.database.write(update, result, session.key, session.revision)
 
     def count_open(self, visitor: str, since: float) -> tuple[int, int]:
         """Unfinished matches played since that time: the visitor's, and everyone's."""
-        with self.database.transaction() as sql:
-            own, everyone = sql.execute(
-                """SELECT (SELECT count(*) FROM devices CROSS JOIN matches USING (key)
-                           WHERE visitor = ?1 AND finished = 0 AND updated > ?2),
-                          (SELECT count(*) FROM matches WHERE finished = 0 AND updated > ?2)""",
-                (visitor, since),
-            ).fetchone()
+        [(own, everyone)] = self.database.read(
+            """SELECT (SELECT count(*) FROM devices CROSS JOIN matches USING (key)
+                       WHERE visitor = ?1 AND finished = 0 AND updated > ?2),
+                      (SELECT count(*) FROM matches WHERE finished = 0 AND updated > ?2)""",
+            (visitor, since),
+        )
         return own, everyone
+
+    def match_before(self, key: str) -> str | None:
+        """The match of which this one is the rematch."""
+        before: str | None = self.database.read_one("SELECT key FROM rooms WHERE rematch = ?", key)
+        return before
+
+    def set_rematch(self, key: str, rematch: str) -> None:
+        self.database.write("UPDATE rooms SET rematch = ? WHERE key = ?", rematch, key)
 
     def seating(self, key: str) -> Seating:
         with self.database.transaction() as sql:
@@ -321,27 +275,15 @@ class MatchStore:
 
 def _summary(row: tuple[Any, ...]) -> Summary:
     """A damaged match is listed too, so that its owner can delete it."""
-    key, game, names, moves, updated, by_link, players, options, result, imported, practice = row
+    key, game, by_link, names, players, moves, updated, seed, options, text, *marks = row
+    own = str(key), str(game), bool(by_link)
     try:
-        fields = [json.loads(names), moves, updated, json.loads(players)]
-        names, moves, updated, players = msgspec.convert(
-            fields, tuple[list[str], int, float, list[str]]
-        )
+        fields = [json.loads(names), json.loads(players), moves, updated]
+        names, players, moves, updated = msgspec.convert(fields, _Listed)
     except _UNREADABLE:
-        return Summary(str(key), str(game), [], 0, 0, bool(by_link), [], "", None, is_damaged=True)
-    return Summary(
-        str(key),
-        str(game),
-        names,
-        moves,
-        updated,
-        bool(by_link),
-        players,
-        options,
-        _read_result(result),
-        is_imported=bool(imported),
-        is_practice=bool(practice),
-    )
+        return Summary(*own, is_damaged=True)
+    result, (imported, practice) = _read_result(text), map(bool, marks)
+    return Summary(*own, names, players, moves, updated, seed, options, result, imported, practice)
 
 
 def _read_result(text: str | None) -> Result | None:
@@ -370,3 +312,33 @@ def _insert(sql: sqlite3.Connection, key: str, match: Match) -> None:
         "INSERT INTO setups VALUES (?, ?, ?, ?)",
         (key, match.game.rules_version, str(match.seed), json.dumps(plain(match.options))),
     )
+
+
+def rename_bots(database: Database, renames: Mapping[str, str]) -> None:
+    """`renames` maps old names to new ones. A seat that is named after its bot is renamed too."""
+    if not renames:
+        return
+    database.check_writable()
+    recorded = {OUTSIDE + old: OUTSIDE + new for old, new in renames.items()}
+    with database.transaction(writing=True) as sql:
+        query = "SELECT key, game, names, players, notes FROM matches WHERE instr(players, ?)"
+        for key, game, names, players, notes in sql.execute(query, (OUTSIDE,)).fetchall():
+            with suppress(BadInput, msgspec.DecodeError, ValueError):  # such a match cannot open
+                old = msgspec.json.decode(players, type=list[str])
+                new = [recorded.get(player, player) for player in old]
+                if new == old:
+                    continue
+                seats = msgspec.json.decode(names, type=list[str])
+                usual = [usual_names(find_game(game), one) for one in (old, new)]
+                for seat, (name, was, now) in enumerate(zip(seats, *usual, strict=True)):
+                    if name == was != now:
+                        seats[seat] = now
+                        notes = notes.replace(json.dumps(was)[1:-1], json.dumps(now)[1:-1])
+                for was, now in renames.items():
+                    notes = notes.replace(json.dumps(was)[1:-1], json.dumps(now)[1:-1])
+                # A result names its winner, so it is left to be found again.
+                sql.execute(
+                    """UPDATE matches SET names = ?, players = ?, notes = ?, result = NULL,
+                       revision = revision + 1 WHERE key = ?""",
+                    (json.dumps(seats), json.dumps(new), notes, key),
+                )

@@ -1,31 +1,34 @@
-"""What the terminal commands do: open a screen, hold a dialogue, and leave it tidy."""
+"""What the terminal commands do: find a match, open a screen, and leave it tidy."""
 
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from rich.text import Text
 
+from wartable.api import load
 from wartable.config import text
 from wartable.config.settings import Settings
-from wartable.engine.errors import printable
+from wartable.engine.errors import BadInput, BadRecord, printable
 from wartable.engine.match import Match
 from wartable.engine.registry import all_games
-from wartable.play.session import Session
+from wartable.play.session import Session, with_people
 from wartable.store.database import StoreError
 from wartable.store.matches import MatchStore
 from wartable.submissions.discovery import Program
 from wartable.terminal.dialogue import Dialogue, Quit, SetUp, dialogue_for
 from wartable.terminal.live import LiveScreen
-from wartable.terminal.output import open_console
 from wartable.terminal.play import PlayLoop
 from wartable.terminal.prompt_words import SetUpCommands, quit_only
 from wartable.terminal.replay import Commentary, Replay
-from wartable.terminal.screen import Picture, Screen
-from wartable.terminal.scrolling import ScrollingScreen
+from wartable.terminal.screen import Picture, Screen, ScrollingScreen, open_console
 from wartable.words import counted
+
+MOST_TRIED = 20  # saved games, in search of one that opens
+PATIENCE = 3  # seconds of loading, before the wait is explained
 
 
 class App:
@@ -109,3 +112,36 @@ def with_usual_files(settings: Settings) -> Settings:
             settings.files[flag] = [text.read(kind.usual_name)]
     settings.options()  # a bad file is refused before any question
     return settings
+
+
+def to_resume(store: MatchStore, file: Path | None) -> Session:
+    with _explaining_a_wait():
+        if file is None:
+            return _latest(store, finished=False)
+        return Session(with_people(load(file)), notes={"imported": True})
+
+
+def to_replay(store: MatchStore, file: Path | None) -> Match:
+    with _explaining_a_wait():
+        return _latest(store, finished=True).match if file is None else load(file)
+
+
+@contextmanager
+def _explaining_a_wait() -> Iterator[None]:
+    words = "Still loading, because every move must be replayed. Press Ctrl-C to stop."
+    notice = threading.Timer(PATIENCE, print, [words], {"file": sys.stderr})
+    notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()
+
+
+def _latest(store: MatchStore, finished: bool) -> Session:
+    for summary in store.recent(finished, MOST_TRIED):
+        try:
+            return store.load(summary.key)
+        except BadRecord as error:
+            print(f"Skipped a game of {printable(summary.game)}. {error}", file=sys.stderr)
+    kind = "finished" if finished else "unfinished"
+    raise BadInput(f"No {kind} game is saved. Give a file's name, or run `wartable` to play.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, cast
 
 from rich.text import Text
 
@@ -51,7 +52,8 @@ class Turn:
         self.name = session.match.names[seat]
         self.options = session.match.options
         self.actions = session.match.rules.actions
-        self.notes = session.game_notes  # JSON data, stored with the match at the next autosave
+        # A dialogue adds JSON data of its own, which is stored at the next autosave.
+        self.notes = cast(dict[str, Any], session.notes)
 
     def legal(self) -> list[str]:
         return self._session.match.legal()

@@ -19,7 +19,7 @@ from wartable.store.matches import MatchStore, MovedOn
 from wartable.submissions.discovery import Program
 from wartable.terminal.dialogue import Dialogue, Interrupted, Turn
 from wartable.terminal.prompt_words import REMINDER, Commands
-from wartable.terminal.review import ending
+from wartable.terminal.replay import ending
 from wartable.terminal.screen import Picture
 
 BOT_SECONDS = 0.5
@@ -214,7 +214,7 @@ class PlayLoop:
                 self._unsaved = ""
             except MovedOn as error:
                 if self.store.revision_of(self.session.key) is None:  # deleted there
-                    self.session = Session(self.session.match)
+                    self.session = Session(self.session.match, notes=self.session.notes)
                     return self._autosave()
                 self.session = self.store.load(self.session.key)
                 self.screen.say(f"{error} You now see the latest position.", "yellow")

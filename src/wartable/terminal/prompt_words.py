@@ -10,7 +10,6 @@ from wartable.engine.errors import BadInput, IllegalMove, printable
 from wartable.engine.options import Options
 from wartable.engine.outputs import RECORD, check_replaceable
 from wartable.play.session import Session
-from wartable.play.undoing import after_undo
 from wartable.terminal.dialogue import Dialogue, Interrupted, Quit
 from wartable.terminal.plain import card_lines
 from wartable.terminal.screen import read_number
@@ -99,9 +98,7 @@ class Commands(SetUpCommands):
 
     def _undo(self) -> None:
         session = self._session()
-        if not session.can_undo():
-            raise IllegalMove("There is nothing to undo.")
-        if len(session.people) > 1 and not after_undo(session).is_shared():
+        if len(session.people) > 1 and not session.after_undo().is_shared():
             people = listed([session.match.names[seat] for seat in session.people])
             every = "both" if len(session.people) == 2 else "all"
             if not self._confirm(f"{people}, do you {every} agree to undo the last turn?"):

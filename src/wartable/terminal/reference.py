@@ -8,7 +8,7 @@ from wartable.config.rulebook import filled, markdown_table
 from wartable.config.settings import Settings
 from wartable.engine import view_fields
 from wartable.engine.game import Game
-from wartable.terminal.output import open_console
+from wartable.terminal.screen import open_console
 
 
 def print_reference(game: Game, markdown: bool, preset: str | None) -> None:

@@ -1,19 +1,20 @@
-"""Steps through a record."""
+"""Looking back at a match: its ending, its review, and stepping through its record."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
 
-from wartable.analysis.review import readers
+from wartable.analysis.review import readers, review
+from wartable.analysis.review_text import story
 from wartable.engine.errors import BadInput, printable
+from wartable.engine.game import HUMAN
 from wartable.engine.match import Match
 from wartable.play.pauses import latest_pauses
-from wartable.play.practice import practice_from
-from wartable.play.session import Session
+from wartable.play.session import Session, practice_from
 from wartable.terminal.dialogue import Dialogue
-from wartable.terminal.review import ending
-from wartable.terminal.screen import Question, read_number
+from wartable.terminal.screen import Question, open_console, read_number
+from wartable.terminal.still import HEIGHT, OffScreen
 from wartable.words import counted, listed
 
 _KEYS = {"right": "next", "left": "back", " ": "next"}
@@ -157,3 +158,35 @@ def verified(match: Match) -> str:
     moves = counted(match.move_count, "move")
     status += " practice game" * bool(match.practice)
     return f"The record is valid: {match.game.title}, {moves}, {status}, {assists}."
+
+
+def print_review(match: Match) -> None:
+    stories, console = [story(match, one) for one in review(match)], open_console()
+    result = verdict(Session(match)) if match.outcome else "The game is unfinished."
+    console.print(Text(f"{match.game.title}: {result}", "dim"))
+    screen, position = OffScreen(match.game, match.names, console.width, HEIGHT), match.copy()
+    for told in stories:
+        reader = f"For {told.name}: " * (match.players.count(HUMAN) != 1 and match.seats > 1)
+        console.print(Text(f"\n{reader}{told.verdict}", "bold"))
+        for scene in told.moments:
+            console.print(Text(f"\nMove {scene.move:,}: {scene.headline}", "bold yellow"))
+            console.print(Text(f"{scene.detail}\n"))
+            position.seek(scene.move - 1)
+            for line in screen.lines(position.view(told.seat), told.seat):
+                console.print(line, no_wrap=True, crop=True)
+            console.print(Text.assemble("\nYour move: ", (scene.played_text, "bold red")))
+            console.print(Text.assemble("Better:    ", (scene.better_text, "bold green")))
+            again = f"To try again: in wartable replay, type {scene.move - 1} and then try."
+            console.print(Text(again, "dim"))
+        if told.luck:
+            console.print(Text("\n".join(["\nYour luck", *told.luck]), "dim"))
+
+
+def ending(session: Session, dialogue: Dialogue) -> list[str]:
+    views = [session.match.view(seat) for seat in range(session.match.seats)]
+    return [verdict(session), *dialogue.reveal(views)]
+
+
+def verdict(session: Session) -> str:
+    """How the match ended, and who had help."""
+    return f"{session.match.verdict()} {session.help_used()}".rstrip()

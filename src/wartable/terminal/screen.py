@@ -1,6 +1,9 @@
 """What a dialogue talks to: a picture, a log of what happened, and questions."""
 
+import codecs
+import io
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -9,9 +12,18 @@ from typing import TypeVar
 from rich.console import Console
 from rich.text import Text
 
-from wartable.engine.errors import BadInput, quoted
+from wartable.engine.errors import BadInput, printable, quoted
 
 MAX_TYPED = 1_000
+# Each sign that the boards draw, and what stands in for it, at the same width, in ASCII.
+PLAIN = dict(zip("─│┌┐└┘├┤┬┴┼━·•█░■♥♡×→←↑↓›…▌", "-|+++++++++-.*#.#*-x><^v>.|", strict=True))
+PLAIN |= dict(zip("●○▲△□◆◇♠♦♣", "XOAV=%&SDC", strict=True))
+# What an arrow key puts in a line, on a terminal that does not edit.
+_ARROWS = {
+    f"\x1b{mode}{letter}": name
+    for letter, name in zip("ABCD", ("up", "down", "right", "left"), strict=True)
+    for mode in "[O"
+}
 
 T = TypeVar("T")
 Picture = list[Text]
@@ -169,3 +181,85 @@ def menu_lines(entries: Sequence[str], width: int) -> Picture:
         else:
             lines.append(text)
     return lines
+
+
+class ScrollingScreen(Screen):
+    def __init__(self, console: Console) -> None:
+        super().__init__(console)
+        self._picture: Picture = []
+        self._printed: list[str] = []
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace", newline=None)
+
+    def show(self, picture: Picture) -> None:
+        self._picture = picture
+
+    def say(self, text: str, style: str = "") -> None:
+        self.console.print(Text(text, style))
+
+    def _show_page(self, lines: Picture) -> None:
+        self._print(lines)
+
+    def linger(self, seconds: float, interruptible: bool = False) -> bool:
+        if interruptible:
+            self._print_picture()
+        return False
+
+    def read(self, question: Question, complaint: str) -> str:
+        self._print_picture()
+        if complaint:
+            self.say(complaint, "red")
+        else:
+            self._print(menu_lines(question.menu, self.console.width))
+        self.console.print(f"{question.prompt} > ", end="", soft_wrap=True)
+        try:
+            typed = _read_line()
+        except (EOFError, KeyboardInterrupt):
+            self.console.print()
+            raise
+        if not sys.stdin.isatty():  # nothing else echoes it
+            self.console.print(printable(typed[:40]), soft_wrap=True)
+        return question.keys.get(_ARROWS.get(typed.strip(), ""), typed)
+
+    def _print_picture(self) -> None:
+        plain = [line.plain.rstrip() for line in self._picture]
+        if plain and plain != self._printed:
+            self._print([Text(), *self._picture, Text()])
+        self._printed = plain
+
+    def _print(self, lines: Picture) -> None:
+        if lines:
+            for line in lines:
+                line.rstrip()
+            # A terminal would break a long line inside a word. A pipe gets it whole.
+            self.console.print(Text("\n").join(lines), soft_wrap=not self.console.is_terminal)
+
+
+def _read_line() -> str:
+    """A line of input. Of an endless one, only enough is kept to refuse it."""
+    try:
+        line = rest = sys.stdin.readline(MAX_TYPED + 2) if sys.stdin else ""
+        while rest and not rest.endswith("\n"):
+            rest = sys.stdin.readline(1 << 16)
+    except OSError:
+        raise EOFError from None
+    if not line:
+        raise EOFError
+    return line.removesuffix("\n").removeprefix("\ufeff")
+
+
+def _plain_signs(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    signs = error.object[error.start : error.end]
+    return "".join(PLAIN.get(sign, "?") for sign in signs), error.end
+
+
+codecs.register_error("wartable", _plain_signs)
+
+
+def open_console() -> Console:
+    """Any text can be written to it, whatever the terminal's encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="wartable")
+    # Names are shown as typed, so nothing in a string is ever read as markup.
+    return Console(markup=False, emoji=False, highlight=False)

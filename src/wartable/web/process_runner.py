@@ -6,15 +6,15 @@ import pickle
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from wartable.service import limits
 from wartable.service.jobs import MatchJobs
 from wartable.service.messages import FULL, Reason, Refused, took_too_long
 from wartable.web.worker import PATIENCE, Job, Worker
 
-P = ParamSpec("P")
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 LEAST, MOST = 2, 8
 DEPTH = 8  # jobs at one worker
@@ -60,22 +60,16 @@ class ProcessRunner:
         self._open.discard(home)
         self._last_left = home
 
-    async def run(
-        self,
-        home: str | None,
-        method: Callable[Concatenate[MatchJobs, P], T],
-        *arguments: P.args,
-        **keywords: P.kwargs,
-    ) -> T:
+    async def run(self, home: str | None, job: Callable[[MatchJobs, *Ts], T], *given: *Ts) -> T:
         """Run a job on the worker that last ran one for `home`, unless that worker is stuck."""
         if self._is_stopped:
             raise Refused(STOPPING, Reason.UNAVAILABLE)
         if home:
             self._open.add(home)
-        job = Job(home, pickle.dumps((method, arguments, keywords)))
-        self._waiting.append(job)
+        queued = Job(home, pickle.dumps((job, given)))
+        self._waiting.append(queued)
         self._assign_all()
-        answer: T = await job.answer
+        answer: T = await queued.answer
         if isinstance(answer, Exception):
             raise answer
         return answer

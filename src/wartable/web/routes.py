@@ -30,7 +30,6 @@ from wartable.service.messages import (
     public_message,
 )
 from wartable.service.service import MatchService
-from wartable.service.visitors import Visitor
 from wartable.store.database import StoreError
 from wartable.web.assets import INDEX
 from wartable.web.sockets import serve_socket
@@ -38,66 +37,47 @@ from wartable.web.sockets import serve_socket
 T = TypeVar("T")
 
 LAST_PAGE = 10**9
+REFUSALS = (BadInput, StoreError, ClientDisconnect, 404)
 PROGRESS_SECONDS = 0.5  # between a review's reports
-STATUS = {
-    Reason.FORBIDDEN: 403,
-    Reason.NOT_FOUND: 404,
-    Reason.TAKEN: 409,
-    Reason.TOO_LARGE: 413,
-    Reason.TOO_MANY: 429,
-    Reason.FAILED: 500,
-    Reason.UNAVAILABLE: 503,
-}
 
 
-class Api:
-    def __init__(
-        self, service: MatchService, more_routes: Sequence[BaseRoute], has_results: bool = False
-    ) -> None:
-        self.service = service
-        self._more_routes = more_routes
-        self._has_results = has_results
-
-    def application(self) -> Starlette:
-        @asynccontextmanager
-        async def lifespan(_: Starlette) -> AsyncIterator[None]:
-            await self.service.start()
-            clocks = asyncio.create_task(self._watch_clocks())
-            try:
-                yield
-            finally:
-                clocks.cancel()
-                self.service.stop()
-
-        app = Starlette(
-            routes=[
-                Route("/api/matches", self.list_matches),
-                *[
-                    Route(one.path, partial(one.answer, self.service), methods=[one.verb])
-                    for one in ENDPOINTS
-                ],
-                WebSocketRoute(f"{MATCH}/socket", partial(serve_socket, self.service)),
-                *self._more_routes,
-            ],
-            exception_handlers=dict.fromkeys(
-                (BadInput, StoreError, ClientDisconnect, 404), _error_response
-            ),
-            lifespan=lifespan,
-        )
-        app.router.redirect_slashes = False
-        return app
-
-    async def _watch_clocks(self) -> None:
-        while True:
-            with suppress(BadInput, StoreError):  # the time until it works again is downtime
-                await self.service.check_clocks()
-            await asyncio.sleep(1)
-
-    async def list_matches(self, request: Request) -> Response:
+def application(
+    service: MatchService, more_routes: Sequence[BaseRoute], has_results: bool = False
+) -> Starlette:
+    async def list_matches(request: Request) -> Response:
         page = min(max(_number(request, "page") or 0, 0), LAST_PAGE)
-        listed = await self.service.list_matches(_visitor(request), page)
+        listed = await service.list_matches(request.scope["visitor"], page)
         lacks_token = request.scope.get("lacks_token", False)
-        return _json(listed | {"has_results": self._has_results, "lacks_token": lacks_token})
+        return _json(listed | {"has_results": has_results, "lacks_token": lacks_token})
+
+    routes = [
+        Route("/api/matches", list_matches),
+        *[Route(one.path, partial(one.answer, service), methods=[one.verb]) for one in ENDPOINTS],
+        WebSocketRoute(f"{MATCH}/socket", partial(serve_socket, service)),
+        *more_routes,
+    ]
+    app = Starlette(routes=routes, lifespan=partial(_lifespan, service))
+    app.exception_handlers |= dict.fromkeys(REFUSALS, _error_response)
+    app.router.redirect_slashes = False
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(service: MatchService, app: Starlette) -> AsyncIterator[None]:
+    await service.start()
+    clocks = asyncio.create_task(_watch_clocks(service))
+    try:
+        yield
+    finally:
+        clocks.cancel()
+        service.stop()
+
+
+async def _watch_clocks(service: MatchService) -> None:
+    while True:
+        with suppress(BadInput, StoreError):  # the time until it works again is downtime
+            await service.check_clocks()
+        await asyncio.sleep(1)
 
 
 @dataclass(frozen=True)
@@ -116,7 +96,7 @@ class Endpoint:
 
     async def answer(self, service: MatchService, request: Request) -> Response:
         given = [await _body(request, self.body)] if self.body else self.query(request)
-        work = self.method(service, _visitor(request), *request.path_params.values(), *given)
+        work = self.method(service, request.scope["visitor"], *request.path_params.values(), *given)
         result = await (_until_disconnect(request, work) if self.is_long else work)
         if isinstance(result, bytes):
             return Response(result, headers=self.headers, media_type="application/json")
@@ -204,11 +184,6 @@ def _number(request: Request, name: str) -> int | None:
     return parse(request.query_params[name], int) if name in request.query_params else None
 
 
-def _visitor(request: Request) -> Visitor:
-    visitor: Visitor = request.scope["visitor"]
-    return visitor
-
-
 def _json(data: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(data), status, media_type="application/json")
 
@@ -219,5 +194,5 @@ async def _error_response(request: Request, error: Exception) -> Response:
         if "text/html" in request.headers.get("accept", ""):  # the page will say what is wrong
             return FileResponse(INDEX, error.status_code)
         return _json({"error": "There is nothing at this address."}, error.status_code)
-    status = STATUS[error.reason] if isinstance(error, Refused) else 400
+    status = error.reason.value if isinstance(error, Refused) else 400
     return _json({"error": public_message(error)}, 503 if isinstance(error, StoreError) else status)

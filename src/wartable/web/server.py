@@ -28,10 +28,9 @@ from wartable.web.connections import (
     Listener,
     make_room_for_connections,
 )
-from wartable.web.guard import Guard, host_name, is_loopback
-from wartable.web.owner import Owner
+from wartable.web.guard import Guard, Owner, host_name, is_loopback
 from wartable.web.process_runner import ProcessRunner
-from wartable.web.routes import Api
+from wartable.web.routes import application
 
 LOCAL_PROXIES = ("127.0.0.1", "::1")
 
@@ -58,7 +57,7 @@ def run(
     background = ProcessRunner(least=0, most=1, idle_seconds=60)
     service = MatchService(store, time.time, ProcessRunner(), background, bots)
     routes = [*(results(service) if results else ()), *asset_routes(bots)]
-    api = Api(service, routes, has_results=results is not None)
+    api = application(service, routes, has_results=results is not None)
     most = make_room_for_connections()
     with Listener(_listen(host, port), most) as listener:
         address = _address(host, listener.getsockname()[1])
@@ -76,7 +75,7 @@ def run(
         if open_page:
             _open(address + query, owner)
         config = uvicorn.Config(
-            _stopping_quietly(Guard(BodyBudget(api.application()), host, names, owner)),
+            _stopping_quietly(Guard(BodyBudget(api), host, names, owner)),
             log_level="warning",
             server_header=False,
             # Neither uvloop nor Windows' usual loop would call the listener's accept.
@@ -114,12 +113,12 @@ def _network(typed: str) -> str:
         ) from None
 
 
-def _stopping_quietly(application: ASGIApp) -> ASGIApp:
+def _stopping_quietly(app: ASGIApp) -> ASGIApp:
     """Uvicorn cancels a request that outlasts Ctrl-C, and would then log that as a crash."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(asyncio.CancelledError):
-            await application(scope, receive, send)
+            await app(scope, receive, send)
 
     return serve
 

@@ -8,8 +8,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from wartable.engine.errors import BadInput
 from wartable.service.messages import public_message
+from wartable.service.room import Connection
 from wartable.service.service import MatchService
-from wartable.service.visitors import Connection
 from wartable.store.database import StoreError
 
 Inbox = asyncio.Queue[str | bytes | None]  # None marks the end

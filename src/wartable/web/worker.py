@@ -49,7 +49,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 @dataclass(slots=True, eq=False)
 class Job:
     home: str | None
-    call: bytes  # a pickle of the method, its arguments and its keywords
+    call: bytes  # a pickle of the function and its arguments
     answer: asyncio.Future[Any] = field(default_factory=asyncio.Future)  # a result, or a refusal
     was_late: bool = False
 
@@ -79,7 +79,7 @@ class Worker(asyncio.Protocol):
         self._received = bytearray()
         self._sent: deque[_Sent] = deque()
         files = [file for game in OWN.values() if (file := file_of(game))]
-        self._first = Job(None, pickle.dumps((_warm_up, (files,), {})))
+        self._first = Job(None, pickle.dumps((_warm_up, (files,))))
         self._busy_since = 0.0
         self._last_taken = self._last_weighed = 0.0
 
@@ -129,7 +129,7 @@ class Worker(asyncio.Protocol):
         return False
 
     def free_memory(self, open_keys: set[str]) -> None:
-        self._send(Job(None, pickle.dumps((_free_memory, (open_keys,), {}))))
+        self._send(Job(None, pickle.dumps((_free_memory, (open_keys,)))))
 
     def take(self, job: Job) -> None:
         self._last_taken = time.monotonic()
@@ -224,9 +224,9 @@ def _work(line: socket.socket, jobs: MatchJobs) -> None:
 
 
 def _answer(jobs: MatchJobs, call: bytes) -> object:
-    method, arguments, keywords = pickle.loads(call)
+    function, arguments = pickle.loads(call)
     try:
-        return method(jobs, *arguments, **keywords)
+        return function(jobs, *arguments)
     except (BadInput, StoreError) as error:
         return error
     except Exception:
