@@ -1,6 +1,6 @@
 /** The bot page's task: the next goal, each goal's result beside the last run's, and the scores. */
 
-import { button, counted, figure, fill, h, set, titled } from "/static/kit/dom.js";
+import { button, counted, figure, fill, h, set, sum, titled } from "/static/kit/dom.js";
 
 /** @import {Earlier, Fault, Goal, Report, Trial, Trials} from "./bot-trials.js" */
 
@@ -110,7 +110,7 @@ function goalWords(goal, counts, earlier) {
 
 /** For a game with one player. @param {Report} report @param {Trial[]} games */
 function scoreParts({ scores, zeros, games: played }, games) {
-  const count = Object.values(zeros).reduce((sum, one) => sum + one, 0);
+  const count = sum(Object.values(zeros));
   const why = games.find((one) => one.why_zero && !one.fault)?.why_zero;
   const zero =
     why && h("p", {}, h("b", {}, `Scored 0 in ${count} of ${played}. `), `In one: ${why}`);

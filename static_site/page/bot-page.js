@@ -1,7 +1,7 @@
 /** Write a bot: the task, the editor and a test game, side by side. */
 
-import { currentPage, fileAddress, go, pageAddress } from "/static/host.js";
-import { download, request } from "/static/kit/api.js";
+import { currentPage, fileAddress, pageAddress } from "/static/host.js";
+import { download, goToNewMatch, request } from "/static/kit/api.js";
 import { button, enable, fill, h, set } from "/static/kit/dom.js";
 import { onLeave } from "/static/kit/lifetime.js";
 import { announce, confirm, showDialog, toast } from "/static/kit/notify.js";
@@ -99,8 +99,7 @@ export async function open(main, games, name) {
     if (!(name in savedCodes())) save(editor.read());
     const players = ["human", ...Array(game.seats - 1).fill("bot:mine")];
     const options = rules.value ? { preset: rules.value } : { rules: task.rules };
-    const begin = (/** @type {{key: string}} */ { key }) => go(`/match/${key}`);
-    request("/api/matches", { game: name, players, ...options }).then(begin, toast);
+    goToNewMatch("/api/matches", { game: name, players, ...options }).catch(toast);
   };
   const restart = async () => {
     if (await confirm("Replace your code with the example bot?", "Replace"))

@@ -30,7 +30,7 @@ export async function downloadMatch(key, file = "wartable.json") {
  * @type {string[]} */
 export const hungMatches = [];
 
-export const thinking = new Engine(() => {});
+const thinking = new Engine(() => {});
 
 /** The other worker knows a match only from storage. */
 export function adviser() {

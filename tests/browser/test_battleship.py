@@ -273,7 +273,7 @@ def test_a_solo_game_on_the_largest_sea_fits_a_phone(visit):
     assert gunner.page.locator(".sea h2:visible").all_text_contents() == ["The hidden fleet"]
     corner = cell(gunner, "theirs", "Z26")
     assert corner.bounding_box()["width"] >= 24
-    row_number = gunner.page.locator(".theirs .numbers").get_by_text("26")
+    row_number = gunner.page.locator(".theirs .of-rows").get_by_text("26")
     assert abs(middle(row_number)["y"] - middle(corner)["y"]) < 2
     click(gunner, "Hint").check_in_view(".chart", ".hinted")
 

@@ -1,7 +1,7 @@
 import pytest
 from support.browser import DESKTOP, PHONE
 
-CONTROLS = (".sky", ".labels", ".modes button", ".auto", ".score dd", ".roster li")
+CONTROLS = (".sky", ".ruler", ".modes button", ".auto", ".score dd", ".roster li")
 COUNT_NOTES = """window.notes = 0;
     const start = AudioScheduledSourceNode.prototype.start;
     AudioScheduledSourceNode.prototype.start = function (at) { notes += 1; start.call(this, at); };
@@ -133,7 +133,7 @@ def test_all_is_in_view_and_nothing_moves(visit, device, preset, size):
         click(pilot, press).check_in_view(*CONTROLS, pilot.button("Hint"))
         assert [part.bounding_box() for part in parts] == before
     assert pilot.page.locator(".keys").is_visible() == (device is DESKTOP)
-    assert pilot.page.locator(".labels.rows span").last.text_content() == str(size)
+    assert pilot.page.locator(".of-rows span").last.text_content() == str(size)
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])

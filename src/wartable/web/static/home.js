@@ -1,7 +1,7 @@
 /** The home page: the games, your matches, and a place to open a record. */
 
 import { go, homeNotes, linkObjection, pageAddress } from "./host.js";
-import { artOf, request, upload } from "./kit/api.js";
+import { artOf, goToNewMatch, request, upload } from "./kit/api.js";
 import { button, enable, figure, fill, h } from "./kit/dom.js";
 import { onLeave, whileOnPage } from "./kit/lifetime.js";
 import { confirm, toast } from "./kit/notify.js";
@@ -184,7 +184,7 @@ function recordOpener() {
     fill(problem);
     if (!file) return;
     try {
-      go(`/match/${(await request("/api/records", await upload(file))).key}`);
+      await goToNewMatch("/api/records", await upload(file));
     } catch (error) {
       fill(problem, /** @type {Error} */ (error).message);
       input.value = "";

@@ -2,11 +2,12 @@
 
 import { go, pageAddress } from "./host.js";
 import { artOf, request } from "./kit/api.js";
-import { figure, fill, h } from "./kit/dom.js";
+import { button, figure, fill, h } from "./kit/dom.js";
 import { whileOnPage } from "./kit/lifetime.js";
 import { toast } from "./kit/notify.js";
 import { levelMark } from "./match/ladder.js";
 
+/** @import {Child} from "./kit/dom.js" */
 /** @import {Game} from "./types.js" */
 /**
  * @typedef {object} Progress A visitor's results in one game, on its recommended rules.
@@ -30,41 +31,26 @@ export class GameCard {
   #isStarting = false;
   #page = whileOnPage().signal;
   #marks = h("p", { class: "medals" });
-  #level = h("span");
-  #dayNote = h("small");
+  #level = new Text();
+  #dayNote = new Text();
 
   /** @param {Game} game @param {Promise<unknown>} loaded settles once `show` has had its first call */
   constructor(game, loaded) {
     this.game = game;
     this.loaded = loaded;
     const id = `card-${game.name}`;
-    /** @param {HTMLElement} label @param {HTMLElement} note @param {() => Promise<string>} keyOf */
-    const start = (label, note, keyOf, kind = "") =>
-      h(
-        "button",
-        { type: "button", class: kind, "aria-describedby": id, onclick: () => this.#open(keyOf) },
-        label,
-        " ",
-        note,
-      );
-    const small = (/** @type {string} */ words) => h("small", {}, words);
+    /** @param {Child} label @param {Child} note @param {() => Promise<string>} keyOf */
+    const start = (label, note, keyOf, kind = "") => {
+      const made = button("", () => this.#open(keyOf), { class: kind, "aria-describedby": id });
+      return fill(made, h("span", {}, label), " ", h("small", {}, note));
+    };
+    const original = () => this.#create(null, game.original_opponent);
+    const nextLevel = () => this.#create(game.recommended, game.ladder[this.#nextLevel() - 1]);
     const starts = [
-      start(
-        h("span", {}, game.recommended === "standard" ? "Play" : "Original"),
-        small("Standard rules"),
-        () => this.#create(null, game.original_opponent),
-        "",
-      ),
-      start(
-        this.#level,
-        small("Recommended"),
-        () => this.#create(game.recommended, game.ladder[this.#nextLevel() - 1]),
-        "primary",
-      ),
+      start(game.recommended === "standard" ? "Play" : "Original", "Standard rules", original),
+      start(this.#level, "Recommended", nextLevel, "primary"),
     ];
-    const daily =
-      game.seats === 1 &&
-      start(h("span", {}, "Today's game"), this.#dayNote, () => this.#todaysKey());
+    const daily = game.seats === 1 && start("Today's game", this.#dayNote, () => this.#todaysKey());
     const href = pageAddress(`/new/${game.name}`);
     const setUp = game.seats > 1 ? "Set up, or play a friend" : "Set up";
     this.element = h(
@@ -80,7 +66,7 @@ export class GameCard {
       ),
       h(
         "div",
-        { class: "ways stack" },
+        { class: "ways stack stacked" },
         h("div", { class: "starts" }, ...starts),
         daily,
         h("a", { href, "aria-describedby": id }, setUp),
@@ -96,10 +82,10 @@ export class GameCard {
       return progress.beaten.includes(level) ? "beaten with help" : "not beaten";
     };
     fill(this.#marks, ...this.game.ladder.map((_, at) => levelMark(at + 1, stateOf(at + 1))));
-    fill(this.#level, `Level ${this.#nextLevel()}`);
+    this.#level.data = `Level ${this.#nextLevel()}`;
     const score = this.#todays()?.score;
     const begun = typeof score === "number" ? `You scored ${figure(score)}` : "Go on playing";
-    fill(this.#dayNote, score === undefined ? "The same for everyone" : begun);
+    this.#dayNote.data = score === undefined ? "The same for everyone" : begun;
   }
 
   #nextLevel() {

@@ -77,5 +77,5 @@ function table(heads, rows, names) {
   const body = rows.map((cells) =>
     h("tr", {}, ...cells.map((cell, at) => h("td", { class: at === names && "name" }, cell))),
   );
-  return h("div", { class: "panel", tabindex: 0 }, h("table", {}, head, ...body));
+  return h("div", { class: "panel", tabindex: 0 }, h("table", { class: "ruled" }, head, ...body));
 }

@@ -165,7 +165,8 @@
  * @property {(event: GameEvent, frame: Frame) => import("./kit/sound.js").Sound | undefined} [soundOf]
  * @property {(frame: Frame) => string} [goal] one short line, which is always shown
  * @property {(frame: Frame) => number} [scoreOf] a lone player's so far, to set beside the medals
- * @property {(frame: Frame) => Tip[]} [tips] those that apply now, the most urgent first
+ * @property {(frame: Frame) => (Tip | false | undefined)[]} [tips] those that apply now, the most
+ *   urgent first. None is shown unless the viewer may move
  * @property {(actions: string[], board: HTMLElement, frame: Frame) => Place[]} [placesOf] where the
  *   board, as just drawn, shows a turn of the viewer's. A review marks these
  *

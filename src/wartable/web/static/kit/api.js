@@ -1,6 +1,6 @@
 /** Requests to the server. */
 
-import { ask, fileAddress } from "../host.js";
+import { ask, fileAddress, go } from "../host.js";
 import { h } from "./dom.js";
 import { onLeave } from "./lifetime.js";
 
@@ -18,6 +18,11 @@ export async function request(address, body, method = body === undefined ? "GET"
   if (!response.ok)
     throw new Error(answer.error ?? `The server could not do that (error ${response.status}).`);
   return answer;
+}
+
+/** Goes to the match that this request makes. @param {string} address @param {unknown} body */
+export async function goToNewMatch(address, body) {
+  go(`/match/${(await request(address, body)).key}`);
 }
 
 /** A file's own bytes, so that the server reads it just as the terminal would. @param {File} file */
@@ -73,9 +78,6 @@ export function loadLook(game) {
 
 /** @param {import("../types.js").Game} game */
 export function artOf(game) {
-  return h("img", {
-    class: "art",
-    src: fileAddress(fileOf(game, "art.svg") ?? "/static/emblem.svg"),
-    alt: "",
-  });
+  const src = fileAddress(fileOf(game, "art.svg") ?? "/static/emblem.svg");
+  return h("img", { class: "art", src, alt: "" });
 }

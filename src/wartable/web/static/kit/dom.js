@@ -78,16 +78,23 @@ export function enable(control, enabled) {
   set(control, { "aria-disabled": !enabled });
 }
 
-/** The labels along one edge of a grid. An element is a label that places itself.
- * @param {string} className @param {(string | number | HTMLElement)[]} labels */
-export function ruler(className, labels) {
-  const marks = labels.map((label) => (label instanceof Node ? label : h("span", {}, label)));
-  return h("div", { class: `ruler ${className}`, "aria-hidden": true }, ...marks);
+/** The labels of a grid's columns and of its rows. An element is a label that places itself.
+ * @param {(string | number | HTMLElement)[]} columns */
+export function rulers(columns, rows = columns) {
+  return Object.entries({ columns, rows }).map(([edge, labels]) => {
+    const marks = labels.map((label) => (label instanceof Node ? label : h("span", {}, label)));
+    return h("div", { class: `ruler of-${edge}`, "aria-hidden": true }, ...marks);
+  });
 }
 
 /** 1, 2, 3 and so on. @param {number} last */
 export function upTo(last) {
   return Array.from({ length: last }, (_, index) => index + 1);
+}
+
+/** @param {number[] | null | undefined} numbers */
+export function sum(numbers) {
+  return (numbers ?? []).reduce((total, number) => total + number, 0);
 }
 
 /** Labelled figures, side by side. @param {Record<string, string | number>} figures */

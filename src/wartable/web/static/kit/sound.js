@@ -30,18 +30,6 @@ let audio;
 
 const isMuted = () => recall("sound") === "off";
 
-/** How a finished match feels to this viewer. A draw, or other people's match, merely ends.
- * @param {import("../types.js").Frame} frame @returns {"win" | "lose" | "end"} */
-export function endingOf({ outcome, players, seat, by_link }) {
-  const winners = outcome?.winners ?? [];
-  if (players.length === 1) return winners.length ? "win" : "lose";
-  if (!winners.length) return "end";
-  const sharesDevice = !by_link && players.filter((one) => one === "human").length > 1;
-  if (sharesDevice) return winners.some((one) => players[one] === "human") ? "win" : "lose";
-  if (seat === null || players[seat] !== "human") return "end";
-  return winners.includes(seat) ? "win" : "lose";
-}
-
 /** Plays the last few, one after another. @param {Sound[]} names */
 export function playSounds(names) {
   // A browser allows no sound until the player has touched the page.

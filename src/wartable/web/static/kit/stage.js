@@ -7,7 +7,7 @@ import { onLeave } from "./lifetime.js";
 import { clearMarks, markMoves } from "./marks.js";
 import { announce, toast } from "./notify.js";
 import { rulesButton } from "./rules.js";
-import { endingOf, playSounds, soundSwitch } from "./sound.js";
+import { playSounds, soundSwitch } from "./sound.js";
 import { Tips } from "./tips.js";
 
 /** @import {Frame, Game, GameEvent, MatchHandle, ViewModule} from "../types.js" */
@@ -64,13 +64,10 @@ export async function buildStage(main, games, name, match) {
     const aim = next && !shown?.outcome && `Medal at ${figure(next)}`;
     fill(level, shown?.is_practice ? "Practice" : rival >= 0 ? `Level ${rival + 1}` : aim);
   };
-  const rules = set(
-    rulesButton(game, () => ruleFacts),
-    { class: "quiet" },
-  );
+  const rules = rulesButton(game, () => ruleFacts);
   const theme = /** @type {HTMLElement} */ (document.getElementById("theme"));
   onLeave(() => document.querySelector(".masthead")?.append(theme));
-  const switches = [rules, soundSwitch(), theme];
+  const switches = [set(rules, { class: "quiet" }), soundSwitch(), theme];
   const bar = h("div", { class: "bar" }, home, title, status, ...switches);
   const emptyBoard = () => h("section", { class: `board ${game.name}`, "aria-label": "The game" });
   let board = emptyBoard();
@@ -170,6 +167,23 @@ function latestWords(texts) {
 function soundsOf(frame, { soundOf = () => "step" }) {
   const sounds = frame.events.flatMap((event) => soundOf(event, frame) ?? []);
   return frame.outcome ? [...sounds, endingOf(frame)] : sounds;
+}
+
+/** Whether several people take turns at this device. @param {Frame} frame */
+export function sharesDevice({ players, by_link }) {
+  return !by_link && players.filter((one) => one === "human").length > 1;
+}
+
+/** How a finished match feels to this viewer. A draw, or other people's match, merely ends.
+ * @param {Frame} frame @returns {"win" | "lose" | "end"} */
+export function endingOf(frame) {
+  const { outcome, players, seat } = frame;
+  const winners = outcome?.winners ?? [];
+  if (players.length === 1) return winners.length ? "win" : "lose";
+  if (!winners.length) return "end";
+  if (sharesDevice(frame)) return winners.some((one) => players[one] === "human") ? "win" : "lose";
+  if (seat === null || players[seat] !== "human") return "end";
+  return winners.includes(seat) ? "win" : "lose";
 }
 
 /** @param {Frame} frame @param {number | undefined} seat */

@@ -27,7 +27,7 @@ export class Tips {
     addEventListener("click", turnAway, { ...whileOnPage(), capture: true });
   }
 
-  /** @param {Tip[]} tips those that apply @param {HTMLElement} board @param {Frame} frame */
+  /** @param {(Tip | false | undefined)[]} tips @param {HTMLElement} board @param {Frame} frame */
   show(tips, board, frame) {
     const seen = recall(this.name) ?? "";
     const current = this.#shown && this.#shown.revision === frame.revision ? this.#shown.id : null;
@@ -35,7 +35,7 @@ export class Tips {
     if (seen === "all" || recall("tips") === "off" || frame.legal.length === 0) return;
     const isDue = (/** @type {Tip} */ { id }) =>
       current ? id === current : !seen.split(",").includes(id);
-    const tip = tips.find((one) => isDue(one) && board.querySelector(one.at));
+    const tip = tips.find((one) => one && isDue(one) && board.querySelector(one.at));
     if (!tip) return;
     this.#shown = { id: tip.id, revision: frame.revision };
     this.#target = board.querySelector(tip.at);

@@ -1,10 +1,9 @@
 /** What a finished match means for the ladder: medals, the next level, and the day's result. */
 
-import { go } from "../host.js";
-import { request } from "../kit/api.js";
+import { goToNewMatch, request } from "../kit/api.js";
 import { button, enable, figure, fill, h } from "../kit/dom.js";
 import { showDialog, toast } from "../kit/notify.js";
-import { copyFrom } from "./share.js";
+import { copyButton, sendButton } from "./share.js";
 
 /** @import {Frame} from "../types.js" */
 /**
@@ -43,8 +42,7 @@ function nextLevelPart(key, { beaten, levels, counts }) {
   const words = `You beat ${level}${counts ? "!" : ", but not on the ladder's rules."}`;
   const start = async () => {
     enable(next, false);
-    const open = (/** @type {{key: string}} */ made) => go(`/match/${made.key}`);
-    await request(`/api/matches/${key}/next-level`, {}).then(open, toast);
+    await goToNewMatch(`/api/matches/${key}/next-level`, {}).catch(toast);
     enable(next, true);
   };
   const next = button(`Play level ${beaten + 1}`, start, { class: "primary" });
@@ -86,10 +84,6 @@ function showDay(text) {
   const line = h("p", { class: "day-line" }, text);
   const about = "Everyone gets the same game on the same date.";
   const note = h("p", { class: "faint", role: "status" }, about);
-  const copy = () =>
-    fill(note, copyFrom(line) ? "The line is copied." : "The line is selected. Now copy it.");
-  // Closing the device's sheet rejects the promise, and is no fault.
-  const send = () => navigator.share({ text }).catch(() => {});
-  const buttons = [button("Copy", copy), "share" in navigator && button("Send", send)];
+  const buttons = [copyButton(line, note, "line"), sendButton({ text })];
   showDialog("Game of the day", line, note, h("div", { class: "row" }, ...buttons));
 }

@@ -1,7 +1,7 @@
 /** A live match in words: whose move it is, and the log. A phone shows the log over the board. */
 
 import { button, h, set } from "../kit/dom.js";
-import { seatClass } from "../kit/stage.js";
+import { seatClass, sharesDevice } from "../kit/stage.js";
 
 /** @import {Frame, Room} from "../types.js" */
 
@@ -16,7 +16,7 @@ export class Log {
     "aria-pressed": false,
   });
 
-  /** @param {import("../types.js").Frame} frame */
+  /** @param {Frame} frame */
   show(frame) {
     const list = this.#list;
     if (frame.fresh) list.replaceChildren();
@@ -39,11 +39,10 @@ export class Log {
  * @param {Frame} frame @param {Room} room @returns {[string, number | null]} */
 export function statusOf(frame, room) {
   const [mover, name] = [frame.to_move, frame.names[frame.to_move]];
-  const shares = !room.by_link && frame.players.filter((one) => one === "human").length > 1;
   if (frame.outcome) return ["The game is over", null];
   if (room.stalled) return [`${name} cannot move`, mover];
   if (room.by_link && frame.seat === null) return [`Watching: ${name} to move`, mover];
-  if (shares) return [`${name} to move`, mover];
+  if (sharesDevice(frame)) return [`${name} to move`, mover];
   if (room.seat_is_open && frame.legal.length === 0)
     return ["Waiting for your friend to join", null];
   if (frame.legal.length > 0) {

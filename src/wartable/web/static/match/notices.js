@@ -175,7 +175,7 @@ export class NoticeArea {
     addEventListener("pointerdown", note, { capture: true, ...whileOnPage() });
   }
 
-  /** Returns whether a new notice has come up. @param {import("./notices.js").Notice | null} notice */
+  /** Returns whether a new notice has come up. @param {Notice | null} notice */
   show(notice) {
     const [name, build] = notice ?? [""];
     if (name === this.#name) return false;

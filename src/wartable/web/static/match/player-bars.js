@@ -86,18 +86,11 @@ export class PlayerBars {
     // More than two clocks would leave a phone no room for names. All would show the same time.
     const isMany = seats.length > 2;
     const bars = seats.map((seat) => playerBar(frame, room, seat, !isMany && clockOf([seat])));
-    const list = h(
-      "ul",
-      { "aria-label": "Players", "--columns": columnsFor(seats.length) },
-      ...bars,
-    );
+    // At most four to a row, in rows of about one length.
+    const columns = seats.length > 4 ? Math.ceil(seats.length / 2) : seats.length;
+    const list = h("ul", { "aria-label": "Players", "--columns": columns }, ...bars);
     fill(this.element, list, isMany && clockOf(seats)).classList.toggle("many", isMany);
   }
-}
-
-/** At most four to a row, in rows of about one length. @param {number} seats */
-function columnsFor(seats) {
-  return seats > 4 ? Math.ceil(seats / 2) : seats;
 }
 
 /** @param {Frame} frame @param {Room} room @param {number} seat */

@@ -1,7 +1,7 @@
 /** Who plays a match by link and on what terms, with the links that lead to it. */
 
 import { request } from "../kit/api.js";
-import { button, fill, h } from "../kit/dom.js";
+import { button, fill, h, sum } from "../kit/dom.js";
 import { confirm, showDialog } from "../kit/notify.js";
 import { duration } from "./clock.js";
 import { presenceOf } from "./player-bars.js";
@@ -19,7 +19,7 @@ export function terms({ rules, move_seconds, advice }) {
 
 /** As `Ann 2, Bob 1`, once a rematch has been played. @param {Frame} frame @param {Room} room */
 export function seriesScore({ names, outcome }, { wins }) {
-  const earlier = wins.reduce((sum, won) => sum + won, 0) - (outcome?.winners.length ?? 0);
+  const earlier = sum(wins) - (outcome?.winners.length ?? 0);
   return earlier > 0 && `Wins: ${names.map((name, seat) => `${name} ${wins[seat]}`).join(", ")}.`;
 }
 

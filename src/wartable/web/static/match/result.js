@@ -2,22 +2,14 @@
 
 import { faultLinks, pageAddress } from "../host.js";
 import { request } from "../kit/api.js";
-import { button, figure, fill, h, svg } from "../kit/dom.js";
+import { button, figure, fill, h, icon } from "../kit/dom.js";
 import { announce, toast } from "../kit/notify.js";
-import { endingOf } from "../kit/sound.js";
-import { downloads } from "../kit/stage.js";
+import { downloads, endingOf } from "../kit/stage.js";
 import { ladderPart } from "./ladder.js";
 import { seriesScore } from "./players.js";
 
 /** @import {Frame, Room} from "../types.js" */
 /** @typedef {{why: string, statistics: Record<string, (string | number)[]>, best: string, help: string, ladder?: import("./ladder.js").Standing | null}} Result */
-
-/** A cup, a fallen flag and an equals sign, so that colour is not the only difference. */
-const SIGNS = {
-  win: "M7 3h10v6a5 5 0 0 1-10 0zM7 5H3c0 4 2 6 4.5 6M17 5h4c0 4-2 6-4.5 6M12 14v6m-4 1h8",
-  lose: "M3 21h18M5 21 15 4c3 1 3 5 7 6l-4 6c-4-1-3-4-7-5",
-  end: "M5 9h14M5 15h14",
-};
 
 /**
  * @param {string} key @param {Frame} frame @param {Room} room
@@ -43,10 +35,10 @@ export function resultSheet(key, frame, room, give) {
     actions,
     h("details", {}, h("summary", {}, "Details"), facts, files),
   );
-  const showEnding = (/** @type {keyof typeof SIGNS} */ ending) => {
+  // A cup, a fallen flag or an equals sign, so that colour is not the only difference.
+  const showEnding = (/** @type {string} */ ending) => {
     sheet.dataset.ending = ending;
-    const look = { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true };
-    fill(heading, svg("svg", look, svg("path", { d: SIGNS[ending] })), frame.verdict);
+    fill(heading, icon(`ending-${ending}`), frame.verdict);
   };
   showEnding(endingOf(frame));
 
@@ -79,11 +71,8 @@ function rematchPart({ seat, names, is_practice }, room, give) {
     button(label, () => give(command), { class: "primary" });
   const stop = (/** @type {string} */ label) => button(label, () => give("decline"));
   if (seat === null && room.by_link && room.rematch) {
-    const href = pageAddress(`/match/${room.rematch}`);
-    return [
-      "A rematch has begun.",
-      [h("a", { class: "button primary", href }, "Watch the rematch")],
-    ];
+    const link = { class: "button primary", href: pageAddress(`/match/${room.rematch}`) };
+    return ["A rematch has begun.", [h("a", link, "Watch the rematch")]];
   }
   if (seat === null) return ["", []];
   if (is_practice) return ["", [go("Try again", "rematch")]];
@@ -116,5 +105,5 @@ function table({ names }, { statistics }) {
     );
     return h("tr", {}, h("th", { scope: "row" }, label), ...cells);
   });
-  return h("table", {}, isBySeat && h("tr", {}, h("td"), ...heads), ...rows);
+  return h("table", { class: "ruled" }, isBySeat && h("tr", {}, h("td"), ...heads), ...rows);
 }

@@ -13,38 +13,43 @@ export function matchAddress(fragment = "") {
   return `${location.origin}${location.pathname}${fragment && `#${fragment}`}`;
 }
 
-/** Selects an element's text and copies it. Returns whether the browser allowed that.
- * @param {HTMLElement} element */
-export function copyFrom(element) {
-  if (element instanceof HTMLInputElement) element.select();
-  else getSelection()?.selectAllChildren(element);
-  // A page on plain HTTP, as on a LAN, has no `navigator.clipboard`. This works on any page.
-  return document.execCommand("copy");
+/** It selects an element's text, and copies that if the browser allows.
+ * @param {HTMLElement} element @param {HTMLElement} note which says how it went @param {string} noun */
+export function copyButton(element, note, noun) {
+  return button("Copy", () => {
+    if (element instanceof HTMLInputElement) element.select();
+    else getSelection()?.selectAllChildren(element);
+    // A page on plain HTTP, as on a LAN, has no `navigator.clipboard`. This works on any page.
+    const isCopied = document.execCommand("copy");
+    fill(note, `The ${noun} is ${isCopied ? "copied." : "selected. Now copy it."}`);
+  });
+}
+
+/** For a device with its own way to share. @param {ShareData} data */
+export function sendButton(data) {
+  // Closing the device's sheet rejects the promise, and is no fault.
+  return "share" in navigator && button("Send", () => navigator.share(data).catch(() => {}));
 }
 
 /** A field with the link, and a button that copies it.
  * @param {string} label @param {string} address @param {string} about */
 export function linkField(label, address, about) {
   const input = h("input", { type: "text", readonly: true, value: address });
-  const copy = () =>
-    fill(note, copyFrom(input) ? "The link is copied." : "The link is selected. Now copy it.");
   const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
   const remedy = linkObjection ? "" : " To share it, start the server with --host 0.0.0.0.";
   const local = `This link works only on this computer.${remedy}`;
   const element = field(label, input, isLocal ? local : about);
   element.classList.toggle("local", isLocal);
   const note = set(/** @type {HTMLElement} */ (element.lastElementChild), { role: "status" });
-  return { element, copy: button("Copy", copy) };
+  return { element, copy: copyButton(input, note, "link") };
 }
 
 /** @param {string} label @param {string} address @param {string} about */
 export function sharePanel(label, address, about) {
   const { element, copy } = linkField(label, address, about);
-  // Closing the device's sheet rejects the promise, and is no fault.
-  const share = () => navigator.share({ title: "Wartable", url: address }).catch(() => {});
   const picture = h("div", { class: "qr-code" });
   request("/api/qr-code", { address }).then((rows) => fill(picture, qrCode(rows)), toast);
-  const buttons = h("div", { class: "row" }, copy, "share" in navigator && button("Send", share));
+  const buttons = h("div", { class: "row" }, copy, sendButton({ title: "Wartable", url: address }));
   return h("div", { class: "share" }, picture, h("div", { class: "stack" }, element, buttons));
 }
 

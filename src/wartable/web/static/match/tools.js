@@ -13,13 +13,7 @@ export class Tools {
   #undo = button("Undo", () => this.give("undo"), { icon: "undo", "data-repeat": true });
   #redo = button("Redo", () => this.give("redo"), { icon: "redo", "data-repeat": true });
   #resign = button("Resign", () => this.#shown && this.#askToResign(...this.#shown));
-  #players = button(
-    "Players",
-    () => this.#shown && showPlayers(this.key, ...this.#shown, this.give),
-    {
-      icon: "people",
-    },
-  );
+  #players = button("Players", () => this.#showPlayers(), { icon: "people" });
 
   /**
    * @param {string} key @param {import("./notices.js").Give} give
@@ -31,7 +25,7 @@ export class Tools {
     this.hint = hint;
     this.odds = odds;
     const buttons = [this.#undo, this.#redo, this.#players, hint, odds, log, this.#resign];
-    this.element = h("div", { class: "tools" }, ...buttons);
+    this.element = h("div", { class: "tools stacked" }, ...buttons);
   }
 
   /** @param {Frame} frame @param {Room} room */
@@ -46,6 +40,10 @@ export class Tools {
     this.odds.hidden = !frame.has_odds;
     fill(this.#resign, icon("flag"), room.may_abort ? "Abort" : "Resign");
     enable(set(this.#resign, { hidden: frame.names.length < 2 }), frame.seat !== null && !isOver);
+  }
+
+  #showPlayers() {
+    if (this.#shown) showPlayers(this.key, ...this.#shown, this.give);
   }
 
   /** @param {Frame} frame @param {Room} room */

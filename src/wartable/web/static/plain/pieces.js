@@ -1,6 +1,6 @@
 /** Draws a view's boards and cards. A cell is a button, as is a card that a legal action names. */
 
-import { animate, h, ruler, svg } from "../kit/dom.js";
+import { animate, h, rulers, svg } from "../kit/dom.js";
 import { roam } from "../kit/input.js";
 
 /** @import {Picker} from "./picker.js" */
@@ -84,9 +84,8 @@ export function drawBoard(board, place, frame, picker) {
     h(
       "div",
       { class: "grid", role: "group", "aria-label": "The board. The arrow keys move over it." },
-      ruler("numbers", rows),
-      h("div", { class: "cells" }, ...cells),
-      ruler("letters", columns),
+      ...rulers(columns, rows),
+      h("div", { class: "cells squares" }, ...cells),
     ),
   );
 }

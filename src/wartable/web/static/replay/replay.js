@@ -1,7 +1,7 @@
 /** A finished match: the board, its moves and its review, side by side. */
 
-import { currentPage, go } from "../host.js";
-import { request } from "../kit/api.js";
+import { currentPage } from "../host.js";
+import { goToNewMatch, request } from "../kit/api.js";
 import { AutoPlay } from "../kit/autoplay.js";
 import { button, enable, h, set } from "../kit/dom.js";
 import { shortcuts } from "../kit/input.js";
@@ -118,8 +118,7 @@ export async function open(main, games, key) {
   async function tryAgain(move, seat) {
     if (isLeaving) return;
     isLeaving = true;
-    const begin = (/** @type {{key: string}} */ made) => go(`/match/${made.key}`);
-    await request(`${address}/practice`, { move, seat }).then(begin, toast);
+    await goToNewMatch(`${address}/practice`, { move, seat }).catch(toast);
     isLeaving = false;
   }
 

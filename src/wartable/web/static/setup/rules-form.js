@@ -91,11 +91,6 @@ export class RulesForm {
     ];
   }
 
-  /** @param {string} name */
-  get(name) {
-    return this.fields.get(name)?.get() ?? "";
-  }
-
   /** @param {HTMLFormElement} form @param {Draft | undefined} remembered what to begin with */
   async attach(form, remembered) {
     this.presets.element.addEventListener("change", () => this.#fillBy(() => this.#takePreset()));
@@ -275,7 +270,7 @@ export class RulesForm {
   #handle(form) {
     return {
       game: this.game,
-      get: (name) => this.get(name),
+      get: (name) => this.fields.get(name)?.get() ?? "",
       set: (name, value) => this.fields.get(name)?.set(value),
       setData: (name, value) => {
         this.#data = { ...this.#data, [name]: value };

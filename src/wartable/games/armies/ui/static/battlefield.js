@@ -9,6 +9,7 @@ import { SEATS } from "./parts.js";
 
 const CAPTION_HEIGHT = 22; // pixels
 const FINGER = 24;
+const LABEL = "The battlefield. To read it as text, press “List the units”.";
 
 export class Battlefield {
   /** @type {Scene | null} */
@@ -20,7 +21,7 @@ export class Battlefield {
   #began = 0;
   #lasts = 0;
   #request = 0;
-  #canvas = h("canvas", { role: "img" });
+  #canvas = h("canvas", { role: "img", "aria-label": LABEL });
   #pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
   #caption = h("p", { class: "caption" });
   #sealed = SEATS.map((seat) => h("p", { class: `sealed seat-${seat}` }, "Drafted in secret"));
@@ -44,9 +45,6 @@ export class Battlefield {
     this.#began = performance.now();
     this.#lasts = scene.before && motion() ? milliseconds : 0;
     for (const seat of SEATS) this.#sealed[seat].hidden = view.armies[seat].enlisted !== null;
-    set(this.#canvas, {
-      "aria-label": "The battlefield. To read it as text, press “List the units”.",
-    });
     this.#layOut();
   }
 

@@ -1,8 +1,9 @@
 /** The draft: a count for each type, kept in the browser until the army is enlisted as a whole. */
 
-import { button, counted, enable, figure, fill, h, set, titled } from "/static/kit/dom.js";
+import { button, counted, enable, figure, fill, h, set, sum, titled } from "/static/kit/dom.js";
+import { sharesDevice } from "/static/kit/stage.js";
 import { recall, remember } from "/static/kit/storage.js";
-import { emblem, SEATS, sum } from "./parts.js";
+import { emblem, SEATS } from "./parts.js";
 
 /** @import {Hint, MatchHandle} from "/static/types.js" */
 /** @import {Frame, UnitType} from "./parts.js" */
@@ -11,11 +12,6 @@ import { emblem, SEATS, sum } from "./parts.js";
  * @param {Frame} frame @param {number} seat */
 function shelf(frame, seat) {
   return sharesDevice(frame) ? `armies draft ${seat}` : "armies draft";
-}
-
-/** @param {Frame} frame */
-function sharesDevice({ players, by_link }) {
-  return !by_link && players.every((one) => one === "human");
 }
 
 /** Only an army that has fought is kept, since by then it is no secret. @param {Frame} frame */
@@ -124,12 +120,8 @@ export class Draft {
     );
     const count = h("span", { class: "count" }, input, note);
     const controls = [stepper(-1, `Fewer ${name}`), count, stepper(1, `More ${name}`)];
-    return {
-      input,
-      note,
-      rival,
-      element: h("div", { class: "counter" }, emblem(type), words, ...controls),
-    };
+    const element = h("div", { class: "counter" }, emblem(type), words, ...controls);
+    return { input, note, rival, element };
   }
 
   /** A hint fills in an empty draft. It stands beside picks that were made, and leaves them.

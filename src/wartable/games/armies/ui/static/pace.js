@@ -1,8 +1,7 @@
 /** Fighting one clash, one after another at a chosen speed, or all that are left. */
 
 import { AutoPlay } from "/static/kit/autoplay.js";
-import { button, enable, h } from "/static/kit/dom.js";
-import { sum } from "./parts.js";
+import { button, enable, h, sum } from "/static/kit/dom.js";
 
 /** @import {MatchHandle} from "/static/types.js" */
 /** @import {Frame} from "./parts.js" */

@@ -34,11 +34,6 @@ import { h, sprite } from "/static/kit/dom.js";
 
 export const SEATS = [0, 1];
 
-/** @param {number[] | null | undefined} numbers */
-export function sum(numbers) {
-  return (numbers ?? []).reduce((total, number) => total + number, 0);
-}
-
 /** A type with no picture of its own bears its code. @param {UnitType} type */
 export function emblem({ name, code }) {
   const sign = document.getElementById(`unit-${name}`) ? sprite(`unit-${name}`) : code;

@@ -1,8 +1,8 @@
 /** Composing both armies on the set-up page. */
 
-import { counted, fill, h, titled } from "/static/kit/dom.js";
+import { counted, fill, h, sum, titled } from "/static/kit/dom.js";
 import { field } from "/static/kit/fields.js";
-import { emblem, SEATS, sum } from "./parts.js";
+import { emblem, SEATS } from "./parts.js";
 
 /** @import {SetUpForm} from "/static/types.js" */
 /** @import {UnitType} from "./parts.js" */

@@ -59,16 +59,11 @@ export class Strategies {
   /** @param {Record<string, string>} summaries */
   #deal(summaries) {
     for (const [name, summary] of Object.entries(summaries)) {
-      const card = button("", () => this.#choose(name), { "data-focus": this.#cards.size === 0 });
+      const isFirst = this.#cards.size === 0;
+      const card = button("", () => this.#choose(name), { value: name, "data-focus": isFirst });
       const about = h("span", { class: "faint" }, titled(summary));
       const forecast = h("span", { class: "forecast" });
-      fill(
-        set(card, { value: name }),
-        sprite(`order-${name}`),
-        h("span", {}, titled(name)),
-        about,
-        forecast,
-      );
+      fill(card, sprite(`order-${name}`), h("span", {}, titled(name)), about, forecast);
       this.#cards.set(name, { card, forecast });
       this.#hand.append(card);
     }

@@ -1,7 +1,7 @@
 /** The armies in figures: their banners, and their totals by type. */
 
-import { counted, figure, h, titled } from "/static/kit/dom.js";
-import { emblem, SEATS, sum } from "./parts.js";
+import { counted, figure, h, sum, titled } from "/static/kit/dom.js";
+import { emblem, SEATS } from "./parts.js";
 
 /** @import {Frame} from "./parts.js" */
 
@@ -55,7 +55,7 @@ export function totals({ view, names }) {
     ),
   );
   const head = h("tr", {}, h("th", { scope: "col" }, "Type"), ...heads);
-  return h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows));
+  return h("table", { class: "ruled" }, h("thead", {}, head), h("tbody", {}, ...rows));
 }
 
 /** Before the battle: how many of each type the two sides have. @param {Frame} frame */

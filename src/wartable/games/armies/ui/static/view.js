@@ -1,11 +1,11 @@
 /** Armies in the browser: the draft, the strategies, then the battle. */
 
-import { button, figure, fill, h, set } from "/static/kit/dom.js";
+import { button, figure, fill, h, set, sum } from "/static/kit/dom.js";
 import { Battlefield } from "./battlefield.js";
 import { Chart } from "./chart.js";
 import { Draft, keepForRematch } from "./draft.js";
 import { Pace } from "./pace.js";
-import { SEATS, sum } from "./parts.js";
+import { SEATS } from "./parts.js";
 import { Strategies } from "./strategies.js";
 import { banner, muster, totals } from "./totals.js";
 import { UnitList } from "./unit-list.js";
@@ -25,8 +25,7 @@ export function goal({ view }) {
 }
 
 /** @param {Frame} frame */
-export function tips({ view, legal }) {
-  if (legal.length === 0) return [];
+export function tips({ view }) {
   if (view.phase === "draft") {
     const text =
       "Each type beats some others. Pick your units with +, or at random. Then press Enlist.";

@@ -6,9 +6,10 @@ import {
   enable,
   fill,
   h,
-  ruler,
+  rulers,
   set,
   sprite,
+  sum,
   svg,
   upTo,
 } from "/static/kit/dom.js";
@@ -42,14 +43,13 @@ export class Sea {
     this.title = h("h2");
     this.count = h("p", { class: "faint" });
     this.hulls = h("div", { class: "hulls" });
-    this.grid = h("div", { class: "cells", role: "group" }, ...this.cells);
+    this.grid = h("div", { class: "cells squares", role: "group" }, ...this.cells);
     this.water = h("div", { class: "water" }, this.hulls, this.grid);
     this.tally = h("div", { class: "tally row", role: "img" });
     this.chart = h(
       "div",
       { class: `chart ${className}`, "--size": size, "data-wide": size > 13 },
-      ruler("letters", letters),
-      ruler("numbers", numbers),
+      ...rulers(letters, numbers),
       this.water,
     );
     const caption = h("div", { class: `caption ${className}` }, this.title, this.count, this.tally);
@@ -113,36 +113,26 @@ export class Sea {
   /** @param {number[]} fleet @param {string[][]} sunk */
   showTally(fleet, sunk) {
     const afloat = [...fleet];
-    for (const ship of sunk) afloat.splice(afloat.indexOf(ship.length), 1);
+    const wrecked = sunk.map((ship) => ship.length);
+    for (const length of wrecked) afloat.splice(afloat.indexOf(length), 1);
     fill(this.count, `${afloat.length} of ${fleet.length} afloat`);
-    const cells = fleet.reduce((sum, length) => sum + length);
-    set(this.tally, {
-      "--span": cells + fleet.length / 4,
-      "data-long": cells > MOST_TALLIED_CELLS,
-    });
-    set(this.tally, { "aria-label": `Lengths afloat: ${afloat.join(", ") || "none"}` });
-    fill(
-      this.tally,
-      ...roster(afloat, "afloat"),
-      ...roster(
-        sunk.map((ship) => ship.length),
-        "wreck",
-      ),
-    );
+    const label = `Lengths afloat: ${afloat.join(", ") || "none"}`;
+    const [span, isLong] = [sum(fleet) + fleet.length / 4, sum(fleet) > MOST_TALLIED_CELLS];
+    set(this.tally, { "--span": span, "data-long": isLong, "aria-label": label });
+    fill(this.tally, ...roster(afloat, "afloat"), ...roster(wrecked, "wreck"));
   }
 
   /** @param {string} [name] the cell that a hint names; none clears it */
   showHint(name) {
-    this.cells.forEach((cell, index) => {
-      if (cell.classList.toggle("hinted", this.names[index] === name)) panTo(cell);
-    });
+    // A wide sea shows only a part of itself on a phone.
+    for (const cell of this.cells)
+      if (cell.classList.toggle("hinted", cell.dataset.cell === name))
+        cell.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {string | null} name the cell whose shot is not yet answered */
   showWaiting(name) {
-    this.cells.forEach((cell, index) => {
-      set(cell, { "data-waiting": this.names[index] === name });
-    });
+    for (const cell of this.cells) set(cell, { "data-waiting": cell.dataset.cell === name });
   }
 
   /** @param {Ship} ship @param {string} className */
@@ -164,7 +154,7 @@ export class Sea {
  * @param {number[]} lengths @param {string} className */
 function roster(lengths, className) {
   const longestFirst = lengths.toSorted((one, other) => other - one);
-  if (lengths.reduce((sum, length) => sum + length, 0) <= MOST_TALLIED_CELLS)
+  if (sum(lengths) <= MOST_TALLIED_CELLS)
     return longestFirst.map((length) => hull(length, className));
   return [...new Set(longestFirst)].map((length) => {
     const count = lengths.filter((one) => one === length).length;
@@ -178,15 +168,10 @@ function wholePercent(chance) {
   return `${Math.min(Math.round(chance * 100), chance < 1 ? 99 : 100)}`;
 }
 
-/** A wide sea shows only a part of itself on a phone. @param {HTMLElement} cell */
-function panTo(cell) {
-  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
-}
-
 const CELL = 40;
 
-/** @param {number} length */
-function hull(length, className = "") {
+/** @param {number} length @param {string} className */
+function hull(length, className) {
   const end = length * CELL;
   const outline = `M11 8H${end - 24}q14 1 22 12q-8 11-22 12H11q-7-1-7-12t7-12z`;
   const shade = `M4 20H${end - 2}q-8 11-22 12H11q-7-1-7-12z`;

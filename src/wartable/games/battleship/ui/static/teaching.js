@@ -11,8 +11,8 @@ export function goal({ view, seat }) {
 }
 
 /** The most urgent comes first. @param {Frame} frame */
-export function tips({ view, seat, legal, events }) {
-  if (seat === null || legal.length === 0) return [];
+export function tips({ view, seat, events }) {
+  if (seat === null) return [];
   if (view.placing) {
     const text = "Drag a ship to move it, or just press Ready.";
     return [{ id: "ready", at: ".orders .primary", text, below: true }];
@@ -36,7 +36,7 @@ export function tips({ view, seat, legal, events }) {
         : `${again} The rest of this ship lies in a line from here.`,
     },
     { id: "fire", at: cell("B2"), text: "Ships are hidden in this sea. Pick a cell to fire at." },
-  ].flatMap((tip) => tip || []);
+  ];
 }
 
 /** @param {string} name */

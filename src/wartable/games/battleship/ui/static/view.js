@@ -1,6 +1,7 @@
 /** Battleship in the browser: the harbour while you place your fleet, and then the two seas. */
 
 import { fill, h, set, sprite } from "/static/kit/dom.js";
+import { sharesDevice } from "/static/kit/stage.js";
 import { cellsOf, shipPlacedBy } from "./fleet.js";
 import { Harbour } from "./harbour.js";
 import { Sea } from "./sea.js";
@@ -105,10 +106,10 @@ function build(root, match, first) {
 }
 
 /** @param {Frame} frame @param {number} owner @param {boolean} live */
-function titleOf({ names, seat, players, by_link }, owner, live) {
+function titleOf(frame, owner, live) {
+  const { names, seat, players } = frame;
   if (names.length === 1) return "The hidden fleet";
-  const sharesDevice = !by_link && players.every((one) => one === "human");
-  const isYours = live && owner === seat && players[owner] === "human" && !sharesDevice;
+  const isYours = live && owner === seat && players[owner] === "human" && !sharesDevice(frame);
   return isYours ? "Your sea" : `${names[owner]}'s sea`;
 }
 

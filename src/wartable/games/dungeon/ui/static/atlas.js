@@ -1,6 +1,6 @@
 /** A map seen whole: what the player knows of it, or all of it with their path. */
 
-import { h, ruler, svg } from "/static/kit/dom.js";
+import { h, rulers, svg } from "/static/kit/dom.js";
 import { lookOf, neighbour, WAYS } from "./sight.js";
 
 /** @import {Frame, Place, View} from "./sight.js" */
@@ -45,9 +45,8 @@ export function atlas(rows, label, extras = {}) {
     { class: "sheet", "--columns": width, "--rows": height },
     floor(rows, hasSprites),
     over,
-    !isSmall && ruler("across", marks(left, width, side)),
-    !isSmall && ruler("along", marks(top, height, side)),
   );
+  if (!isSmall) sheet.append(...rulers(marks(left, width, side), marks(top, height, side)));
   return h("div", { class: "atlas", role: "img", "aria-label": label }, sheet);
 }
 

@@ -60,7 +60,7 @@ export class Controls {
         this.#choice("drink", "D"),
       ),
     };
-    this.element = h("div", { class: "controls" }, ...Object.values(this.phases), this.pad);
+    this.element = h("div", { class: "controls stacked" }, ...Object.values(this.phases), this.pad);
 
     match.onOdds((odds) => this.#showOdds(odds));
     match.onPause(() => this.#run.stop());

@@ -26,7 +26,7 @@ class Corner {
   /** @param {number} forward 1 for right, -1 for left */
   constructor(forward) {
     this.forward = forward;
-    const card = h("div", { class: "plate" }, this.name, this.health.element, this.numbers);
+    const card = h("div", { class: "plate stack" }, this.name, this.health.element, this.numbers);
     const side = forward > 0 ? "yours" : "theirs";
     this.element = h("div", { class: `corner ${side}` }, this.act, this.stand, card);
   }

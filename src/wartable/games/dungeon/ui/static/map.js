@@ -9,6 +9,7 @@ import { lookOf, neighbour, same, signAt, signInSight, stepInWords, WAYS } from 
 
 const REACH = 5; // cells drawn each way from the player, which is more than any frame shows
 const OFFSETS = Array.from({ length: 2 * REACH + 1 }, (_, index) => index - REACH);
+const SPOTS = ["25% 30%", "70% 25%", "35% 75%", "75% 65%"]; // so that the stones differ
 
 export class TorchMap {
   world = h("div", { class: "world", "aria-hidden": true });
@@ -101,7 +102,6 @@ function tile(view, offset) {
   const isLit = isFaced || (isNear && signInSight(view, place));
   const classes = [
     isLit ? "lit" : sign === "#" ? "fog" : "remembered",
-    `stone-${(3 * place[0] + place[1] ** 2) % 4}`,
     isFaced && "faced",
     isLit && sign === "F" && "finish",
     isLit && sign === "G" && "pile",
@@ -110,7 +110,8 @@ function tile(view, offset) {
   ];
   const look = sign !== "P" && lookOf(sign, place);
   const attributes = { class: `cell ${classes.filter(Boolean).join(" ")}`, ...at(offset) };
-  return h("div", attributes, look && sprite(look));
+  const spot = SPOTS[(3 * place[0] + place[1] ** 2) % SPOTS.length];
+  return h("div", { ...attributes, "--spot": spot }, look && sprite(look));
 }
 
 /** On the cell that the player has just left. @param {string} way */

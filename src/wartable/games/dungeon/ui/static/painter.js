@@ -14,7 +14,7 @@ export class Painter {
   #rows = [];
   /** @type {HTMLElement[]} */
   #cells = [];
-  #grid = h("div", { class: "canvas", role: "group", "aria-label": "The map to paint" });
+  #grid = h("div", { class: "canvas squares", role: "group", "aria-label": "The map to paint" });
 
   /** @param {(rows: string[]) => void} onChange */
   constructor(onChange) {
@@ -31,7 +31,7 @@ export class Painter {
     this.element = h(
       "div",
       { class: "stack" },
-      h("div", { class: "brushes", role: "group", "aria-label": "Brush" }, ...brushes),
+      h("div", { class: "brushes stacked", role: "group", "aria-label": "Brush" }, ...brushes),
       this.#grid,
       h(
         "p",

@@ -1,6 +1,17 @@
 /** Draws the grid: the two ends, the lines between them, and each square's holder and boosts. */
 
-import { animate, figure, fill, h, ruler, set, sprite, svg, upTo } from "/static/kit/dom.js";
+import {
+  animate,
+  enable,
+  figure,
+  fill,
+  h,
+  rulers,
+  set,
+  sprite,
+  svg,
+  upTo,
+} from "/static/kit/dom.js";
 import { reachByArrows, roam } from "/static/kit/input.js";
 
 /** @import {GameEvent} from "/static/types.js" */
@@ -63,11 +74,11 @@ function marker({ kind, won, seat }) {
 }
 
 export class Ground {
-  /** @type {HTMLElement[]} */
+  /** The value of each is its name, such as `3,1`. @type {HTMLButtonElement[]} */
   #cells = [];
   #lines = svg("g", { class: "lines" });
   #paths = svg("g");
-  #plots = h("div", { class: "plots", role: "group", "aria-label": "The squares" });
+  #plots = h("div", { class: "plots squares", role: "group", "aria-label": "The squares" });
   #ends = [0, 1].map((seat) => h("p", { class: `end seat-${seat}` }));
   #map = h("div", { class: "map" });
   element = h("div", { class: "ground" }, this.#map);
@@ -81,32 +92,23 @@ export class Ground {
   #build(view) {
     const { size } = view;
     this.#cells = view.holders.map((_, square) => {
-      const cell = h("button", {
-        type: "button",
-        onclick: () => this.choose(String(place(view, square))),
-        onfocus: () => {
-          for (const one of this.#cells) set(one, { "data-focus": one === cell });
-        },
-      });
-      return cell;
+      const value = String(place(view, square));
+      const onfocus = () => {
+        for (const one of this.#cells) set(one, { "data-focus": one.value === value });
+      };
+      return h("button", { type: "button", value, onclick: () => this.choose(value), onfocus });
     });
     roam(this.#cells, size);
     reachByArrows(this.#cells);
     new ResizeObserver(([{ contentRect }]) =>
       this.#plots.classList.toggle("crowded", contentRect.width / size < CROWDED_WIDTH),
     ).observe(this.#plots);
-    const viewBox = `0.5 0.5 ${size} ${size}`;
-    const attributes = {
-      class: "roads",
-      viewBox,
-      preserveAspectRatio: "none",
-      "aria-hidden": true,
-    };
+    const shape = { viewBox: `0.5 0.5 ${size} ${size}`, preserveAspectRatio: "none" };
+    const attributes = { class: "roads", ...shape, "aria-hidden": true };
     fill(this.#lines, ...view.lines.map((line) => stroke(view, line)));
     fill(this.#plots, ...this.#cells, svg("svg", attributes, this.#lines, this.#paths));
     const [bottom, top] = this.#ends;
-    const rulers = [ruler("across", upTo(size)), ruler("down", upTo(size))];
-    fill(set(this.#map, { "--size": size }), top, ...rulers, this.#plots, bottom);
+    fill(set(this.#map, { "--size": size }), top, ...rulers(upTo(size)), this.#plots, bottom);
   }
 
   /** @param {Frame} frame @param {LastMoves} lastMoves */
@@ -121,7 +123,7 @@ export class Ground {
     this.#plots.classList.toggle("won", won.length > 0);
     this.#cells.forEach((cell, square) => {
       const [holder, words] = [view.holders[square], describe(frame, square)];
-      const move = latestFirst.find((one) => String(one?.square) === String(place(view, square)));
+      const move = latestFirst.find((one) => String(one?.square) === cell.value);
       set(cell, { class: holder === null ? "plot" : `plot held seat-${holder}`, title: words });
       cell.classList.toggle("winning", won.includes(square));
       const banner = holder !== null && sprite(`banner-${holder}`, "banner");
@@ -136,26 +138,19 @@ export class Ground {
     fill(this.#paths, ...roads);
   }
 
-  /** @param {View} view @param {string | undefined} hinted a square's name */
-  markHint(view, hinted) {
-    this.#cells.forEach((cell, square) => {
-      cell.classList.toggle("hinted", String(place(view, square)) === hinted);
-    });
+  /** @param {string} [chosen] the square whose move is not yet answered */
+  markWaiting(chosen) {
+    for (const cell of this.#cells) set(cell, { "data-waiting": cell.value === chosen });
   }
 
-  /** @param {View} view @param {string} [chosen] the square whose move is not yet answered */
-  markWaiting(view, chosen) {
-    this.#cells.forEach((cell, square) => {
-      set(cell, { "data-waiting": String(place(view, square)) === chosen });
-    });
-  }
-
-  /** Opens the squares that this verb may be played on. @param {Frame} frame @param {string} verb */
-  offer({ view, legal }, verb) {
+  /** Opens the squares that this verb may be played on.
+   * @param {string[]} legal @param {string} verb @param {string} [hinted] a square's name */
+  offer(legal, verb, hinted) {
     this.#plots.classList.toggle("picking", verb === "sabotage");
-    this.#cells.forEach((cell, square) => {
-      set(cell, { "aria-disabled": !legal.includes(`${verb} ${place(view, square)}`) });
-    });
+    for (const cell of this.#cells) {
+      enable(cell, legal.includes(`${verb} ${cell.value}`));
+      cell.classList.toggle("hinted", cell.value === hinted);
+    }
   }
 
   focusOpenSquare() {

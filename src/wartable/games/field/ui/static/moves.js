@@ -67,7 +67,7 @@ export function buildMoves(root, match, ground) {
     "aria-describedby": reason.id,
   });
   fill(strike, sprite("heart"), h("span", { class: "name" }, "Strike"), reason);
-  const menu = h("div", { class: "offers" }, ...offers, strike);
+  const menu = h("div", { class: "offers stacked" }, ...offers, strike);
   const question = h("p", { id: "question" });
   const yes = button("Accept", accept, { "aria-describedby": question.id });
   const no = button("Decline", decline, { "aria-describedby": question.id });
@@ -112,8 +112,7 @@ export function buildMoves(root, match, ground) {
 
   function draw() {
     const { view, legal, seat } = frame;
-    ground.offer(frame, picking ? "sabotage" : "capture");
-    ground.markHint(view, hinted?.split(" ")[1]);
+    ground.offer(legal, picking ? "sabotage" : "capture", hinted?.split(" ")[1]);
     element.inert = seat === null || Boolean(frame.outcome);
     const chance = odds ? ` (${percent(odds.capture)} chance)` : "";
     fill(lead, h("b", {}, "Capture"), ` a square${chance}, or:`);
@@ -166,9 +165,9 @@ export function buildMoves(root, match, ground) {
     async choose(place) {
       if (frame.legal.length === 0 || isSending) return;
       isSending = true;
-      ground.markWaiting(frame.view, place);
+      ground.markWaiting(place);
       await match.play(`${picking ? "sabotage" : "capture"} ${place}`);
-      ground.markWaiting(frame.view);
+      ground.markWaiting();
       isSending = false;
     },
 
@@ -176,7 +175,7 @@ export function buildMoves(root, match, ground) {
     show(next) {
       if (next.revision !== frame?.revision) {
         [asked, picking, isSending] = [null, false, false];
-        ground.markWaiting(next.view);
+        ground.markWaiting();
       }
       frame = next;
       draw();

@@ -14,7 +14,7 @@ export function goal({ view, seat, outcome }) {
 
 /** The most urgent comes first. @param {Frame} frame */
 export function tips({ view, seat, legal }) {
-  if (seat === null || legal.length === 0) return [];
+  if (seat === null) return [];
   const [threat] = view.sides[1 - seat].paths;
   const middle = Math.floor(view.size / 2);
   const boosted = view.boosts.findIndex(
@@ -47,7 +47,7 @@ export function tips({ view, seat, legal }) {
       at: plot(boosted),
       text: "This square has a boost. While you hold it, your attack is higher.",
     },
-  ].flatMap((tip) => tip || []);
+  ];
 }
 
 /** @param {number} square */

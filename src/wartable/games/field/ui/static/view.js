@@ -18,8 +18,7 @@ export { goal, tips } from "./teaching.js";
  * @property {number} hearts
  * @property {number} coins
  * @property {number[][]} paths
- */
-/**
+ *
  * @typedef {object} View
  * @property {number} size
  * @property {number} die_sides

@@ -32,8 +32,8 @@ export class Controls {
   /** A switch that no move has followed yet. It belongs to one position, and goes with it.
    * @type {{moves: number, mode: string} | null} */
   #switched = null;
-  /** The hint for this position. @type {string | null} */
-  #hinted = null;
+  /** Such as "north passive", until the player picks the other mode. @type {string | null} */
+  hinted = null;
   /** Whether a hint has offered an aggressive move in this position. */
   #isOffered = false;
   #isFlying = false;
@@ -55,7 +55,7 @@ export class Controls {
   #keys = h("p", { class: "keys faint" });
   element = h(
     "div",
-    { class: "controls" },
+    { class: "controls stacked" },
     h("div", { class: "modes", role: "group", "aria-label": "Mode" }, ...this.#modes),
     this.#move,
     this.#auto,
@@ -81,14 +81,9 @@ export class Controls {
     return isSpent ? "passive" : this.shipMode;
   }
 
-  /** The hinted move, such as "north passive", until the player picks the other mode. */
-  get hinted() {
-    return this.#hinted;
-  }
-
   /** The mode that a move this way would be flown in. @param {string} heading */
   modeFor(heading) {
-    const [hintedHeading, hintedMode] = this.#hinted?.split(" ") ?? [];
+    const [hintedHeading, hintedMode] = this.hinted?.split(" ") ?? [];
     return heading === hintedHeading ? hintedMode : this.mode;
   }
 
@@ -126,7 +121,7 @@ export class Controls {
 
   /** @param {Hint | null} hint */
   showHint(hint) {
-    this.#hinted = hint?.action ?? null;
+    this.hinted = hint?.action ?? null;
     if (hint) this.#isOffered = hint.action.endsWith("aggressive");
     this.#drawModes();
   }
@@ -169,7 +164,7 @@ export class Controls {
   #choose(mode) {
     if (!this.#frame || this.#actionsIn(mode).length === 0) return;
     if (mode === "aggressive" && this.#isSaving()) this.#run.stop();
-    if (!this.#hinted?.endsWith(mode)) this.#hinted = null;
+    if (!this.hinted?.endsWith(mode)) this.hinted = null;
     // A switch made while a move is on its way is for the position that it leads to.
     this.#keepSwitch({ moves: this.#frame.view.moves + Number(this.#isFlying), mode });
     this.#drawModes();
@@ -199,7 +194,7 @@ export class Controls {
     for (const [index, mode] of MODES.entries()) {
       set(this.#modes[index], { "aria-pressed": mode === this.mode });
       // A steered hint names no mode alone: its square is marked instead.
-      this.#modes[index].classList.toggle("hinted", mode === this.#hinted);
+      this.#modes[index].classList.toggle("hinted", mode === this.hinted);
       enable(this.#modes[index], this.#actionsIn(mode).length > 0);
     }
   }

@@ -1,6 +1,6 @@
 /** The set-up page's editor for the types of enemy. The server checks what is typed. */
 
-import { button, enable, fill, h, percent, set, titled } from "/static/kit/dom.js";
+import { button, enable, fill, h, percent, set, sum, titled } from "/static/kit/dom.js";
 import { field } from "/static/kit/fields.js";
 import { enemyArt, traits } from "./ships.js";
 
@@ -65,14 +65,15 @@ class TypeCard {
 export function mount(root, form) {
   /** @type {TypeCard[]} */
   let cards = [];
-  const list = h("div", { class: "enemy-types", oninput: changed });
+  const list = h("div", { class: "enemy-types stack", oninput: changed });
   const add = button("Add a type", addType);
   const reset = button("Back to the usual types", resetTypes, { class: "quiet" });
   const tip = h("p", { class: "faint" }, "To keep your types in a file, press “Save rules”.");
   const parts = h("div", { class: "stack" }, list, h("div", { class: "row" }, add, reset), tip);
   root.append(h("fieldset", {}, h("legend", {}, "Enemies"), parts));
   form.onFill((options) => load(options.enemies));
-  form.keep(() => cards.map((card) => card.read()), load);
+  const read = () => cards.map((card) => card.read());
+  form.keep(read, load);
 
   /** @param {Entry} entry */
   function cardFor(entry) {
@@ -111,15 +112,12 @@ export function mount(root, form) {
   }
 
   function changed() {
-    form.setData(
-      "enemies",
-      cards.map((card) => card.read()),
-    );
+    form.setData("enemies", read());
     draw();
   }
 
   function draw() {
-    const allWeight = cards.reduce((sum, card) => sum + Math.max(+card.read().weight, 0), 0);
+    const allWeight = sum(cards.map((card) => Math.max(+card.read().weight, 0)));
     for (const [index, card] of cards.entries()) {
       card.draw(index, allWeight);
       enable(card.remove, cards.length > 1);

@@ -1,6 +1,6 @@
 /** Draws the sky and its ships. */
 
-import { animate, button, fill, h, ruler, set, sprite, svg, upTo } from "/static/kit/dom.js";
+import { animate, button, fill, h, rulers, set, sprite, svg, upTo } from "/static/kit/dom.js";
 import { enemyArt } from "./ships.js";
 
 /** @typedef {[number, number]} Square */
@@ -99,10 +99,7 @@ export class Sky {
   /** @param {Frame} frame */
   show(frame) {
     const { view, fresh, recap } = frame;
-    if (!this.#shown) {
-      const numbers = upTo(view.size);
-      this.element.prepend(ruler("labels columns", numbers), ruler("labels rows", numbers));
-    }
+    if (!this.#shown) this.element.prepend(...rulers(upTo(view.size)));
     set(this.element, { "--size": view.size });
     fill(this.#squares, ...squares(frame, this.fly));
     if (fresh || view.moves !== this.#shown?.moves) {

@@ -1,6 +1,6 @@
 /** Sky Wars in the browser: the sky, with the score and the controls around it. */
 
-import { counted, fill, h, stats, titled } from "/static/kit/dom.js";
+import { counted, fill, h, stats, sum, titled } from "/static/kit/dom.js";
 import { Controls } from "./controls.js";
 import { showRisks } from "./risks.js";
 import { enemies, enemyArt, traits } from "./ships.js";
@@ -75,7 +75,7 @@ export function scoreOf({ view }) {
 export function tips({ view }) {
   const { passive, aggressive } = limits;
   const left = view.aggressive_left;
-  const strength = view.enemies.reduce((sum, { type }) => sum + view.types[type].strength, 0);
+  const strength = sum(view.enemies.map(({ type }) => view.types[type].strength));
   const supply =
     left === null ? "You can use it on every move." : `You have ${counted(left, "such move")}.`;
   return [
@@ -119,7 +119,7 @@ export function tips({ view }) {
         below: true,
         text: "Each aggressive move uses one up. Fly passive while it is safe.",
       },
-  ].filter((tip) => tip !== false);
+  ];
 }
 
 /** @param {GameEvent} event @returns {import("/static/kit/sound.js").Sound} */
