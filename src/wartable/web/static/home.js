@@ -1,15 +1,15 @@
-/** The home page: the games, your matches, and a place to open a record. */
+/** The home page: the matches that wait for you, a card for each game, and your other matches. */
 
 import { go, homeNotes, linkObjection, pageAddress } from "./host.js";
 import { artOf, goToNewMatch, request, upload } from "./kit/api.js";
-import { button, enable, figure, fill, h } from "./kit/dom.js";
+import { button, counted, enable, figure, fill, h } from "./kit/dom.js";
 import { onLeave, whileOnPage } from "./kit/lifetime.js";
+import { levelMark } from "./kit/marks.js";
 import { confirm, toast } from "./kit/notify.js";
 import { recall, remember } from "./kit/storage.js";
-import { GameCard } from "./starts.js";
-import { atThisDevice, yourMove } from "./your-move.js";
 
 /** @import {Game} from "./types.js" */
+/** @import {Child} from "./kit/dom.js" */
 /**
  * @typedef {object} Saved
  * @property {string} key
@@ -24,6 +24,21 @@ import { atThisDevice, yourMove } from "./your-move.js";
  * @property {string} opponent
  * @property {{verdict: string, scores: number[], is_assisted: boolean} | null} result
  */
+/**
+ * @typedef {object} Waiting A match by link in which a friend waits for you.
+ * @property {string} key
+ * @property {string} game
+ * @property {string[]} friends
+ * @property {keyof typeof WANTS} wants
+ * @property {number | null} seconds_left
+ */
+/**
+ * @typedef {object} Progress A visitor's results in one game, on its recommended rules.
+ * @property {number[]} beaten levels, from 1
+ * @property {number[]} unaided those beaten without hints or undo
+ * @property {{day: string, key: string, score: number | null}[]} days the latest games of the day
+ * @property {string[]} unmeasured finished matches whose medals are not worked out yet
+ */
 
 const DAMAGED = "This saved match is damaged, and cannot be opened.";
 const LACKS_TOKEN =
@@ -33,6 +48,11 @@ const SHELVES = {
   unfinished: { page: "match", hasMore: "has_more_unfinished" },
   finished: { page: "replay", hasMore: "has_more" },
 };
+const WANTS = { move: "Your move", rematch: "Rematch offered", undo: "Undo requested" };
+// Nobody waits in a match at this device, so old ones must not push the games off the screen.
+const MOST_AT_THIS_DEVICE = 2;
+/** @type {Progress} */
+const NO_PROGRESS = { beaten: [], unaided: [], days: [], unmeasured: [] };
 
 /** @param {HTMLElement} main @param {Game[]} games */
 export async function open(main, games) {
@@ -197,4 +217,146 @@ function recordOpener() {
   );
   const field = h("label", { class: "field" }, about, input);
   return h("section", { class: "stack" }, h("h2", {}, "Records"), field, problem);
+}
+
+/** The latest unfinished matches that are not by link. @param {Saved[]} unfinished */
+function atThisDevice(unfinished) {
+  return unfinished.filter((one) => !one.by_link && !one.is_damaged).slice(0, MOST_AT_THIS_DEVICE);
+}
+
+/** @param {{waiting: Waiting[], unfinished: Saved[]}} saved @param {Game[]} games */
+function yourMove({ waiting, unfinished }, games) {
+  /** @param {{key: string, game: string}} match @param {string} company @param {string} news */
+  const row = ({ key, game: name }, company, news, isUrgent = false) => {
+    const game = games.find((one) => one.name === name);
+    if (!game) return [];
+    const words = [h("p", { class: "label" }, game.title, company), h("p", {}, news)];
+    const look = { class: isUrgent ? "panel urgent" : "panel", href: pageAddress(`/match/${key}`) };
+    return [h("li", {}, h("a", look, artOf(game), h("div", {}, ...words)))];
+  };
+  const rows = [
+    ...waiting.flatMap((one) => {
+      const news = WANTS[one.wants] + timeLeft(one.seconds_left);
+      return row(one, ` with ${one.friends.join(", ")}`, news, true);
+    }),
+    ...atThisDevice(unfinished).flatMap((one) =>
+      row(one, one.opponent ? `, ${one.opponent}` : "", "Go on playing"),
+    ),
+  ];
+  if (rows.length === 0) return [];
+  return [h("h2", {}, "Waiting for you"), h("ul", { class: "matches" }, ...rows)];
+}
+
+/** Rounded down, so that it never promises too much. @param {number | null} seconds */
+function timeLeft(seconds) {
+  if (seconds === null) return "";
+  const [days, hours, minutes] = [86_400, 3600, 60].map((unit) => Math.floor(seconds / unit));
+  if (days > 1) return ` · ${counted(days, "day")} left`;
+  if (hours > 1) return ` · ${counted(hours, "hour")} left`;
+  return ` · ${minutes > 0 ? counted(minutes, "minute") : "less than a minute"} left`;
+}
+
+/** By this device's calendar, as 2027-01-02. */
+function today() {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+class GameCard {
+  #progress = NO_PROGRESS;
+  #isStarting = false;
+  #page = whileOnPage().signal;
+  #marks = h("p", { class: "medals" });
+  #level = new Text();
+  #dayNote = new Text();
+
+  /** @param {Game} game @param {Promise<unknown>} loaded settles once `show` has had its first call */
+  constructor(game, loaded) {
+    this.game = game;
+    this.loaded = loaded;
+    const id = `card-${game.name}`;
+    /** @param {Child} label @param {Child} note @param {() => Promise<string>} keyOf */
+    const start = (label, note, keyOf, kind = "") => {
+      const made = button("", () => this.#open(keyOf), { class: kind, "aria-describedby": id });
+      return fill(made, h("span", {}, label), " ", h("small", {}, note));
+    };
+    const original = () => this.#create(null, game.original_opponent);
+    const nextLevel = () => this.#create(game.recommended, game.ladder[this.#nextLevel() - 1]);
+    const starts = [
+      start(game.recommended === "standard" ? "Play" : "Original", "Standard rules", original),
+      start(this.#level, "Recommended", nextLevel, "primary"),
+    ];
+    const daily = game.seats === 1 && start("Today's game", this.#dayNote, () => this.#todaysKey());
+    const href = pageAddress(`/new/${game.name}`);
+    const setUp = game.seats > 1 ? "Set up, or play a friend" : "Set up";
+    this.element = h(
+      "li",
+      { class: "game panel" },
+      h("a", { class: "cover", href, tabindex: -1, "aria-hidden": true }, artOf(game)),
+      h(
+        "div",
+        { class: "about stack" },
+        h("h2", { id }, h("a", { href }, game.title)),
+        h("p", { class: "faint" }, game.summary),
+        this.#marks,
+      ),
+      h(
+        "div",
+        { class: "ways stack stacked" },
+        h("div", { class: "starts" }, ...starts),
+        daily,
+        h("a", { href, "aria-describedby": id }, setUp),
+      ),
+    );
+    this.show();
+  }
+
+  show(progress = NO_PROGRESS) {
+    this.#progress = progress;
+    const stateOf = (/** @type {number} */ level) => {
+      if (progress.unaided.includes(level)) return "beaten";
+      return progress.beaten.includes(level) ? "beaten with help" : "not beaten";
+    };
+    fill(this.#marks, ...this.game.ladder.map((_, at) => levelMark(at + 1, stateOf(at + 1))));
+    this.#level.data = `Level ${this.#nextLevel()}`;
+    const score = this.#todays()?.score;
+    const begun = typeof score === "number" ? `You scored ${figure(score)}` : "Go on playing";
+    this.#dayNote.data = score === undefined ? "The same for everyone" : begun;
+  }
+
+  #nextLevel() {
+    return Math.min(Math.max(0, ...this.#progress.beaten) + 1, this.game.ladder.length);
+  }
+
+  #todays() {
+    return this.#progress.days.find(({ day }) => day === today());
+  }
+
+  async #todaysKey() {
+    const seed = today().replaceAll("-", "");
+    return this.#todays()?.key ?? this.#create(this.game.recommended, "", seed);
+  }
+
+  /** @param {string | null} preset @param {string} opponent @param {string} [seed] */
+  async #create(preset, opponent, seed) {
+    const players = ["human", ...Array(this.game.seats - 1).fill(opponent)];
+    return (await request("/api/matches", { game: this.game.name, preset, players, seed })).key;
+  }
+
+  /** What to start depends on your results, which may still be loading.
+   * @param {() => Promise<string>} keyOf */
+  async #open(keyOf) {
+    if (this.#isStarting) return;
+    this.#isStarting = true;
+    this.element.setAttribute("aria-busy", "true");
+    try {
+      await this.loaded;
+      const key = this.#page.aborted ? null : await keyOf();
+      if (!this.#page.aborted) go(`/match/${key}`);
+    } catch (problem) {
+      toast(problem);
+      this.#isStarting = false;
+      this.element.removeAttribute("aria-busy");
+    }
+  }
 }

@@ -123,6 +123,13 @@ export function percent(chance) {
   return `${(chance * 100).toFixed(isNearAnEnd ? 1 : 0)}%`;
 }
 
+/** As `2 minutes`, in the largest unit that is exact. @param {number} seconds */
+export function duration(seconds) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+  const [unit, size] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  return counted(seconds / size, unit);
+}
+
 /** `heavy_cavalry` as `Heavy cavalry`. @param {string} name */
 export function titled(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

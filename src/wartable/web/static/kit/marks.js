@@ -1,4 +1,4 @@
-/** Marks a review's two moves on a board: the one that was played, and a better one. */
+/** Small marks: a review's two moves on a board, the played and the better, and a level's medal. */
 
 import { h } from "./dom.js";
 
@@ -30,4 +30,11 @@ export function markMoves(moves, placesOf) {
 export function clearMarks(board) {
   for (const mark of board.querySelectorAll(".move-mark")) mark.remove();
   for (const holder of board.querySelectorAll(".holds-mark")) holder.classList.remove("holds-mark");
+}
+
+/** @param {number} level @param {"beaten" | "beaten with help" | "not beaten"} state */
+export function levelMark(level, state, about = "") {
+  const label = `Level ${level}${about}: ${state}`;
+  const attributes = { role: "img", "aria-label": label, title: label, "data-state": state };
+  return h("span", { class: "medal", ...attributes }, String(level));
 }

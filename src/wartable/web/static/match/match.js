@@ -9,13 +9,11 @@ import { announce, hush, toast } from "../kit/notify.js";
 import { playSounds } from "../kit/sound.js";
 import { buildStage } from "../kit/stage.js";
 import { recall, remember } from "../kit/storage.js";
-import { Advice, allowsAdvice } from "./advice.js";
-import { Log, statusOf } from "./log.js";
 import { NoticeArea, noticeFor } from "./notices.js";
 import { PlayerBars, Presence } from "./player-bars.js";
 import { followSeatLink } from "./players.js";
 import { MatchSocket } from "./socket.js";
-import { Tools } from "./tools.js";
+import { Advice, allowsAdvice, Log, statusOf, Tools } from "./tools.js";
 
 /** @import {Frame, Game, MatchHandle, Room} from "../types.js" */
 /** @import {Message} from "./socket.js" */

@@ -1,13 +1,13 @@
 /** In a match by link, each player's bar: their name, presence, wins and clock. */
 
-import { counted, fill, h } from "../kit/dom.js";
-import { toast } from "../kit/notify.js";
+import { counted, duration, fill, h, set } from "../kit/dom.js";
+import { announce, toast } from "../kit/notify.js";
 import { playSounds } from "../kit/sound.js";
-import { Clock } from "./clock.js";
 
 /** @import {Frame, Room} from "../types.js" */
 
 const SHORT_BREAK = 8000; // milliseconds: enough for a reload, or for a socket to reconnect
+const HURRY_SECONDS = 10;
 
 /** Follows who has the match open, and tells the viewer when a friend comes or goes. */
 export class Presence {
@@ -117,4 +117,45 @@ function playerBar(frame, room, seat, clock) {
       h("span", { class: "wins", role: "img", "aria-label": wins, title: wins }, `★${won}`),
     clock,
   );
+}
+
+/** @param {number} seconds */
+function face(seconds) {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  return hours ? `${hours}h ${minutes}m` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** Counts down a player's time; the server keeps the real clock. While it does not run, it shows
+ * the time that their next move will have. */
+class Clock {
+  #timer = 0;
+  #wasHurried = false;
+  element = h("span", { class: "clock", hidden: true });
+
+  /** @param {number | null} seconds null in a match without a clock */
+  stop(seconds) {
+    clearInterval(this.#timer);
+    this.#wasHurried = false;
+    set(this.element, { class: "clock", role: null, hidden: seconds === null });
+    fill(this.element, seconds !== null && face(seconds));
+  }
+
+  /** @param {number} deadline by `performance.now` @param {boolean} isMine */
+  run(deadline, isMine) {
+    clearInterval(this.#timer);
+    set(this.element, { class: "clock running", role: "timer", hidden: false });
+    const draw = () => {
+      const seconds = Math.max(Math.ceil((deadline - performance.now()) / 1000), 0);
+      const isHurried = seconds <= HURRY_SECONDS;
+      if (isMine && isHurried && !this.#wasHurried) {
+        announce(`You have ${duration(seconds)} left.`);
+        playSounds(["alert"]);
+      }
+      this.#wasHurried = isHurried;
+      fill(this.element, face(seconds)).classList.toggle("hurry", isHurried);
+    };
+    this.#timer = setInterval(draw, 250);
+    draw();
+  }
 }

@@ -1,9 +1,8 @@
 /** Who plays a match by link and on what terms, with the links that lead to it. */
 
 import { request } from "../kit/api.js";
-import { button, fill, h, sum } from "../kit/dom.js";
+import { button, duration, fill, h, sum } from "../kit/dom.js";
 import { confirm, showDialog } from "../kit/notify.js";
-import { duration } from "./clock.js";
 import { presenceOf } from "./player-bars.js";
 import { matchAddress, sharePanel } from "./share.js";
 

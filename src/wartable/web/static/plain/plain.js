@@ -1,8 +1,6 @@
 /** The view of a game that brings none: what the seat sees, and a way to make each legal move. */
 
 import { button, fill, h, set, titled } from "../kit/dom.js";
-import { CardTexts } from "./card-texts.js";
-import { Pauses } from "./pauses.js";
 import { Picker } from "./picker.js";
 import { drawBoard, drawCards, isBoard, isCards, movesOn, playsCard, token } from "./pieces.js";
 
@@ -185,4 +183,102 @@ class Drawing {
 /** @param {unknown} value */
 function isRecord(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Keeps track of the finished tricks and rounds that the viewer has yet to see. */
+class Pauses {
+  /** @type {Frame["pauses"]} */
+  #all = [];
+  /** How many of those since the viewer's last move they have seen.
+   * @type {{moves?: number, count: number}} */
+  #seen = { count: 0 };
+
+  /** @param {MatchHandle} match */
+  constructor(match) {
+    this.match = match;
+  }
+
+  /** @param {Frame} frame */
+  follow({ pauses, own_moves: moves, moment, fresh }) {
+    this.#all = moment ? [] : pauses; // a review asks about the position after them
+    const before = this.#seen.moves === undefined ? this.match.recall("seen") : this.#seen;
+    const isUndone = fresh && moves !== undefined && before?.moves > moves;
+    const count = moves !== undefined && before?.moves === moves ? before.count : 0;
+    this.#note({ moves, count: isUndone ? pauses.length : Math.min(count, pauses.length) });
+  }
+
+  first() {
+    return this.#all.at(this.#seen.count);
+  }
+
+  pass() {
+    this.#note({ ...this.#seen, count: this.#seen.count + 1 });
+  }
+
+  /** @param {{moves?: number, count: number}} seen */
+  #note(seen) {
+    this.#seen = seen;
+    if (seen.moves !== undefined && this.#all.length > 0) this.match.remember("seen", seen);
+  }
+}
+
+/** Shows what a card does, when it is pointed at, tapped or given the focus. */
+class CardTexts {
+  element = h("p", { class: "card-text", tabindex: 0 });
+  /** @type {Map<string | undefined, string>} */
+  #texts = new Map();
+  /** The card whose text a finger has asked for. @type {HTMLElement | null} */
+  #tapped = null;
+  #isTouch = false;
+
+  /** @param {HTMLElement} table */
+  constructor(table) {
+    this.table = table;
+    table.addEventListener("pointerdown", ({ pointerType }) => {
+      this.#isTouch = pointerType !== "mouse";
+    });
+    table.addEventListener("keydown", () => {
+      this.#isTouch = false;
+    });
+    table.addEventListener("pointerover", (event) => {
+      if (event.pointerType === "mouse") this.#read(event);
+    });
+    table.addEventListener("focusin", (event) => this.#read(event));
+    // A finger cannot hover, so its first tap on a card only reads it.
+    const onTap = (/** @type {Event} */ event) => {
+      const card = this.#isTouch ? this.#read(event) : null;
+      if (!card || card === this.#tapped) return;
+      this.#tapped = card;
+      event.stopPropagation();
+      if (card.matches("button"))
+        this.element.append(h("span", { class: "faint" }, " Tap it again to play it."));
+    };
+    table.addEventListener("click", onTap, { capture: true });
+  }
+
+  /** For a table that has just been drawn. @param {Record<string, string>} texts */
+  show(texts) {
+    this.#texts = new Map(Object.entries(texts));
+    set(this.element, { hidden: this.#texts.size === 0 || null });
+    // What is being read stays while others move.
+    this.element.querySelector(".faint")?.remove();
+    if (!this.element.hasChildNodes())
+      fill(this.element, h("span", { class: "faint" }, "Point at a card, or tap it, to read it."));
+    for (const card of this.table.querySelectorAll("[data-card]")) {
+      const text = this.#texts.get(card.getAttribute("data-card") ?? "");
+      if (text) set(/** @type {HTMLElement} */ (card), { tabindex: 0, "aria-description": text });
+    }
+  }
+
+  /** Returns the card, if it has a text. @param {Event} event */
+  #read({ target }) {
+    /** @type {HTMLElement | null} */
+    const card = /** @type {Element} */ (target).closest("[data-card]");
+    const text = this.#texts.get(card?.dataset.card);
+    if (!card || !text) return null;
+    this.table.querySelector(".read")?.classList.remove("read");
+    card.classList.add("read");
+    fill(this.element, h("b", {}, `${card.dataset.card}: `), text);
+    return card;
+  }
 }

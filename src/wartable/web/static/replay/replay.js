@@ -3,17 +3,28 @@
 import { currentPage } from "../host.js";
 import { goToNewMatch, request } from "../kit/api.js";
 import { AutoPlay } from "../kit/autoplay.js";
-import { button, enable, h, set } from "../kit/dom.js";
+import { button, enable, figure, fill, h, set } from "../kit/dom.js";
 import { shortcuts } from "../kit/input.js";
 import { onLeave } from "../kit/lifetime.js";
-import { toast } from "../kit/notify.js";
-import { buildStage, downloads, WATCHING } from "../kit/stage.js";
-import { MoveList } from "./moves.js";
-import { Review } from "./review.js";
+import { moveSign } from "../kit/marks.js";
+import { announce, toast } from "../kit/notify.js";
+import { buildStage, downloads, seatClass, WATCHING } from "../kit/stage.js";
 
 /** @import {Frame, Game, GameEvent} from "../types.js" */
-/** @import {Moment} from "./review.js" */
 /** @typedef {Frame & {move: number, length: number, log?: GameEvent[], reader?: number}} Still */
+/** @typedef {{move: number, seat: number, lines: string[], printed?: string}} Turn `move` is its last */
+/**
+ * @typedef {object} Moment
+ * @property {number} move its position is the one before this move
+ * @property {string} headline
+ * @property {string} detail
+ * @property {string[]} played
+ * @property {string[]} better
+ * @property {string} played_text
+ * @property {string} better_text
+ *
+ * @typedef {{seat: number, name: string, verdict: string, moments: Moment[], luck: string[]}} Story
+ */
 
 const PLAY_MILLISECONDS = 650;
 
@@ -177,4 +188,168 @@ export async function open(main, games, key) {
   listMoves();
   await review.load(`${address}/review?progress=1`);
   if (main.isConnected) tellReview();
+}
+
+/** The list of turns, each with all that was seen of it. */
+class MoveList {
+  /** The last move of each turn. A very long match has more moves than are listed. @type {number[]} */
+  #ends = [];
+  /** @type {Set<number>} */
+  #faulted = new Set();
+  #move = 0;
+  element = h("ol", { class: "move-list panel", tabindex: 0, "aria-label": "Moves" });
+
+  /** @param {(move: number) => unknown} goTo */
+  constructor(goTo) {
+    // One listener, since a long battle has thousands of rows.
+    this.element.addEventListener("click", ({ target }) => {
+      const row = /** @type {Element} */ (target).closest("li");
+      if (row) goTo(row.value);
+    });
+  }
+
+  /** @param {Frame} frame @param {Turn[]} turns */
+  show(frame, turns) {
+    this.#ends = turns.map((turn) => turn.move);
+    this.element.replaceChildren();
+    for (const [step, { move, seat, lines, printed }] of turns.entries()) {
+      const first = this.moveAt(step) + 1;
+      const words = h("span", {}, lines.join(" "));
+      this.element.append(
+        h(
+          "li",
+          { value: move, class: seatClass(frame, seat) },
+          h("b", {}, first < move && `${first}–`, move),
+          words,
+          printed && h("pre", {}, printed),
+        ),
+      );
+    }
+    this.fault(this.#faulted);
+    this.mark(this.#move);
+  }
+
+  /** Flags the moves that the review has a moment for. @param {Set<number>} moves */
+  fault(moves) {
+    this.#faulted = moves;
+    for (const row of this.element.querySelectorAll(".faulted")) row.classList.remove("faulted");
+    for (const move of moves) this.#rowOf(move)?.classList.add("faulted");
+  }
+
+  /** @param {number} move */
+  mark(move) {
+    this.#move = move;
+    this.element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const row = move > 0 ? this.#rowOf(move) : undefined;
+    if (row) set(row, { "aria-current": "step" });
+    this.element.scrollTop = row ? row.offsetTop - this.element.clientHeight / 2 : 0;
+  }
+
+  /** How many steps lead to this move. A whole turn, such as a draft, is one. @param {number} move */
+  stepOf(move) {
+    const unlisted = Math.max(move - (this.#ends.at(-1) ?? 0), 0);
+    return this.#ends.filter((end) => end <= move).length + unlisted;
+  }
+
+  /** The move at which a step ends. @param {number} step */
+  moveAt(step) {
+    if (step <= this.#ends.length) return this.#ends[step - 1] ?? 0;
+    return (this.#ends.at(-1) ?? 0) + step - this.#ends.length;
+  }
+
+  /** Where the turn after, or before, this move ends. @param {number} move @param {1 | -1} way */
+  neighbour(move, way) {
+    return this.moveAt(way > 0 ? this.stepOf(move) + 1 : this.stepOf(move - 1));
+  }
+
+  /** @param {number} move */
+  #rowOf(move) {
+    const index = this.#ends.findIndex((end) => end >= move);
+    return /** @type {HTMLElement | undefined} */ (this.element.children[index]);
+  }
+}
+
+/** A verdict, the moments to learn from, and luck. */
+class Review {
+  element = h("section", { class: "review panel stack", "aria-label": "Review" });
+  /** @type {Story[]} */
+  #stories = [];
+  /** @type {Story | undefined} */
+  story;
+  /** @type {Map<Moment, {heading: HTMLElement, lesson: HTMLElement}>} */
+  #parts = new Map();
+
+  /**
+   * @param {(moment: Moment, seat: number) => unknown} choose
+   * @param {(move: number, seat: number) => unknown} tryAgain
+   */
+  constructor(choose, tryAgain) {
+    this.choose = choose;
+    this.tryAgain = tryAgain;
+  }
+
+  /** Shows the progress until it is ready. The server holds each answer for a moment.
+   * @param {string} address */
+  async load(address) {
+    const words = h("span", { class: "faint" }, "Reviewing the match…");
+    const bar = h("progress", { max: 100, value: 0 });
+    fill(this.element, h("label", { class: "reviewing stack" }, words, bar));
+    try {
+      let answer = await request(address);
+      for (; "progress" in answer; answer = await request(address)) {
+        bar.value = Math.floor(answer.progress * 100);
+        const done = `Reviewing the match: ${bar.value}%`;
+        fill(words, answer.progress === 0 ? "Waiting to review the match…" : done);
+      }
+      this.#stories = answer.seats;
+    } catch (problem) {
+      const cause = /** @type {Error} */ (problem).message;
+      fill(this.element, h("p", { class: "faint" }, `There is no review. ${cause}`));
+    }
+  }
+
+  /** The computer gets no coaching, so its point of view keeps the reader's story.
+   * @param {number} seat @param {boolean} isNamed whether to say who "you" is */
+  tell(seat, isNamed) {
+    const story = this.#stories.find((one) => one.seat === seat) ?? this.story ?? this.#stories[0];
+    if (story === this.story) return;
+    this.story = story;
+    this.#parts.clear();
+    announce(story.verdict);
+    const moments = story.moments.map((moment) => this.#entry(moment, story.seat));
+    fill(
+      this.element,
+      isNamed && h("p", { class: "faint" }, `For ${story.name}`),
+      h("h2", { class: "verdict" }, story.verdict),
+      moments.length > 0 && h("ol", { class: "moments" }, ...moments),
+      h("div", { class: "luck faint" }, ...story.luck.map((line) => h("p", {}, line))),
+    );
+  }
+
+  /** Opens the moment that is on the board, and closes the others. @param {Moment} [shown] */
+  open(shown) {
+    for (const [moment, { heading, lesson }] of this.#parts) {
+      set(heading, { "aria-expanded": moment === shown });
+      lesson.hidden = moment !== shown;
+      if (moment === shown) lesson.parentElement?.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  /** @param {Moment} moment @param {number} seat */
+  #entry(moment, seat) {
+    const heading = button("", () => this.choose(moment, seat), { "aria-expanded": false });
+    const number = h("span", {}, `Move ${figure(moment.move)}`);
+    const lesson = h(
+      "div",
+      { class: "lesson", hidden: true },
+      h("p", {}, moment.detail),
+      h("p", {}, moveSign("played"), " Your move: ", h("b", {}, moment.played_text)),
+      h("p", {}, moveSign("better"), " Better: ", h("b", {}, moment.better_text)),
+      button("Try again from here", () => this.tryAgain(moment.move - 1, seat), {
+        class: "primary",
+      }),
+    );
+    this.#parts.set(moment, { heading, lesson });
+    return h("li", { class: "moment" }, fill(heading, moment.headline, " ", number), lesson);
+  }
 }

@@ -1,9 +1,8 @@
 /** The set-up page's players: who sits in each seat, and on what terms. */
 
 import { linkObjection } from "../host.js";
-import { fill, h, set, titled } from "../kit/dom.js";
+import { duration, fill, h, set, titled } from "../kit/dom.js";
 import { choice, choices, field } from "../kit/fields.js";
-import { duration } from "../match/clock.js";
 
 /** @import {Game} from "../types.js" */
 

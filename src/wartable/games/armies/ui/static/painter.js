@@ -1,12 +1,8 @@
 /** Paints the field at one moment of a clash: the charge, the volley, the blow and the return. */
 
-import { COLOURS, DARK, LIGHT, soldierPicture } from "./figures.js";
-import { scatter } from "./formation.js";
-import { SEATS } from "./parts.js";
+import { SEATS } from "./units.js";
 
-/** @import {Formation} from "./formation.js" */
 /** @import {Units} from "./units.js" */
-
 /**
  * @typedef {object} Scene
  * @property {Units} units
@@ -31,6 +27,35 @@ const TROOP = [
   [-0.02, 0.03],
   [0.24, 0.03],
 ];
+// The field is dark in both themes, so its colours are fixed.
+const COLOURS = ["#7db7ea", "#f29183"];
+const DARK = "#161c17";
+const LIGHT = "#ffe7b8";
+
+// Each faces right, in a square of 32.
+const FOOT = "M13 4.5a3.2 3.2 0 1 0 .01 0zM10 11.5h6l1 9.5 3 10h-3.5L13 23l-3 8H6.5L10 21z";
+const RIDER =
+  "M4 18q1-3 5-3h11l4-6 1-2 1 2 5 6-2 2-3-2-2 6 4 4-1 6h-2v-5l-4-3h-9l-3 3-2 5H4l2-6v-4l-4 4z" +
+  "M14 1.5a2.7 2.7 0 1 1-.01 0zM11.5 7.5h5l1 9h-6z";
+/** A body, and the lines of a weapon. @type {Record<string, [string, string]>} */
+const SHAPES = {
+  archers: [FOOT, "M21 4q10 10 0 20zM14 14h16"],
+  cavalry_archers: [RIDER, "M19 1q7 6 0 12zM15 8h9"],
+  heavy_cavalry: [`${RIDER}M5 16h19l1 11H4z`, "M5 13 31 3"],
+  infantry: [`${FOOT}M17 14h8v6q0 4-4 6-4-2-4-6z`, "M18 12l7-10M17 8l5 4"],
+  light_cavalry: [RIDER, "M16 10l4-2q3-2 2-7"],
+  spearmen: [FOOT, "M2 26 31 3l-5 2 2 2z"],
+};
+const STANDARD_BEARER = [FOOT, "M20 26V2l9 3-9 4"]; // for a type that a rules file adds
+
+/** @type {Map<string, HTMLCanvasElement>} */
+const drawn = new Map();
+// Shares of the field's width.
+const DEPTH = 0.39;
+const ADVANCE = 0.06;
+const LARGEST_CELL = 110; // pixels
+const SMALLEST_TIDY_CELL = 24; // smaller figures stand in a crowd
+const MOST_DRAWN = 5000;
 
 export class Painter {
   /**
@@ -259,4 +284,82 @@ function* aims(units) {
       const aim = units.aimOf(seat, unit);
       if (aim) yield { seat, unit, aim };
     }
+}
+
+/** One soldier, facing the enemy. @param {string} type @param {number} seat @param {number} size */
+function soldierPicture(type, seat, size) {
+  const pixels = Math.ceil(size * devicePixelRatio);
+  const key = `${type} ${seat} ${pixels}`;
+  const picture = drawn.get(key) ?? draw(type, seat, pixels);
+  drawn.set(key, picture);
+  return picture;
+}
+
+/** @param {string} type @param {number} seat @param {number} pixels */
+function draw(type, seat, pixels) {
+  const canvas = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const shape = Object.hasOwn(SHAPES, type) ? SHAPES[type] : STANDARD_BEARER;
+  const [body, weapon] = shape.map((path) => new Path2D(path));
+  const scale = pixels / 32;
+  pen.setTransform(seat === 0 ? scale : -scale, 0, 0, scale, seat === 0 ? 0 : pixels, 0);
+  Object.assign(pen, {
+    lineJoin: "round",
+    lineWidth: 2,
+    strokeStyle: DARK,
+    fillStyle: COLOURS[seat],
+  });
+  pen.stroke(body);
+  pen.fill(body);
+  Object.assign(pen, { lineWidth: 1.3, strokeStyle: pixels > 16 ? LIGHT : COLOURS[seat] });
+  pen.stroke(weapon);
+  return canvas;
+}
+
+/** Where an army's units stand. Seat 0 holds the left of the field, and seat 1 the right. */
+export class Formation {
+  /** @param {number} seat @param {number[]} sizes both armies' @param {number} width @param {number} height */
+  constructor(seat, sizes, width, height) {
+    this.width = width;
+    this.forward = seat === 0 ? 1 : -1;
+    /** One unit in this many is drawn. */
+    this.stride = Math.ceil(Math.max(...sizes) / MOST_DRAWN);
+    const drawn = sizes.map((size) => Math.ceil(size / this.stride));
+    const cells = drawn.map((count) => cellFor(count, width * DEPTH, height));
+    // A small army is drawn larger, but not so much that it looks a match for a great one.
+    this.cell = Math.min(cells[seat], cells[1 - seat] * 2);
+    this.isCrowd = this.cell < SMALLEST_TIDY_CELL;
+    this.ranks = Math.ceil(drawn[seat] / Math.floor(height / this.cell));
+    const files = Math.ceil(drawn[seat] / this.ranks);
+    this.pitch = Math.min(height / files, this.cell * 1.3);
+    this.top = (height - this.pitch * files) / 2;
+  }
+
+  /** The middle of a unit's place.
+   * @param {number} unit @param {boolean} hasAdvanced @param {boolean} isAttacking @returns {[number, number]} */
+  place(unit, hasAdvanced, isAttacking) {
+    const { cell, width, isCrowd } = this;
+    const index = Math.floor(unit / this.stride);
+    const disorder = isCrowd ? cell * 0.7 : 0;
+    const lead = isCrowd ? width * 0.04 * scatter(unit, 3) : cell * 0.1;
+    const behind =
+      width * (0.5 - DEPTH - (hasAdvanced ? ADVANCE : 0)) +
+      ((index % this.ranks) + 0.5) * cell -
+      (hasAdvanced && isAttacking ? lead : 0) -
+      disorder * scatter(unit, 1);
+    const down = this.top + (Math.floor(index / this.ranks) + 0.5) * this.pitch;
+    return [width / 2 - this.forward * behind, down + disorder * (scatter(unit, 2) - 0.5)];
+  }
+}
+
+/** The largest square of which so many fit. @param {number} count @param {number} width @param {number} height */
+function cellFor(count, width, height) {
+  let cell = LARGEST_CELL;
+  while (cell > 0.5 && Math.floor(width / cell) * Math.floor(height / cell) < count) cell *= 0.98;
+  return cell;
+}
+
+/** From 0 to 1. It looks random, but a unit always gets the same. @param {number} unit @param {number} salt */
+function scatter(unit, salt) {
+  return Math.abs(Math.sin(unit * 12.9898 + salt * 78.233) * 43758.5453) % 1;
 }

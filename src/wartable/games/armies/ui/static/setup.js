@@ -2,10 +2,10 @@
 
 import { counted, fill, h, sum, titled } from "/static/kit/dom.js";
 import { field } from "/static/kit/fields.js";
-import { emblem, SEATS } from "./parts.js";
+import { emblem, SEATS } from "./units.js";
 
 /** @import {SetUpForm} from "/static/types.js" */
-/** @import {UnitType} from "./parts.js" */
+/** @import {UnitType} from "./units.js" */
 /** @typedef {{how: string, size: string, counts: string[]}} Choice one army, as it is typed */
 
 const FIRST_COUNT = 3;

@@ -1,19 +1,14 @@
 /** Armies in the browser: the draft, the strategies, then the battle. */
 
 import { button, figure, fill, h, set, sum } from "/static/kit/dom.js";
-import { Battlefield } from "./battlefield.js";
-import { Chart } from "./chart.js";
-import { Draft, keepForRematch } from "./draft.js";
-import { Pace } from "./pace.js";
-import { SEATS } from "./parts.js";
-import { Strategies } from "./strategies.js";
-import { banner, muster, totals } from "./totals.js";
-import { UnitList } from "./unit-list.js";
-import { Units } from "./units.js";
+import { Battlefield, Pace } from "./battlefield.js";
+import { Draft, keepForRematch, Strategies } from "./orders.js";
+import { banner, Chart, muster, totals, UnitList } from "./reports.js";
+import { SEATS, Units } from "./units.js";
 
 /** @import {GameEvent, MatchHandle, Show} from "/static/types.js" */
 /** @import {Sound} from "/static/kit/sound.js" */
-/** @import {Frame, View} from "./parts.js" */
+/** @import {Frame, View} from "./units.js" */
 
 const DETAILS = { strengths: "Strengths", fallen: "Only the fallen", totals: "Totals by type" };
 

@@ -1,7 +1,6 @@
 /** The fight: both fighters, their numbers, and each blow and potion. */
 
-import { animate, figure, fill, h, sprite, stats, titled } from "/static/kit/dom.js";
-import { Gauge, rise } from "./parts.js";
+import { animate, figure, fill, h, set, sprite, stats, titled } from "/static/kit/dom.js";
 import { enemyAt } from "./sight.js";
 
 /** @import {GameEvent} from "/static/types.js" */
@@ -111,4 +110,36 @@ export class Arena {
 function actInWords({ kind, gain, harm, critical }) {
   if (kind === "drink") return `Potion: +${figure(gain)}`;
   return `${critical ? "Critical!" : "Blow:"} ${figure(harm)}`;
+}
+
+/** A named bar with its figures. */
+export class Gauge {
+  figures = h("span");
+  bar = h("div", { class: "meter" });
+
+  /** @param {string} name */
+  constructor(name) {
+    const words = h("p", {}, h("span", { class: "label" }, name), " ", this.figures);
+    this.element = h("div", { class: `gauge ${name.toLowerCase()}` }, words, this.bar);
+  }
+
+  /** @param {number} amount @param {number} most */
+  show(amount, most) {
+    fill(this.figures, `${figure(amount)} of ${figure(most)}`);
+    set(this.bar, { "--share": amount / most });
+  }
+}
+
+/** Words that float up from an element and go.
+ * @param {HTMLElement} source @param {string} words @param {string} kind */
+export async function rise(source, words, kind, delay = 0) {
+  const note = h("span", { class: `rising ${kind}`, "aria-hidden": true }, words);
+  source.append(note);
+  const path = [
+    { opacity: 1 },
+    { opacity: 1, offset: 0.7 },
+    { opacity: 0, translate: "0 -2.2rem" },
+  ];
+  await animate(note, path, { duration: 900, delay });
+  note.remove();
 }

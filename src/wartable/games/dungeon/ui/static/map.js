@@ -1,7 +1,7 @@
 /** The torch-lit map, close up. The player stays in the middle, and past an edge lies the far side. */
 
 import { animate, button, figure, fill, h, set, sprite } from "/static/kit/dom.js";
-import { rise } from "./parts.js";
+import { rise } from "./fight.js";
 import { lookOf, neighbour, same, signAt, signInSight, stepInWords, WAYS } from "./sight.js";
 
 /** @import {Step} from "./atlas.js" */

@@ -4,9 +4,8 @@ import { button, fill, h, set, stats } from "/static/kit/dom.js";
 import { announce } from "/static/kit/notify.js";
 import { finalAtlas, knownAtlas } from "./atlas.js";
 import { Controls } from "./controls.js";
-import { Arena, numbersOf } from "./fight.js";
+import { Arena, Gauge, numbersOf } from "./fight.js";
 import { TorchMap, tileAt } from "./map.js";
-import { Gauge } from "./parts.js";
 import { nearInWords, sightInWords, WAYS, wrapInWords } from "./sight.js";
 
 /** @import {Sound} from "/static/kit/sound.js" */

@@ -1,8 +1,7 @@
 /** Sky Wars in the browser: the sky, with the score and the controls around it. */
 
 import { counted, fill, h, stats, sum, titled } from "/static/kit/dom.js";
-import { Controls } from "./controls.js";
-import { showRisks } from "./risks.js";
+import { Controls, showRisks } from "./controls.js";
 import { enemies, enemyArt, traits } from "./ships.js";
 import { Sky } from "./sky.js";
 
