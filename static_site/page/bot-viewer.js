@@ -4,7 +4,7 @@ import { go } from "/static/host.js";
 import { request } from "/static/kit/api.js";
 import { button, enable, fill, h, set, titled } from "/static/kit/dom.js";
 import { toast } from "/static/kit/notify.js";
-import { WATCHING } from "/static/kit/stage.js";
+import { emptyBoard, WATCHING } from "/static/kit/stage.js";
 
 /** @import {Frame, Game, ViewModule} from "/static/types.js" */
 /** @import {Trial} from "./bot-trials.js" */
@@ -69,7 +69,7 @@ export class Viewer {
   }
 
   #mount() {
-    const board = h("div", { class: `board ${this.game.name}` });
+    const board = emptyBoard(this.game);
     fill(this.#holder, board);
     this.#draw = this.module.mount(board, WATCHING);
   }

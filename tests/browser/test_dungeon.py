@@ -29,6 +29,12 @@ def walk(player, *keys):
     return player.frame["view"]
 
 
+def test_the_finish_is_drawn_in_line_with_the_other_cells(enter):
+    page = enter("---\nPF-\n").start().page
+    tops = page.locator(".cell.finish").evaluate_all("all => all.map(c => c.offsetTop)")
+    assert page.locator(".hero").evaluate("cell => cell.offsetTop") in tops
+
+
 @pytest.mark.site
 def test_the_game_can_be_finished_by_keyboard_and_every_event_is_spoken(enter):
     player = enter(CORRIDOR, damage=300).start()

@@ -15,6 +15,8 @@ def test_a_plug_in_is_played_in_the_plain_view(visit, tmp_path, monkeypatch):
         assert tiles.all_text_contents() == ["2", "3", "5", "?", "?", "?"]
         assert tiles.last.bounding_box()["width"] > 20
         assert ann.frame["view"]["seats"][1]["dice"] == [None] * 3
+        # A game called `clock` or `ladder` must not take the look of the page's own.
+        assert ann.page.locator(".board").get_attribute("class") == "board"
         ann.check_accessible()
 
         ann.tab_to(ann.button("Raise 1")).press("Enter")

@@ -37,6 +37,13 @@ export async function loadView(game) {
   return module;
 }
 
+/** A game's name is a class only for its own style sheets, since the page may use the same word.
+ * @param {Game} game */
+export function emptyBoard({ name, static: files }) {
+  const isStyled = files.some((address) => address.endsWith(".css"));
+  return h("section", { class: isStyled ? `board ${name}` : "board", "aria-label": "The game" });
+}
+
 /**
  * The screen fills the window, and every part has a place of its own, so nothing moves the board.
  * @param {HTMLElement} main @param {Game[]} games @param {string} name @param {MatchHandle} match
@@ -69,8 +76,7 @@ export async function buildStage(main, games, name, match) {
   onLeave(() => document.querySelector(".masthead")?.append(theme));
   const switches = [set(rules, { class: "quiet" }), soundSwitch(), theme];
   const bar = h("div", { class: "bar" }, home, title, status, ...switches);
-  const emptyBoard = () => h("section", { class: `board ${game.name}`, "aria-label": "The game" });
-  let board = emptyBoard();
+  let board = emptyBoard(game);
   const latest = h("p", { class: "latest" });
   const strip = h("div", { class: "strip" }, latest);
   const screen = h("div", { class: `screen ${match.live ? "live" : "replay"}` }, bar, board, strip);
@@ -98,7 +104,7 @@ export async function buildStage(main, games, name, match) {
     /** Throws away the game's view and all the words, and mounts a new view. @param {MatchHandle} next */
     startAgain(next) {
       const old = board;
-      board = emptyBoard();
+      board = emptyBoard(game);
       old.replaceWith(board);
       fill(latest);
       fill(status);
