@@ -5,6 +5,7 @@ import marshal
 import shutil
 import sys
 import zipfile
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import msgspec
@@ -26,14 +27,25 @@ UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # bytecode that is never compa
 # Not anyio, which reads its own source.
 LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
 SOURCELESS = ("analysis", "config", "play", "service", "store")  # of Wartable's own packages
-UNUSED = {"static", "idna", "bin"}  # folders
-UNUSED_PACKAGES = (  # of Wartable's own
-    *("cli", "lab", "openspiel", "rl"),
-    *("submissions", "terminal", "testing", "tournaments"),
+# Patterns of the files that are left out.
+UNUSED = (
+    *("*.pyi", "*.c", "*.h", "*.yaml", "*/static/*", "*/starters/*", "*/handout.md"),
+    *("bin/*", "idna/*", "anyio/_backends/_trio.py", "*/pytest_plugin.py", "*/testclient.py"),
+    *("wartable/cli/*", "wartable/lab/*", "wartable/openspiel/*", "wartable/rl/*"),
+    *("wartable/submissions/*", "wartable/terminal/*", "wartable/testing/*"),
+    *("wartable/tournaments/*", "wartable/games/*/ui/dialogue.py"),
+    # These are loaded only for the build.
+    *("static_site/prepare.py", "wartable/*/starter.py", "wartable/*/java_views.py"),
 )
-PARTLY_USED = ("classroom", "programs", "runs")  # only what has been loaded is packed
-FOR_THE_BUILD = ("build.py", "prepare.py", "starter.py", "java_views.py")
-UNUSED_KINDS = (".pyi", ".c", ".h")
+PARTLY_USED = (  # only what has been loaded is packed
+    *("librt/*", "static_site/*", "wartable/classroom/*"),
+    *("wartable/programs/*", "wartable/runs/*", "wartable/web/*"),
+)
+# A bot may import the rest. These need a network, or stand in for C modules that Pyodide has.
+UNUSED_STANDARD = (
+    *("ftplib.py", "imaplib.py", "poplib.py", "smtplib.py", "wsgiref/*", "xmlrpc/*"),
+    *("http/cookiejar.py", "http/server.py", "_pydatetime.py", "_pyio.py"),
+)
 
 
 def prepare(packages: str, out: str) -> None:
@@ -79,6 +91,10 @@ def _loaded_files() -> set[str | None]:
     return {getattr(module, "__file__", None) for module in list(sys.modules.values())}
 
 
+def _is_among(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
 def _pack(packages: Path, target: Path) -> None:
     """Compiling takes most of a start, so what has been loaded goes as bytecode.
 
@@ -88,14 +104,9 @@ def _pack(packages: Path, target: Path) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=9) as archive:
         for file in sorted(packages.rglob("*.*")):
             name = file.relative_to(packages)
-            if not file.is_file() or file.suffix in UNUSED_KINDS or UNUSED & {*name.parts}:
+            if not file.is_file() or _is_among(str(name), UNUSED):
                 continue
-            if name.parts[0] == "wartable" and name.parts[1] in UNUSED_PACKAGES:
-                continue
-            is_partly_used = name.parts[0] == "static_site" or (
-                name.parts[0] == "wartable" and name.parts[1] in PARTLY_USED
-            )
-            if is_partly_used and (str(file) not in loaded or file.name in FOR_THE_BUILD):
+            if _is_among(str(name), PARTLY_USED) and str(file) not in loaded:
                 continue
             content, is_library = file.read_bytes(), name.parts[0].startswith(LIBRARIES)
             is_library |= name.parts[0] == "wartable" and name.parts[1] in SOURCELESS
@@ -118,5 +129,5 @@ def _compile_standard_library(target: Path) -> None:
                 archive.writestr(
                     f"{name}c", _bytecode(content, loaded[name], "pyodide" not in name)
                 )
-            else:
+            elif not _is_among(name, UNUSED_STANDARD):
                 archive.writestr(name, content)
