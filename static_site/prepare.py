@@ -29,8 +29,9 @@ LIBRARIES = ("chardet", "msgspec", "starlette", "typing_extensions")
 SOURCELESS = ("analysis", "config", "play", "service", "store")  # of Wartable's own packages
 # Patterns of the files that are left out.
 UNUSED = (
-    *("*.pyi", "*.c", "*.h", "*.yaml", "*/static/*", "*/starters/*", "*/handout.md"),
-    *("bin/*", "idna/*", "anyio/_backends/_trio.py", "*/pytest_plugin.py", "*/testclient.py"),
+    *("*.pyi", "*.c", "*.h", "*/static/*", "bin/*", "idna/*", "chardet/*.yaml"),
+    *("anyio/_backends/_trio.py", "anyio/pytest_plugin.py", "starlette/testclient.py"),
+    *("wartable/*/starters/*", "wartable/*/handout.md"),
     *("wartable/cli/*", "wartable/lab/*", "wartable/openspiel/*", "wartable/rl/*"),
     *("wartable/submissions/*", "wartable/terminal/*", "wartable/testing/*"),
     *("wartable/tournaments/*", "wartable/games/*/ui/dialogue.py"),
