@@ -78,16 +78,23 @@ export function enable(control, enabled) {
   set(control, { "aria-disabled": !enabled });
 }
 
-/** The labels along one edge of a grid. An element is a label that places itself.
- * @param {string} className @param {(string | number | HTMLElement)[]} labels */
-export function ruler(className, labels) {
-  const marks = labels.map((label) => (label instanceof Node ? label : h("span", {}, label)));
-  return h("div", { class: `ruler ${className}`, "aria-hidden": true }, ...marks);
+/** The labels of a grid's columns and of its rows. An element is a label that places itself.
+ * @param {(string | number | HTMLElement)[]} columns */
+export function rulers(columns, rows = columns) {
+  return Object.entries({ columns, rows }).map(([edge, labels]) => {
+    const marks = labels.map((label) => (label instanceof Node ? label : h("span", {}, label)));
+    return h("div", { class: `ruler of-${edge}`, "aria-hidden": true }, ...marks);
+  });
 }
 
 /** 1, 2, 3 and so on. @param {number} last */
 export function upTo(last) {
   return Array.from({ length: last }, (_, index) => index + 1);
+}
+
+/** @param {number[] | null | undefined} numbers */
+export function sum(numbers) {
+  return (numbers ?? []).reduce((total, number) => total + number, 0);
 }
 
 /** Labelled figures, side by side. @param {Record<string, string | number>} figures */
@@ -114,6 +121,13 @@ export function percent(chance) {
   if (chance > 0.999 && chance < 1) return ">99.9%";
   const isNearAnEnd = (chance > 0 && chance < 0.0995) || (chance > 0.99 && chance < 1);
   return `${(chance * 100).toFixed(isNearAnEnd ? 1 : 0)}%`;
+}
+
+/** As `2 minutes`, in the largest unit that is exact. @param {number} seconds */
+export function duration(seconds) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+  const [unit, size] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  return counted(seconds / size, unit);
 }
 
 /** `heavy_cavalry` as `Heavy cavalry`. @param {string} name */

@@ -7,7 +7,7 @@ import { onLeave } from "./lifetime.js";
 import { clearMarks, markMoves } from "./marks.js";
 import { announce, toast } from "./notify.js";
 import { rulesButton } from "./rules.js";
-import { endingOf, playSounds, soundSwitch } from "./sound.js";
+import { playSounds, soundSwitch } from "./sound.js";
 import { Tips } from "./tips.js";
 
 /** @import {Frame, Game, GameEvent, MatchHandle, ViewModule} from "../types.js" */
@@ -37,6 +37,13 @@ export async function loadView(game) {
   return module;
 }
 
+/** A game's name is a class only for its own style sheets, since the page may use the same word.
+ * @param {Game} game */
+export function emptyBoard({ name, static: files }) {
+  const isStyled = files.some((address) => address.endsWith(".css"));
+  return h("section", { class: isStyled ? `board ${name}` : "board", "aria-label": "The game" });
+}
+
 /**
  * The screen fills the window, and every part has a place of its own, so nothing moves the board.
  * @param {HTMLElement} main @param {Game[]} games @param {string} name @param {MatchHandle} match
@@ -64,16 +71,12 @@ export async function buildStage(main, games, name, match) {
     const aim = next && !shown?.outcome && `Medal at ${figure(next)}`;
     fill(level, shown?.is_practice ? "Practice" : rival >= 0 ? `Level ${rival + 1}` : aim);
   };
-  const rules = set(
-    rulesButton(game, () => ruleFacts),
-    { class: "quiet" },
-  );
+  const rules = rulesButton(game, () => ruleFacts);
   const theme = /** @type {HTMLElement} */ (document.getElementById("theme"));
   onLeave(() => document.querySelector(".masthead")?.append(theme));
-  const switches = [rules, soundSwitch(), theme];
+  const switches = [set(rules, { class: "quiet" }), soundSwitch(), theme];
   const bar = h("div", { class: "bar" }, home, title, status, ...switches);
-  const emptyBoard = () => h("section", { class: `board ${game.name}`, "aria-label": "The game" });
-  let board = emptyBoard();
+  let board = emptyBoard(game);
   const latest = h("p", { class: "latest" });
   const strip = h("div", { class: "strip" }, latest);
   const screen = h("div", { class: `screen ${match.live ? "live" : "replay"}` }, bar, board, strip);
@@ -101,7 +104,7 @@ export async function buildStage(main, games, name, match) {
     /** Throws away the game's view and all the words, and mounts a new view. @param {MatchHandle} next */
     startAgain(next) {
       const old = board;
-      board = emptyBoard();
+      board = emptyBoard(game);
       old.replaceWith(board);
       fill(latest);
       fill(status);
@@ -170,6 +173,26 @@ function latestWords(texts) {
 function soundsOf(frame, { soundOf = () => "step" }) {
   const sounds = frame.events.flatMap((event) => soundOf(event, frame) ?? []);
   return frame.outcome ? [...sounds, endingOf(frame)] : sounds;
+}
+
+/** Whether several people take turns at this device. @param {Frame} frame */
+export function sharesDevice({ players, by_link }) {
+  return !by_link && players.filter((one) => one === "human").length > 1;
+}
+
+/** How a finished match feels to this viewer. A draw, or other people's match, merely ends.
+ * @param {Frame} frame @returns {"win" | "lose" | "end"} */
+export function endingOf(frame) {
+  const { outcome, players, seat } = frame;
+  const winners = outcome?.winners ?? [];
+  if (players.length === 1) return winners.length ? "win" : "lose";
+  if (!winners.length) return "end";
+  // Those who are left may be partners. A forfeit ends a match only when one seat is left.
+  const isCutShort = resignation && resignation.cause !== "forfeit" && players.length > 2;
+  if (isCutShort) return seat === resignation.seat ? "lose" : "end";
+  if (sharesDevice(frame)) return winners.some((one) => players[one] === "human") ? "win" : "lose";
+  if (seat === null || players[seat] !== "human") return "end";
+  return winners.includes(seat) ? "win" : "lose";
 }
 
 /** @param {Frame} frame @param {number | undefined} seat */

@@ -1,7 +1,7 @@
-/** The mode switch, Move and auto-play. */
+/** The mode switch, Move and auto-play, and the risk of being destroyed that each move has. */
 
 import { AutoPlay } from "/static/kit/autoplay.js";
-import { button, enable, fill, h, set, titled } from "/static/kit/dom.js";
+import { button, enable, fill, h, percent, set, titled } from "/static/kit/dom.js";
 import { shortcuts } from "/static/kit/input.js";
 import { enemies } from "./ships.js";
 
@@ -32,8 +32,8 @@ export class Controls {
   /** A switch that no move has followed yet. It belongs to one position, and goes with it.
    * @type {{moves: number, mode: string} | null} */
   #switched = null;
-  /** The hint for this position. @type {string | null} */
-  #hinted = null;
+  /** Such as "north passive", until the player picks the other mode. @type {string | null} */
+  hinted = null;
   /** Whether a hint has offered an aggressive move in this position. */
   #isOffered = false;
   #isFlying = false;
@@ -55,7 +55,7 @@ export class Controls {
   #keys = h("p", { class: "keys faint" });
   element = h(
     "div",
-    { class: "controls" },
+    { class: "controls stacked" },
     h("div", { class: "modes", role: "group", "aria-label": "Mode" }, ...this.#modes),
     this.#move,
     this.#auto,
@@ -81,14 +81,9 @@ export class Controls {
     return isSpent ? "passive" : this.shipMode;
   }
 
-  /** The hinted move, such as "north passive", until the player picks the other mode. */
-  get hinted() {
-    return this.#hinted;
-  }
-
   /** The mode that a move this way would be flown in. @param {string} heading */
   modeFor(heading) {
-    const [hintedHeading, hintedMode] = this.#hinted?.split(" ") ?? [];
+    const [hintedHeading, hintedMode] = this.hinted?.split(" ") ?? [];
     return heading === hintedHeading ? hintedMode : this.mode;
   }
 
@@ -126,7 +121,7 @@ export class Controls {
 
   /** @param {Hint | null} hint */
   showHint(hint) {
-    this.#hinted = hint?.action ?? null;
+    this.hinted = hint?.action ?? null;
     if (hint) this.#isOffered = hint.action.endsWith("aggressive");
     this.#drawModes();
   }
@@ -169,7 +164,7 @@ export class Controls {
   #choose(mode) {
     if (!this.#frame || this.#actionsIn(mode).length === 0) return;
     if (mode === "aggressive" && this.#isSaving()) this.#run.stop();
-    if (!this.#hinted?.endsWith(mode)) this.#hinted = null;
+    if (!this.hinted?.endsWith(mode)) this.hinted = null;
     // A switch made while a move is on its way is for the position that it leads to.
     this.#keepSwitch({ moves: this.#frame.view.moves + Number(this.#isFlying), mode });
     this.#drawModes();
@@ -199,8 +194,41 @@ export class Controls {
     for (const [index, mode] of MODES.entries()) {
       set(this.#modes[index], { "aria-pressed": mode === this.mode });
       // A steered hint names no mode alone: its square is marked instead.
-      this.#modes[index].classList.toggle("hinted", mode === this.#hinted);
+      this.#modes[index].classList.toggle("hinted", mode === this.hinted);
       enable(this.#modes[index], this.#actionsIn(mode).length > 0);
     }
+  }
+}
+
+/** A button keeps its name, and is described by its risk.
+ * @param {HTMLElement} control @param {number[]} chances none to clear it */
+function mark(control, chances) {
+  control.querySelector(".risk")?.remove();
+  control.removeAttribute("aria-description");
+  if (chances.length === 0) return;
+  const most = Math.max(...chances);
+  const range = [...new Set([Math.min(...chances), most].map(percent))].join("–");
+  const words = most === 0 ? "safe" : `${range} risk`;
+  set(control, { "aria-description": words }).append(
+    h("span", { class: "risk", "aria-hidden": true, "--risk": most }, words),
+  );
+}
+
+/** @param {HTMLElement} root @param {import("/static/types.js").Odds | null} odds
+ * @param {(heading: string) => string} modeFor the mode that each square would be flown to in */
+export function showRisks(root, odds, modeFor) {
+  /** @type {Record<string, Record<string, number>>} */
+  const headings = odds?.figures.headings ?? {};
+  const courses = Object.values(headings);
+  if (odds && courses.length === 0) courses.push(odds.figures.modes);
+  for (const control of root.querySelectorAll("button")) {
+    const { heading, mode: own } = control.dataset;
+    if (heading) mark(control, heading in headings ? [headings[heading][modeFor(heading)]] : []);
+    if (!own) continue;
+    const usable = control.ariaDisabled === "true" ? [] : courses;
+    mark(
+      control,
+      usable.map((risks) => risks[own]),
+    );
   }
 }

@@ -1,21 +1,31 @@
-/** The draft: a count for each type, kept in the browser until the army is enlisted as a whole. */
+/** Before the battle: the draft, and the choice of a strategy. */
 
-import { button, counted, enable, figure, fill, h, set, titled } from "/static/kit/dom.js";
+import {
+  button,
+  counted,
+  enable,
+  figure,
+  fill,
+  h,
+  percent,
+  set,
+  sprite,
+  sum,
+  titled,
+} from "/static/kit/dom.js";
+import { sharesDevice } from "/static/kit/stage.js";
 import { recall, remember } from "/static/kit/storage.js";
-import { emblem, SEATS, sum } from "./parts.js";
+import { emblem, SEATS } from "./units.js";
 
-/** @import {Hint, MatchHandle} from "/static/types.js" */
-/** @import {Frame, UnitType} from "./parts.js" */
+/** @import {Hint, MatchHandle, Odds} from "/static/types.js" */
+/** @import {Frame, UnitType} from "./units.js" */
+
+const WIDE = 0.12; // an interval this wide is shown, since one figure would mislead
 
 /** Where the army is kept for a seat's next draft. People who share a device each have their own.
  * @param {Frame} frame @param {number} seat */
 function shelf(frame, seat) {
   return sharesDevice(frame) ? `armies draft ${seat}` : "armies draft";
-}
-
-/** @param {Frame} frame */
-function sharesDevice({ players, by_link }) {
-  return !by_link && players.every((one) => one === "human");
 }
 
 /** Only an army that has fought is kept, since by then it is no secret. @param {Frame} frame */
@@ -39,6 +49,7 @@ function lastArmy(frame, seat) {
   return fits ? counts : null;
 }
 
+/** A count for each type, kept in the browser until the army is enlisted as a whole. */
 export class Draft {
   /** @type {Frame | null} */
   #frame = null;
@@ -124,12 +135,8 @@ export class Draft {
     );
     const count = h("span", { class: "count" }, input, note);
     const controls = [stepper(-1, `Fewer ${name}`), count, stepper(1, `More ${name}`)];
-    return {
-      input,
-      note,
-      rival,
-      element: h("div", { class: "counter" }, emblem(type), words, ...controls),
-    };
+    const element = h("div", { class: "counter" }, emblem(type), words, ...controls);
+    return { input, note, rival, element };
   }
 
   /** A hint fills in an empty draft. It stands beside picks that were made, and leaves them.
@@ -216,5 +223,75 @@ export class Draft {
     await this.match.play(...actions);
     this.#isSending = false;
     this.#update();
+  }
+}
+
+/** @param {{chance: number, low: number, high: number}} figures */
+function chanceInWords({ chance, low, high }) {
+  return high - low > WIDE ? `${Math.round(low * 100)} to ${percent(high)}` : percent(chance);
+}
+
+/** A card for each strategy, and one that leaves it to chance. */
+export class Strategies {
+  /** @type {string[]} */
+  #legal = [];
+  #mayAskOdds = false;
+  /** @type {Map<string, {card: HTMLElement, forecast: HTMLElement}>} */
+  #cards = new Map();
+  #hand = h("div", { class: "strategies" });
+  #assumes = h("p", { class: "assumes" });
+  element = h("div", {}, h("h2", {}, "Choose your strategy, in secret"), this.#hand, this.#assumes);
+
+  /** @param {MatchHandle} match */
+  constructor(match) {
+    this.match = match;
+    match.onOdds((odds) => this.#showOdds(odds));
+    match.onHint((hint) => {
+      for (const [name, { card }] of this.#cards)
+        card.classList.toggle("hinted", name === hint?.action);
+    });
+  }
+
+  /** @param {Odds | null} odds */
+  #showOdds(odds) {
+    for (const [name, { forecast }] of this.#cards) {
+      const figures = odds?.figures.strategies?.[name];
+      fill(forecast, figures && `Wins ${chanceInWords(figures)}`);
+    }
+    const offer = this.#mayAskOdds && !odds && "Press Odds to see how often each one wins.";
+    fill(this.#assumes, odds?.figures.assumes ?? offer);
+  }
+
+  /** @param {Frame} frame */
+  show({ view, seat, legal, outcome, has_odds, moment }) {
+    this.#legal = legal;
+    this.#mayAskOdds = has_odds && legal.length > 0;
+    const isWanted = this.match.live || moment;
+    const hidden = view.phase !== "strategy" || seat === null || !isWanted || !!outcome;
+    set(this.element, { class: `choosing seat-${seat}`, hidden });
+    if (this.#cards.size === 0) this.#deal({ ...view.strategies, random: "any one of these" });
+    for (const [name, { card }] of this.#cards) {
+      const isChosen = seat !== null && view.armies[seat].strategy === name;
+      enable(set(card, { "aria-current": isChosen }), legal.length > 0);
+    }
+  }
+
+  /** @param {Record<string, string>} summaries */
+  #deal(summaries) {
+    for (const [name, summary] of Object.entries(summaries)) {
+      const isFirst = this.#cards.size === 0;
+      const card = button("", () => this.#choose(name), { value: name, "data-focus": isFirst });
+      const about = h("span", { class: "faint" }, titled(summary));
+      const forecast = h("span", { class: "forecast" });
+      fill(card, sprite(`order-${name}`), h("span", {}, titled(name)), about, forecast);
+      this.#cards.set(name, { card, forecast });
+      this.#hand.append(card);
+    }
+  }
+
+  /** @param {string} name */
+  #choose(name) {
+    const any = this.#legal[Math.floor(Math.random() * this.#legal.length)];
+    return this.match.play(name === "random" ? any : name);
   }
 }
