@@ -11,7 +11,7 @@ EXAMPLE_GAMES := $(patsubst %/pyproject.toml,%,$(wildcard examples/*/pyproject.t
 PLUGIN := .venv/plugin-$(firstword $(shell find $(EXAMPLE_GAMES) -type f ! -name '*.pyc' -exec cksum {} + | sort | cksum))
 
 .PHONY: play serve test quick calibrate test-windows test-browsers test-lowest lint lint-page bench bench-growth
-.PHONY: test-clients bench-serve bench-site docs pictures site test-site install clean
+.PHONY: test-clients bench-survey bench-serve bench-site docs pictures site test-site install clean
 
 play: install
 	@$(BIN)/wartable $(ARGS)
@@ -64,6 +64,9 @@ bench: install .venv/extra-lab .venv/extra-rl .venv/peers $(PLUGIN)
 
 bench-growth: install
 	@$(BIN)/python bench/growth.py $(ARGS)
+
+bench-survey: install $(TESTED) $(PLUGIN)
+	@PYTHONPATH=$(CURDIR)/.venv/plugin $(BIN)/python bench/survey.py $(ARGS)
 
 bench-serve: install .venv/extra-test
 	$(BIN)/python bench/serving.py $(ARGS)

@@ -116,7 +116,7 @@ def test_a_resignation_among_several_is_no_win_or_loss_for_the_others(visit):
     frame = {"outcome": {"winners": [0]}, "players": ["human"] * 3, "by_link": True}
     frame["resignation"] = {"seat": 2, "cause": "resign"}
     script = """async (frame) => {
-        const { endingOf } = await import("/static/kit/sound.js");
+        const { endingOf } = await import("/static/kit/stage.js");
         return [0, 1, 2].map((seat) => endingOf({ ...frame, seat }));
     }"""
     assert visit().go("/").page.evaluate(script, frame) == ["end", "end", "lose"]

@@ -26,6 +26,7 @@ def test_a_bot_meets_each_goal_and_its_worst_loss_is_opened(bot):
     assert all(goal.name in ran.out for goal in goals)
     assert f"Next goal: {goals[1].name}. {goals[1].hint}" in ran.out
     assert ("there is no mark" in ran.out, "heading for" in ran.out) == (True, False)
+    assert ran.out.count("worst result") == 1
     worst = wartable.load("worst.json")
     assert worst.players[worst.outcome.winner] == "random"
     assert (ran.status, "thinking" in ran.out, "random wins" in ran.out) == (0, True, True)

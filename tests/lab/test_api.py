@@ -314,6 +314,25 @@ def test_a_stalemate_ends_alike_in_every_kind_of_run_and_in_its_match(more):
     assert (run.match(1).outcome.capped, run.match(1).move_count) == (True, 7)
 
 
+def test_a_stalemate_ends_an_episode_and_an_openspiel_game_too():
+    env = pytest.importorskip("wartable.rl").aec(COUNTING)
+    env.reset(seed=1)
+    state = pytest.importorskip("wartable.openspiel").load(COUNTING).new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+    for _ in range(7):
+        assert (env.last()[3], state.is_terminal()) == (False, False)
+        env.step(0)
+        state.apply_action(0)
+    assert (env.last()[3], state.is_terminal()) == (True, True)
+
+
+def test_a_mean_just_below_zero_is_shown_without_a_sign():
+    metrics = {"drift": lambda match: -0.001}
+    shown = repr(wartable.simulate(COUNTING, games=2, metrics=metrics))
+    assert ("0.00 to 0.00" in shown, "-0.0" in shown) == (True, False)
+
+
 def test_a_stalemate_ends_a_guess_too():
     position = wartable.new(COUNTING).guess(0)
     assert position.playout().capped

@@ -90,7 +90,7 @@ class Attempt:
         if self.goal.target is None:
             return f"A forfeit in game {self.games}" if self.forfeits else f"No forfeit in {games}"
         if self.goal.score is not None:
-            return f"An average of {self.measured:,.1f} in {games}"
+            return f"An average of {self.measured:z,.1f} in {games}"
         return f"Won {self.values[1]} of {games} ({self.measured:.1%})"
 
 

@@ -108,7 +108,9 @@ def check(program: Program, game: Game, options: Options, seed: int, games: int)
             return CheckResult(program, "", played.forfeit, where, number + 1)
         wins, score = wins + (seat in played.outcome.winners), score + played.scores[seat]
     is_alone = game.rules_for(options).seats == 1
-    result = f"scored {score / games:,.1f} on average" if is_alone else f"won {wins} against random"
+    result = (
+        f"scored {score / games:z,.1f} on average" if is_alone else f"won {wins} against random"
+    )
     many = counted(games, "game")
     told = f"played {many} of {game.title} without a fault, and {result}"
     return CheckResult(program, told, games=games)

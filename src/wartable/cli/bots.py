@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from wartable.classroom.climb import Climb
     from wartable.classroom.goals import GoalGame
     from wartable.engine.options import Options
-    from wartable.play.loop import FinishedGame
     from wartable.programs.program import Limits, Program
     from wartable.runs.pool import WorkerPool
     from wartable.submissions.corrections import Corrections, Entrants
@@ -103,7 +102,9 @@ def new(
     language: Annotated[
         str | None,
         typer.Option(
-            "--language", help="python, java or javascript. By default, the ending of FILE decides."
+            "--language",
+            metavar="NAME",
+            help="python, java or javascript. By default, the ending of FILE decides.",
         ),
     ] = None,
     game: Annotated[
@@ -251,7 +252,7 @@ def try_out(
         closing = [*practice.closing_lines(report), f"\nIts worst result was {worst.title}.", *told]
         _say("\n".join(closing).removeprefix("" if climb.finished else "\n"))
         if played.moves:
-            _watch(played, f"Your bot's worst result: {worst.title}.", "".join(told[:1]))
+            _watch(worst, "".join(told[:1]))
     raise typer.Exit(1 if played.forfeit else 0)
 
 
@@ -291,12 +292,14 @@ def _one_bot(name: str, command: str, limits: "Limits", debug: bool, as_json: bo
     return debugged(program)
 
 
-def _watch(played: "FinishedGame", opening: str, closing: str) -> None:
+def _watch(worst: "GoalGame", closing: str) -> None:
     from wartable.store.matches import MatchStore
     from wartable.terminal.app import opened
     from wartable.terminal.replay import Commentary
 
+    played, opening = worst.played, ""
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        opening = f"Your bot's worst result: {worst.title}."
         try:  # the replay takes the whole screen, and would hide the results
             input("\nPress Enter to watch that game, or Ctrl-C to stop. ")
         except (EOFError, KeyboardInterrupt):

@@ -265,7 +265,7 @@ def rules(
         bool, typer.Option("--markdown", help="Print the page as Markdown.")
     ] = False,
     preset: Annotated[
-        str | None, typer.Option("--preset", metavar="NAME", help="Tell the rules of this preset.")
+        str | None, typer.Option("--preset", metavar="NAME", help="Show the rules of this preset.")
     ] = None,
 ) -> None:
     """Show a game's rules, options and players, and what a bot sees."""

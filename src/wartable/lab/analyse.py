@@ -30,7 +30,7 @@ KNOWN = 0.8  # the favourite's share of wins, from which the winner counts as kn
 HARMLESS = 0.2  # of a seat's even share: a habit that loses less does about as well as thought
 UNAVOIDABLE = 0.8  # of its usual plays: a kind that keeps these under a ban was only put off
 MOST_NAMED = 3
-SHARE, MEAN, POINTS = "{:.1%}", "{:,.1f}", "{:+.1%}"
+SHARE, MEAN, POINTS = "{:z.1%}", "{:z,.1f}", "{:+z.1%}"
 MEANS = {
     "length": "actions in a game",
     "choices": "choices at each move",

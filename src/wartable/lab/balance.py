@@ -112,7 +112,7 @@ class Balance(Result):
     def __init__(self, goal: Goal, search: Search, answer: Answer, inputs: list[Path]) -> None:
         self._inputs = inputs
         self._goal, self._search, self._answer = goal, search, answer
-        self._form = "{:.1%}" if goal.is_share else "{:,.2f}"
+        self._form = "{:z.1%}" if goal.is_share else "{:z,.2f}"
         seat = "least fair seat" if goal.target.is_for_every_seat else "seat 0"
         self._name = {SHARE: f"{seat} wins", EDGE: f"{answer.experiment.players[0]} wins"}.get(
             goal.measure, f"mean {goal.measure}"

@@ -107,7 +107,7 @@ def _findings(run: Run, labels: list[str]) -> Findings:
         else:
             values = [mean_of(tally.metrics[name]) for tally in tallies]
             form, interval = MEAN, mean_interval(counts)
-        signed = form.replace(":", ":+z")
+        signed = form.replace(":", ":+")
         clear = "yes" if interval and (interval[0] > 0 or interval[1] < 0) else ""
         differences[name] = {"mean": mean_of(counts), "ci95": interval}
         rows.append({"measure": name, "games": a["games"], "a": values[0], "b": values[1]})

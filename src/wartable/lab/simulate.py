@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from wartable.runs.figures import Plots
 
 PERCENTS = {"min": 0, "5%": 5, "25%": 25, "median": 50, "75%": 75, "95%": 95, "max": 100}
-SHARE, MEAN = "{:.1%}", "{:,.2f}"
+SHARE, MEAN = "{:z.1%}", "{:z,.2f}"
 
 
 class ResultWithRows(Result):

@@ -90,7 +90,8 @@ class Node:
 
     @property
     def is_over(self) -> bool:
-        return self.state is not None and (self.state.over or self.moves_left == 0)
+        state = self.state
+        return state is not None and (state.over or state.is_endless or self.moves_left == 0)
 
     def returns(self) -> list[float]:
         """A lone player's score. Else the winners share 1 and the others -1, if that can be."""

@@ -183,7 +183,7 @@ class Episodes:
 
     def _play_through(self, agents_forced_too: bool) -> None:
         state, setup = self.state, self.setup
-        while not state.over and self.taken < setup.cap:
+        while not (state.over or state.is_endless) and self.taken < setup.cap:
             is_opponents_move = state.to_move != self.viewer()
             if is_opponents_move and setup.bot is not None:
                 action = self._ask(setup.bot, self.bot_dice)

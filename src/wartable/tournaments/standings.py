@@ -112,7 +112,7 @@ class Standings:
         return Findings(title, [self._table(rows)], data, flat, notes)
 
     def _table(self, rows: list[dict[str, Any]]) -> TextTable:
-        form = "{:.0f}" if self.measure == "rating" else "{:,.1f}"
+        form = "{:.0f}" if self.measure == "rating" else "{:z,.1f}"
         labels = ["", "player", *(["id"] if self.terms.students else [])]
         shown = []
         for row in rows:

@@ -183,7 +183,7 @@ export function sharesDevice({ players, by_link }) {
 /** How a finished match feels to this viewer. A draw, or other people's match, merely ends.
  * @param {Frame} frame @returns {"win" | "lose" | "end"} */
 export function endingOf(frame) {
-  const { outcome, players, seat } = frame;
+  const { outcome, players, seat, resignation } = frame;
   const winners = outcome?.winners ?? [];
   if (players.length === 1) return winners.length ? "win" : "lose";
   if (!winners.length) return "end";

@@ -4,7 +4,7 @@ import { button, enable, fill, h, set, titled } from "../kit/dom.js";
 
 /** @typedef {{action: string, keys: string[]}} Move `keys` are the things to press, in order */
 
-const MOST_FLAT = 12; // more actions than this are chosen in steps, as in move_menu.py
+const MOST_FLAT = 12; // more actions than this are chosen in steps, as in plain_moves.py
 
 export class Picker {
   /** @type {string[]} */
