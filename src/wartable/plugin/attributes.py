@@ -95,8 +95,8 @@ def _contents(value: Any, depth: int) -> list[object] | None:
     """What a value holds, in an order that is the same in every process; None for a leaf."""
     if depth > _DEEPEST:
         raise BadInput(
-            "A State cannot hold a value that holds itself, or the State. "
-            "Keep a name or a number in place of one of the links."
+            "A State cannot hold a value that holds itself or the State, or a chain of over "
+            f"{_DEEPEST // 2} objects. Keep a list, or a name or a number in place of a link."
         )
     if isinstance(value, (list, tuple)):
         return list(value)
