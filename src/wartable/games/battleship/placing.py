@@ -7,7 +7,18 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from wartable.engine.dice import Dice
-from wartable.games.battleship.sea import ACROSS, DOWN, HIT, MISS, SUNK, UNSHOT, WATER, Chart, Sea
+from wartable.games.battleship.sea import (
+    ACROSS,
+    DOWN,
+    HIT,
+    MISS,
+    SUNK,
+    UNSHOT,
+    WATER,
+    Chart,
+    Sea,
+    overlap,
+)
 
 MAX_DRAWS: Final = 200_000
 MAX_SEARCH: Final = 100_000  # cells visited: about a second even when interpreted
@@ -48,19 +59,17 @@ def _draw_rest(sea: Sea, dice: Dice) -> bool:
     """Any conflict redraws all the ships, which makes every layout equally likely."""
     chart, fleet, kept = sea.chart, sea.chart.fleet, sea.placed
     drawn = sea.berths[:]
-    # By cell, the last draw in which it was taken. So a failed draw needs no clearing up.
-    taken_in = vec[i64]([-1] * chart.area)
-    for draw in range(i64(MAX_DRAWS)):
-        for ship in range(kept):
-            _take(taken_in, draw, chart.zones[fleet[ship]][drawn[ship]])
+    zones = vec[i64]([0] * len(fleet))
+    for ship in range(kept):
+        zones[ship] = chart.zone_outlines[fleet[ship]][drawn[ship]]
+    for _draw in range(i64(MAX_DRAWS)):
         for ship in range(kept, len(fleet)):
             length = fleet[ship]
             berths = chart.berths[length]
             berth = berths[dice.below_unchecked(len(berths))]
-            if _is_taken(taken_in, draw, berth // 2, chart.stride(berth), length):
+            if _enters(chart.ship_outlines[length][berth], zones, ship):
                 break
-            drawn[ship] = berth
-            _take(taken_in, draw, chart.zones[length][berth])
+            drawn[ship], zones[ship] = berth, chart.zone_outlines[length][berth]
         else:
             for ship in range(kept, len(fleet)):
                 sea.place(ship, drawn[ship])
@@ -68,16 +77,11 @@ def _draw_rest(sea: Sea, dice: Dice) -> bool:
     return False
 
 
-def _take(taken_in: vec[i64], draw: i64, cells: vec[i64]) -> None:
-    for cell in cells:
-        taken_in[cell] = draw
-
-
-def _is_taken(taken_in: vec[i64], draw: i64, first: i64, stride: i64, length: i64) -> bool:
-    latest = taken_in[first]
-    for part in range(1, length):
-        latest = max(latest, taken_in[first + part * stride])
-    return latest == draw
+def _enters(outline: i64, zones: vec[i64], count: i64) -> bool:
+    enters = False  # no early return: chance decides it, so the processor would guess wrong
+    for ship in range(count):
+        enters |= overlap(outline, zones[ship])
+    return enters
 
 
 def guess_sea(sea: Sea, dice: Dice) -> Sea:

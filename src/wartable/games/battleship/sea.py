@@ -17,6 +17,10 @@ DOWN: Final = 1
 WAYS: Final = ("across", "down")
 WATER: Final = -1
 
+# A rectangle's outline has a bit for each of its columns, and above those a bit for each row.
+MOST_COLUMNS: Final = 30
+COLUMN_BITS: Final = (1 << MOST_COLUMNS) - 1
+
 # What a shooter knows of a cell.
 UNSHOT: Final = 0
 MISS: Final = 1
@@ -49,6 +53,13 @@ class Chart:
         self.berths: Final = vec[vec[i64]]([self._berths(length) for length in lengths])
         # By length and berth: the cells that no other ship may then use.
         self.zones: Final = vec[vec[vec[i64]]]([self._zones(length) for length in lengths])
+        # By length and berth: the outlines of the ship and of its zone.
+        self.ship_outlines: Final = vec[vec[i64]](
+            [self._outlines(length, False) for length in lengths]
+        )
+        self.zone_outlines: Final = vec[vec[i64]](
+            [self._outlines(length, True) for length in lengths]
+        )
 
     def stride(self, berth: i64) -> i64:
         return self.strides[berth]
@@ -85,6 +96,21 @@ class Chart:
     def _with_margin(self, ship_cells: vec[i64]) -> vec[i64]:
         cells = {near for cell in ship_cells for near in self.around[cell]}
         return vec[i64](sorted(cells | {cell for cell in ship_cells}))
+
+    def _outlines(self, length: i64, of_zone: bool) -> vec[i64]:
+        outlines = vec[i64]([0] * (self.area * 2))
+        if length in self.fleet:
+            for berth in self.berths[length]:
+                for cell in self.zones[length][berth] if of_zone else self.cells_of(berth, length):
+                    column, row = cell % self.size, cell // self.size
+                    outlines[berth] |= (1 << column) | (1 << (MOST_COLUMNS + row))
+        return outlines
+
+
+def overlap(outline: i64, other: i64) -> bool:
+    """Two rectangles overlap if they share both a column and a row."""
+    shared = outline & other
+    return (shared & COLUMN_BITS != 0) & (shared > COLUMN_BITS)
 
 
 @final
