@@ -144,6 +144,11 @@ def test_blackout_is_played_to_the_end_by_its_cards(visit, screen):
 def test_the_largest_hand_fits_a_phone_and_a_hint_marks_a_card(visit):
     ann = start(visit(**PHONE), "blackout", ["human", *["random"] * 5], seats=6, cards=8)
     ann.check_in_view(".playing-card", ".side", ".moves button")
+    ends = ann.page.locator(".side h2 span:last-child").evaluate_all("""all => all.map(one => [
+        one.textContent,
+        one.getBoundingClientRect().right <= one.closest(".side").getBoundingClientRect().right,
+    ])""")
+    assert ends == [[f" {number}", True] for number in range(1, 7)]
     ann.button("Bid 2").click()
     ann.settled().my_move_or_the_end()
     ann.check_accessible()

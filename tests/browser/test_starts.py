@@ -42,7 +42,9 @@ def test_a_win_is_shown_at_home_and_leads_to_the_next_level(visit, server):
         session.resign(1)
         store.save(session)
     ann.page.reload()
-    ann.settled().button("Play level 2").click()
+    expect(ann.settled().page.locator(".ladder")).to_contain_text("You beat level 1 of")
+    expect(ann.page.locator(".ladder")).not_to_contain_text("help")
+    ann.button("Play level 2").click()
     ann.page.wait_for_url(lambda address: key not in address)
     assert ann.settled().frame["players"] == ["human", "level2"]
     place = card(ann, "Battleship")
@@ -50,6 +52,18 @@ def test_a_win_is_shown_at_home_and_leads_to_the_next_level(visit, server):
     expect(place.get_by_role("button", name="Level 2")).to_be_visible()
     expect(ann.page.locator(".home > :first-child a").first).to_contain_text("Battleship, level 2")
     ann.check_accessible()
+
+
+def test_a_win_with_a_hint_says_so(visit, server):
+    ann = visit()
+    key = tap(ann, card(ann, "Field"), "Level 1")
+    with closing(MatchStore(server.folder)) as store:
+        session = store.load(key)
+        session.hint()
+        session.resign(1)
+        store.save(session)
+    ann.page.reload()
+    expect(ann.settled().page.locator(".ladder")).to_contain_text("with help!")
 
 
 def test_the_days_game_goes_by_the_players_date_and_gives_a_line_to_share(visit, server):

@@ -131,5 +131,18 @@ def test_a_view_that_would_stop_an_environment_is_named(state, step):
         check_game(doors(state))
 
 
+class Unordered(Doors):
+    def set_up(self):
+        self.prize = list(set("abcdefghijklmnop"))
+
+    def view(self, seat):
+        return {"first": self.prize[0] == "a"}
+
+
+def test_a_game_that_follows_the_order_of_a_set_is_named():
+    with pytest.raises(Nonconformance, match="order of a set"):
+        check_game(doors(Unordered))
+
+
 def test_a_sound_game_passes_without_being_installed():
     check_game(AUCTION, seats=3)

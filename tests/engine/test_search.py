@@ -2,6 +2,7 @@
 
 import random
 import runpy
+from copy import copy, deepcopy
 
 import pytest
 from hypothesis import given, settings
@@ -74,6 +75,13 @@ def test_a_guess_depends_on_its_seed_and_on_no_secret():
     assert real != other_real
     assert [guessed, outcome] == other
     assert guessed not in (real, ships(1, 8)[1])
+
+
+@pytest.mark.parametrize("duplicate", [copy, deepcopy])
+def test_pythons_own_copies_of_a_position_are_independent(duplicate):
+    position = wartable.new("field", seed=1).guess(0)
+    duplicate(position).playout()
+    assert position.outcome is None
 
 
 def test_a_position_refuses_what_a_match_would():

@@ -144,6 +144,17 @@ def test_an_overpowered_action_is_found_with_any_seats_and_wins(analysed, state,
     assert bool(summary["favourite"]) == (state not in (Lone, Together))
 
 
+def test_a_level_plays_for_a_whole_team(analysed):
+    game = game_of(Teams, WEAPONS)
+    rung = analysed(game, 1_500, seats=4)["ladder"][0]
+    shares = []
+    for seat, pair in ((0, ["level1", "random"]), (2, ["random", "level1"])):
+        players = [one for one in pair for _ in range(2)]
+        run = wartable.simulate(game, players=players, games=2_000, seed=1, workers=1, seats=4)
+        shares.append(run.summary["wins"][seat] / 2_000)
+    assert rung["wins"] == pytest.approx(sum(shares) / 2, abs=0.035)  # three standard errors
+
+
 class Throws(Points):
     """Only rock scores, and a coin breaks a tie."""
 

@@ -1,6 +1,7 @@
 """Who knows which card, and what a guess does with the rest."""
 
 from collections import Counter
+from copy import copy
 
 import numpy as np
 import pytest
@@ -42,6 +43,12 @@ def test_a_standard_deck_has_52_cards_with_short_names():
     assert len(set(Deck(dice(1)))) == 52
     assert {"10♥", "Q♠"} < set(Deck.STANDARD)
     assert list(Deck(dice(1))) == list(Deck(dice(1))) != list(Deck(dice(2)))
+
+
+@pytest.mark.parametrize("form", [iter, set, frozenset, tuple])
+def test_a_deck_is_the_same_whatever_holds_its_names(form):
+    names = sorted(Deck.STANDARD)
+    assert list(Deck(dice(1), form(names))) == list(Deck(dice(1), names))
 
 
 def test_a_hand_is_sorted_and_only_its_owner_sees_it():
@@ -158,6 +165,7 @@ def test_a_games_own_kind_of_deck_is_copied_with_its_attributes():
         (lambda table: table.deck.deal(Table().up), "another deck"),
         (lambda table: table.deck.hand(NOBODY), "no seat -1"),
         (lambda table: Deck(table.dice, [1, 2]), "text"),
+        (lambda table: copy(table.hands[0]), "one pile only"),
     ],
 )
 def test_a_slip_in_the_rules_is_named(slip, words):

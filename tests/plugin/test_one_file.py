@@ -111,7 +111,11 @@ def test_the_commands_take_the_file(pig):
     succeeds("replay", "out", "--game", 0, "--verify", "--game-file", pig)
     registry.OWN.clear()
     assert "--game-file" in piped("replay", "out", "--game", 0, "--verify").err
-    succeeds("play", pig, "--players", "human,random", "--seed", 1, typed=["Ann", "roll", "quit"])
+    typed = ["Ann", "roll", "quit"]
+    played = succeeds("play", pig, "--players", "human,random", "--seed", 1, typed=typed)
+    assert f"`wartable resume --game-file {pig}`" in played
+    registry.OWN.clear()
+    assert "No unfinished game can be opened" in piped("resume").err
     assert "Ann" in succeeds("resume", "--game-file", pig, typed=["quit"])
 
 

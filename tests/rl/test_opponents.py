@@ -23,6 +23,19 @@ class AsAModel:
         return greatest(observations, action_masks), None
 
 
+class Unmasked:
+    def predict(self, observations):
+        return 0, None
+
+
+def test_a_model_that_takes_no_masks_and_a_models_whole_answer_are_named():
+    with pytest.raises(TypeError, match="must take `action_masks`"):
+        make("field", seat=1, opponent=Unmasked()).reset(seed=1)
+    env = make("field", seat=1, opponent=lambda observations, masks: (masks.argmax(axis=1), None))
+    with pytest.raises(wartable.IllegalMove, match="must answer a whole number"):
+        env.reset(seed=1)
+
+
 @pytest.mark.parametrize("opponent", [greatest, as_a_function, AsAModel()])
 @pytest.mark.parametrize("case", ["field", "armies", "battleship duel"])
 def test_an_opponent_makes_the_moves_that_it_would_in_a_match(case, opponent, tmp_path):

@@ -110,7 +110,7 @@ def _luck(total: LuckTotal) -> str:
         return f"For the risks that you took, you lasted {length} time. {_how_lucky(total)}"
     usual = f"against {_number(total.expected)} expected"
     if total.chances and len(total.chances) == 1:
-        usual = f"with a chance of {percent(total.expected)}"
+        usual = f"from one try with a chance of {percent(total.expected)}"
     return f"{total.what.capitalize()}: {_number(total.actual)}, {usual}. {_how_lucky(total)}"
 
 

@@ -131,6 +131,15 @@ class Position(Playable):
         """An independent position with the same secrets and dice."""
         return Position(self.game, self.rules, self._world.copy(), self._moves_left)
 
+    def __copy__(self) -> "Position":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Position":
+        return self.copy()
+
+    def __reduce__(self) -> str:
+        raise TypeError("A position cannot be pickled. Pickle its match, and guess again.")
+
     def __repr__(self) -> str:
         return f"<Position of {self.game.title}: {self._status()}>"
 

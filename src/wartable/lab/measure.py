@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from wartable.engine.interrupts import uninterrupted
 from wartable.engine.search import SHORT_HORIZON
-from wartable.lab.trials import MOVE_SECONDS, Plain, Prices, Setup, Trials
+from wartable.lab.trials import MOVE_SECONDS, Plain, Prices, Setup, Side, Trials, sides_of
 from wartable.runs.experiment import Experiment
 from wartable.runs.pool import WorkerPool, progress_bar
 
@@ -74,10 +74,9 @@ class Survey:
     def measure(self) -> None:
         samples = self.samples
         samples.plain = self._fill("Ordinary games", PLAIN_SECONDS, Trials.plain)
-        winners = {len(game.winners) for game in samples.plain} - {0}
-        together = self._seats == 1 or winners == {self._seats}
-        self._climb(together)
-        if not together:
+        sides = sides_of(samples.plain, self._seats)
+        self._climb(sides)
+        if len(sides) > 1:
             found = self._fill("Who is ahead", SUSPENSE_SECONDS, Trials.suspense)
             samples.suspense = [one for one in found if one]
         # A seat that may not make the move that it needs could go round in circles for long.
@@ -99,7 +98,7 @@ class Survey:
             "Always choosing the best kind", HABIT_SECONDS, Trials.loss_by_habit, kind
         )
 
-    def _climb(self, together: bool) -> None:
+    def _climb(self, sides: list[Side]) -> None:
         """A slow level plays fewer games, or none: the top one can take a minute for each."""
         rungs = pairwise(["random", *self.experiment.game.ladder])
         costs = {rung: sum(map(self._game_seconds, rung)) for rung in rungs}  # for two games
@@ -115,7 +114,7 @@ class Survey:
             seeds = max(least, min(most, int(left / (len(costs) - done) / cost)))
             left -= seeds * cost
             self._announce(f"{upper} against {lower}")
-            results = self._run(Trials.duel, (upper, lower, together), 0, seeds)
+            results = self._run(Trials.duel, (upper, lower, sides), 0, seeds)
             self.samples.duels[lower, upper] = [share for share, _ in results]
 
     def _game_seconds(self, player: str) -> float:

@@ -20,6 +20,7 @@ from wartable.runs.experiment import Crash, Experiment
 
 T = TypeVar("T")
 Choose = Callable[[Seat, list[int]], int]  # given the legal actions
+Side = tuple[int, ...]  # seats that win together
 
 FEW_NAMES = 16
 FEW_NAMES_OF_FEW_WORDS = 40  # where the first words would give only one or two kinds
@@ -71,6 +72,16 @@ class Plain:
     played: Counter[str] = field(default_factory=Counter)  # by kind
     offered: Counter[str] = field(default_factory=Counter)  # when another kind was legal too
     taken: Counter[str] = field(default_factory=Counter)  # of those offers
+
+
+def sides_of(games: Sequence[Plain], seats: int) -> list[Side]:
+    """The teams, if these games show fixed ones. Otherwise each seat plays for itself."""
+    teams = sorted({game.winners for game in games} - {()})
+    members = [seat for team in teams for seat in team]
+    if len(members) == len(teams) or len(members) > len(set(members)):
+        return [(seat,) for seat in range(seats)]
+    never_won = tuple(seat for seat in range(seats) if seat not in members)
+    return [*teams, never_won] if never_won else teams
 
 
 def kinds_of(actions: Sequence[str]) -> list[str]:
@@ -128,24 +139,25 @@ class Trials:
                 game.taken[kind] += 1
         return game
 
-    def duel(self, upper: str, lower: str, together: bool) -> float:
+    def duel(self, upper: str, lower: str, sides: Sequence[Side]) -> float:
         """The upper level's share of two games. Between equals its mean is a half.
 
-        Each level takes half of the seats, and then the other half. Seats that only win
-        `together` all go to one level and then to the other, and the better game wins.
+        Each level takes half of the sides, and then the other half. If there is only one side,
+        each level plays it, and the better game wins.
         """
         one, other = self._player(upper), self._player(lower)
-        if together:
+        if len(sides) == 1:
             return (1 + _better(self._play(one)[0], self._play(other)[0], self.seat)) / 2
-        seats = list(range(self.rules.seats))
-        self._dice(0).shuffle(seats)  # any fixed order could split every team
+        order = list(sides)
+        self._dice(0).shuffle(order)  # where teams change, any fixed order could split them all
 
-        def share(own: list[int]) -> float:
+        def share(half: list[Side]) -> float:
+            own = {seat for side in half for seat in side}
             end, _ = self._play(lambda at, legal: (one if at.number in own else other)(at, legal))
             winners = winners_in(end.winner)
             return fmean(seat in own for seat in winners) if winners else 0.5
 
-        return (share(seats[::2]) + share(seats[1::2])) / 2
+        return (share(order[::2]) + share(order[1::2])) / 2
 
     def bans(self, kinds: Sequence[str]) -> list[Ban]:
         """For each kind, what the seat loses when it may choose that only if nothing else is legal.

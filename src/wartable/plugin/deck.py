@@ -5,7 +5,7 @@ Compiled code enforces its types. So what a game passes in has loose ones, as in
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from operator import index
 from typing import Any, ClassVar, Final, Self, SupportsIndex, overload
@@ -123,7 +123,10 @@ class Pile:
 
     def receive(self, source: "Pile", card: str, viewers: int) -> None:
         if source.deck is not self.deck:
-            raise ValueError("A card cannot move to a pile of another deck.")
+            raise ValueError(
+                "A card cannot move to a pile of another deck. "
+                "To use cards again, deal them back to their own deck and shuffle it."
+            )
         self.cards.append(card)
         self.known_to.append(viewers | self.viewers)
         is_played = source.is_hand and not self.is_hand
@@ -152,6 +155,9 @@ class Pile:
         """What goes into a record's digest."""
         return [self.viewers, self.cards, self.known_to, self.lacked]
 
+    def __copy__(self) -> Self:
+        raise ValueError("A card lies in one pile only. For a pile's names, use list(pile).")
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         kind: Any = type(self)
         twin: Self = kind.__new__(kind)
@@ -177,13 +183,16 @@ class Deck(Pile):
 
     STANDARD: ClassVar[tuple[str, ...]] = _STANDARD
 
-    def __init__(self, dice: Dice, cards: Sequence[Any] = _STANDARD) -> None:
-        if not all(isinstance(card, str) for card in cards):
+    def __init__(self, dice: Dice, cards: Iterable[Any] = _STANDARD) -> None:
+        names = list(cards)
+        if not all(isinstance(card, str) for card in names):
             raise ValueError("A card is known by its name, which is text.")
+        if isinstance(cards, (set, frozenset)):  # its own order differs between runs
+            names.sort()
         super().__init__(self, 0)
-        self.order: dict[str, int] = {card: place for place, card in enumerate(cards)}
+        self.order: dict[str, int] = {card: place for place, card in enumerate(names)}
         self.piles: list[Pile] = []
-        self.cards = list(cards)
+        self.cards = names
         self.shuffle(dice)
 
     def hand(self, seat: SupportsIndex, count: SupportsIndex = 0) -> Pile:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import signature
 from operator import index
 from typing import TYPE_CHECKING, Any
@@ -266,14 +266,20 @@ def _python_opponent(
 ) -> Opponent:
     """The built-in bots move in compiled code instead."""
     if hasattr(given, "predict"):  # a model of sb3-contrib's, or one like it
-        return _policy(
-            lambda observations, masks: given.predict(observations, action_masks=masks)[0], observer
-        )
+        return _policy(partial(_ask_model, given), observer)
     if not callable(given):
         raise BadInput(f"opponent is a bot's name, a function or a policy, not {quoted(given)}.")
     if {"observations", "masks"} & set(signature(given).parameters):
         return _policy(given, observer)
     return lambda runs: [_ask_function(given, match_of(run)) for run in runs]
+
+
+def _ask_model(model: Any, observations: Observation, masks: Mask) -> Any:
+    try:
+        return model.predict(observations, action_masks=masks)[0]
+    except TypeError as error:
+        error.add_note("An opponent's `predict` must take `action_masks`, as MaskablePPO's does.")
+        raise
 
 
 def _ask_function(function: Callable[..., str], match: Match) -> int:
@@ -293,7 +299,10 @@ def _policy(policy: Callable[..., Any], observer: Observer) -> Opponent:
             return observer.observe_rows(numbers_in(buffer))
 
         answer = call_by_name(policy, {"observations": observations, "masks": masks.copy})
-        actions = np.asarray(answer)
+        try:
+            actions = np.asarray(answer)
+        except ValueError:  # such as a model's whole answer: its actions, and None
+            actions = np.empty(0)
         if actions.shape != (len(runs),) or actions.dtype.kind not in "iu":
             raise IllegalMove(
                 f"The opponent must answer a whole number for each of its {len(runs)} "

@@ -180,6 +180,8 @@ class GameVectorEnv(BaseEnv, VectorEnv[Observation, NDArray[np.int64], NDArray[A
         """For each env, what a single env's method returns or its attribute holds."""
         if name in METHODS:
             return tuple(METHODS[name](self, *args, **kwargs))
+        if name == "save":
+            raise AttributeError("A batch saves one env at a time. Call save(path, index) on it.")
         if name not in ATTRIBUTES:
             raise AttributeError(unknown("attribute", name, [*METHODS, *ATTRIBUTES]))
         return (getattr(self, f"single_{name}" if name in SPACES else name),) * self.num_envs

@@ -52,7 +52,7 @@ class Function:
             return _pack(self.call, [module])
         except Exception as error:  # an object's own pickling can fail in any way
             raise BadInput(
-                f"The function {quoted(self.name)} cannot be sent to workers: {error}. "
+                f"The function {quoted(self.name)} cannot be sent to workers: {error!r}. "
                 "Leave out workers and cluster to run it here."
             ) from error
 

@@ -138,10 +138,11 @@ def _explaining_a_wait() -> Iterator[None]:
 
 
 def _latest(store: MatchStore, finished: bool) -> Session:
-    for summary in store.recent(finished, MOST_TRIED):
+    for summary in (saved := store.recent(finished, MOST_TRIED)):
         try:
             return store.load(summary.key)
         except BadRecord as error:
             print(f"Skipped a game of {printable(summary.game)}. {error}", file=sys.stderr)
     kind = "finished" if finished else "unfinished"
-    raise BadInput(f"No {kind} game is saved. Give a file's name, or run `wartable` to play.")
+    lack = "can be opened" if saved else "is saved"
+    raise BadInput(f"No {kind} game {lack}. Give a file's name, or run `wartable` to play.")

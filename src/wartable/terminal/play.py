@@ -8,6 +8,7 @@ from rich.text import Text
 from wartable.engine.contract import Event
 from wartable.engine.errors import BadInput, IllegalMove, printable
 from wartable.engine.game import OUTSIDE, Outcome
+from wartable.engine.game_file import file_of
 from wartable.engine.match import Match
 from wartable.play.controllers import Controller, LocalController, controllers_of
 from wartable.play.loop import take_turns
@@ -88,6 +89,8 @@ class PlayLoop:
             return [Text(f"The latest moves were not saved: {self._unsaved}", "red")]
         words, folder = ["wartable", "resume"], self.store.database.path.parent
         words += ["--data", printable(str(folder))] * (folder != data_folder())
+        if file := file_of(match.game):
+            words += ["--game-file", printable(file.typed)]
         return [Text(f"The game is saved. Run `{command_line.join(words)}` to continue it.")]
 
     def _move(self) -> None:

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from wartable.config.settings import Settings
 from wartable.engine.game import Game
 from wartable.engine.options import check_types
-from wartable.testing import agents, matches, secrecy, states
+from wartable.testing import agents, elsewhere, matches, secrecy, states
 from wartable.testing.trial import SEED, STEPS, Nonconformance, Trial
 
 __all__ = ["CHECKS", "Nonconformance", "Trial", "check_game"]
@@ -38,6 +38,7 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     matches.illegal_bots_are_refused,
     matches.undo_and_redo_are_exact,
     matches.records_are_exact,
+    elsewhere.a_record_opens_in_another_process,
     matches.bots_play_legally,
     matches.advice_shows_no_secret_and_changes_nothing,
     matches.a_match_can_be_reviewed,

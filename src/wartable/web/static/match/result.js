@@ -126,15 +126,16 @@ function table({ names }, { statistics }) {
  */
 function ladderPart(key, frame, { ladder }) {
   if (!ladder || frame.seat === null) return null;
-  return frame.names.length > 1 ? nextLevelPart(key, ladder) : medalPart(key, frame, ladder);
+  return frame.names.length > 1 ? nextLevelPart(key, frame, ladder) : medalPart(key, frame, ladder);
 }
 
-/** @param {string} key @param {Standing} ladder */
-function nextLevelPart(key, { beaten, levels, counts }) {
+/** @param {string} key @param {Frame} frame @param {Standing} ladder */
+function nextLevelPart(key, { assists }, { beaten, levels, counts }) {
   if (!beaten) return null;
   const isTop = beaten === levels;
   const level = isTop ? "the top level" : `level ${beaten} of ${levels}`;
-  const words = `You beat ${level}${counts ? "!" : ", but not on the ladder's rules."}`;
+  const help = assists.length > 0 ? " with help" : "";
+  const words = `You beat ${level}${help}${counts ? "!" : ", but not on the ladder's rules."}`;
   const start = async () => {
     enable(next, false);
     await goToNewMatch(`/api/matches/${key}/next-level`, {}).catch(toast);

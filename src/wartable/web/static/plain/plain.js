@@ -137,10 +137,12 @@ class Drawing {
   #side(entries, seat, hasShape) {
     const { outcome, to_move, names } = this.frame;
     const moving = !outcome && seat === to_move ? " moving" : "";
+    // Where a name is cut short, its number stays: it may be all that tells the seats apart.
+    const parts = names[seat].split(/(?= \d+$)/).map((part) => h("span", {}, part));
     return h(
       "div",
       { class: `side stack seat-${seat}${moving}` },
-      h("h2", { title: names[seat] }, hasShape && token(seat), names[seat]),
+      h("h2", { title: names[seat] }, hasShape && token(seat), ...parts),
       entries.length > 0 && this.#facts(entries, `seat ${seat}`),
     );
   }
