@@ -9,6 +9,7 @@ TESTED := $(TESTED_EXTRAS:%=.venv/extra-%)
 NEEDS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$1"], sep="\n")'
 EXAMPLE_GAMES := $(patsubst %/pyproject.toml,%,$(wildcard examples/*/pyproject.toml))
 PLUGIN := .venv/plugin-$(firstword $(shell find $(EXAMPLE_GAMES) -type f ! -name '*.pyc' -exec cksum {} + | sort | cksum))
+CHROMIUM = $(or $(WARTABLE_BROWSER),$(shell command -v chromium-headless-shell || command -v chromium),$(error No Chromium is on the PATH, and WARTABLE_BROWSER names none))
 
 .PHONY: play serve test quick calibrate test-windows test-browsers test-lowest lint lint-page bench bench-growth
 .PHONY: test-clients bench-survey bench-serve bench-site docs pictures site test-site install clean
@@ -72,7 +73,7 @@ bench-serve: install .venv/extra-test
 	$(BIN)/python bench/serving.py $(ARGS)
 
 bench-site: site .venv/extra-test
-	$(BIN)/python bench/static_site_speed.py
+	$(BIN)/python bench/static_site_speed.py "$(CHROMIUM)"
 
 docs: install
 	for page in docs/games/*.md; do $(BIN)/wartable rules $$(basename $$page .md) --markdown > $$page; done
@@ -84,7 +85,7 @@ test-site: site $(TESTED)
 	WARTABLE_SITE=$(CURDIR)/dist/site $(PYTEST) tests/browser -m site $(ARGS)
 
 pictures: install .venv/extra-test
-	$(BIN)/python tools/pictures.py
+	$(BIN)/python tools/pictures.py "$(CHROMIUM)"
 
 # The package is installed as a copy, never in place, so src/ holds no extension that could
 # outlive its source.

@@ -1,8 +1,7 @@
 """Times the built static site on loopback, in Chromium, and weighs it."""
 
-import os
-import shutil
 import statistics
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -35,15 +34,14 @@ def first_move(page: Page) -> tuple[float, float]:
     return moved - began, perf_counter() - moved
 
 
-def main() -> None:
+def main(chromium: str) -> None:
     packed = sum(len(compress(file.read_bytes())) for file in SITE.rglob("*") if file.is_file())
     print(f"All files, compressed: {packed / 1e6:.1f} MB")
     host = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=str(SITE)))
     threading.Thread(target=host.serve_forever, daemon=True).start()
     readings = []
     with sync_playwright() as driver:
-        program = os.environ.get("WARTABLE_BROWSER") or shutil.which("chromium")
-        browser = driver.chromium.launch(executable_path=program)
+        browser = driver.chromium.launch(executable_path=chromium)
         for _ in range(ROUNDS):
             address = f"http://127.0.0.1:{host.server_port}/"
             with browser.new_context(base_url=address, reduced_motion="reduce") as context:
@@ -57,4 +55,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

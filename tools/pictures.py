@@ -1,7 +1,5 @@
 """Takes the README's pictures: each game part of the way through a seeded match."""
 
-import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -55,12 +53,9 @@ def photograph(page: Page, game: str, scratch: Path) -> None:
     page.screenshot(path=FOLDER / f"{game}.png")
 
 
-def main() -> None:
-    program = os.environ.get("WARTABLE_BROWSER") or shutil.which("chromium")
-    if program is None:
-        sys.exit("No chromium is on the PATH, and WARTABLE_BROWSER names no browser.")
+def main(chromium: str) -> None:
     with TemporaryDirectory() as scratch, serving(scratch) as address, sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=program).new_page(
+        page = driver.chromium.launch(executable_path=chromium).new_page(
             base_url=address, viewport={"width": 1280, "height": 800}, reduced_motion="reduce"
         )
         page.add_init_script('localStorage.tips = "off"')
@@ -69,4 +64,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])
