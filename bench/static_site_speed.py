@@ -27,7 +27,7 @@ def first_move(page: Page) -> tuple[float, float]:
     page.goto("#/new/field")
     page.get_by_label("Difficulty").select_option("expert")
     page.get_by_role("button", name="Start").click()
-    page.get_by_role("button", name="2,2:").click()
+    page.get_by_role("button", name="3,3:").click()  # which the first tip points at
     page.locator(".log .seat-0").first.wait_for()
     moved = perf_counter()
     page.locator(".log .seat-1").first.wait_for()
