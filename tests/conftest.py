@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from wartable.engine import registry
+from wartable.programs.program import Limits
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
@@ -44,6 +45,18 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WARTABLE_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
+
+
+@pytest.fixture(autouse=os.name == "nt")
+def _no_sandbox(monkeypatch):
+    """Windows has none, so the tests run bots as a teacher there does: with `--no-sandbox`."""
+    make = Limits.__init__
+
+    def unconfined(limits, *given, **named):
+        make(limits, *given, **named)
+        object.__setattr__(limits, "sandbox", False)
+
+    monkeypatch.setattr(Limits, "__init__", unconfined)
 
 
 @pytest.fixture(autouse=True)

@@ -109,6 +109,7 @@ def test_a_faults_advice_is_kept_apart_from_its_folded_details(advice, asked, st
     assert shown.report == 'It was last sent:\n{"type":"move"}' * bool(asked)
 
 
+@pytest.mark.posix
 def test_a_refused_access_is_explained_in_plain_view(bot):
     secret = Path("answers.txt").resolve()
     secret.write_text("A1")

@@ -11,7 +11,15 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from support.commands import Terminal, not_under_wine, piped, press_ctrl_c, running, wait_until
+from support.commands import (
+    Terminal,
+    not_under_wine,
+    piped,
+    press_ctrl_c,
+    running,
+    runs_dask,
+    wait_until,
+)
 from support.lab import found, timeless
 
 import wartable
@@ -25,7 +33,6 @@ pytestmark = pytest.mark.slow
 GAMES = 3_000 if is_compiled() else 60
 ENDLESS = ("simulate", "skywars", "--games", 10**9, "--seed", 1, "--json")
 watches_processes = not_under_wine("Wine tells too little about other processes")
-runs_dask = not_under_wine("Dask waits for ever for a coarse clock, which Wine lacks")
 
 
 def workers_once_games_end(process):

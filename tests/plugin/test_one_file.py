@@ -10,7 +10,7 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 
 import pytest
-from support.commands import piped, running
+from support.commands import piped, running, runs_dask
 from support.http_client import Caller, upload
 from support.server import Server
 
@@ -225,6 +225,7 @@ def test_a_game_in_a_script_plays_the_same_on_workers():
 
 
 @pytest.mark.slow
+@runs_dask
 def test_a_cluster_is_sent_the_game_and_names_a_plug_in_that_it_lacks(pig, tmp_path, monkeypatch):
     pytest.importorskip("distributed")
     with socket.socket() as free:

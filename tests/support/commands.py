@@ -38,6 +38,9 @@ def not_under_wine(reason):
     return pytest.mark.skipif(sys.platform == "win32" and "WINEPREFIX" in os.environ, reason=reason)
 
 
+runs_dask = not_under_wine("Dask waits for ever for a coarse clock, which Wine lacks")
+
+
 @dataclass
 class Ran:
     status: int
