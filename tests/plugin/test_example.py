@@ -1,6 +1,7 @@
 """What the example game gets by its entry point alone."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -85,6 +86,7 @@ def test_the_expert_wins_a_tournament_with_an_outside_bot_in_it():
     Path("class").mkdir()
     command("bot new class/starter.py")
     line = "tournament bluff --players expert,random --bots class --set points=1 --games 10"
+    line += " --no-sandbox" * (os.name == "nt")
     report = json.loads(command(f"{line} --seed 1 --workers 2 --out out --json"))
     names = [row["name"] for row in report["standings"]]
     assert (names[0], sorted(names)) == ("expert", ["expert", "random", "starter"])

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -154,6 +156,15 @@ def test_a_bot_is_not_charged_for_waiting_for_a_core(bot):
             hog.wait()
 
 
+def processes_of(command):
+    matching = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):  # it may be starting or ending
+            if process.cmdline() == command:
+                matching.append(process)
+    return matching
+
+
 def is_gone(pid):
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
@@ -169,10 +180,7 @@ def test_nothing_outlives_the_run(bot, ending, workers, monkeypatch):
     stray = [sys.executable, "-c", "import time; time.sleep(300)", str(temporary)]
     start = f"subprocess.Popen({stray!r}, start_new_session=True)"
     bot("parent", "pass" if ending == "finishes" else "time.sleep(99)", start)
-
-    def strays():
-        return [one for one in psutil.process_iter(["cmdline"]) if one.info["cmdline"] == stray]
-
+    strays = partial(processes_of, stray)
     flags = ("--bot", "it=parent.py", "--players", "it", "--games", 1, "--move-timeout", 99)
     with running("wartable", "simulate", "skywars", *flags, "--workers", workers, "--json") as run:
         if ending == "finishes":
@@ -193,10 +201,7 @@ def test_a_process_whose_mark_is_hidden_does_not_outlive_the_run(bot, is_killed)
     stray = [sys.executable, "-c", "import time; time.sleep(300)", str(Path.cwd())]
     start = f"subprocess.Popen({stray!r}, stdout=2, env=os.environ | {{'WARTABLE_BOT': ''}})"
     bot("parent", f"{start}\n" + ("time.sleep(99)" if is_killed else "os._exit(1)"))
-
-    def strays():
-        return [one for one in psutil.process_iter(["cmdline"]) if one.info["cmdline"] == stray]
-
+    strays = partial(processes_of, stray)
     flags = ("--bot", "it=parent.py", "--players", "it", "--games", 1, "--move-timeout", 99)
     with running("wartable", "simulate", "skywars", *flags, "--workers", 1) as run:
         if is_killed:

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import sqlite3
 import tracemalloc
 from contextlib import closing
@@ -182,7 +183,7 @@ def test_corrections_keep_the_student_and_the_other_games():
         (("--withdraw", "Ann"), "any of these: Ann (11), Ann (12)"),
         (("--entry", "Bo=../bot.py"), "Choose from bot.py"),
         (("--entry", "Bo"), "needs a name and a file"),
-        (("--replace", "Bo=lost.py"), "lost.py: No such file"),
+        (("--replace", "Bo=lost.py"), "lost.py: " + ("No such file" if os.name == "posix" else "")),
     ],
 )
 def test_a_wrong_correction_is_refused(flags, told):

@@ -144,7 +144,11 @@ def test_a_tournament_that_named_students_as_the_export_does_resumes(file):
         ({"go.py": "import kit", "kit.py": SPEAKER}, "go.py"),
         ({"mine.py": "def choose(:", "helpers.py": HELPER}, "mine.py"),
         ({"mine.py": BOT, "notes.py": "# def choose(view):", "venv/lib/bot.py": BOT}, "mine.py"),
-        ({"play.mjs": MJS, "aim.mjs": AIM, "node_modules/x/main.js": MJS}, "play.mjs"),
+        pytest.param(
+            {"play.mjs": MJS, "aim.mjs": AIM, "node_modules/x/main.js": MJS},
+            "play.mjs",
+            marks=needs_node,
+        ),
         ({"Ann.zip": zipped({"again.zip": zipped({"it.py": BOT})})}, "Ann.zip/again.zip/it.py"),
     ],
 )
