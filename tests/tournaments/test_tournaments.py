@@ -157,6 +157,7 @@ def test_a_folder_of_format_2_opens_and_resumes():
     assert_resumed(SAMPLES / "tournament-format-2/out", flags)
 
 
+@pytest.mark.default_limits
 def test_a_folder_of_format_3_opens_and_resumes():
     shutil.copytree(SAMPLES / "tournament-format-3", "out")
     assert SavedTournament("out").game(0).match.names == ("hunter", "random")
