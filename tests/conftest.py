@@ -48,7 +48,7 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=os.name == "nt")
-def _no_sandbox(monkeypatch, request):
+def _no_sandbox(monkeypatch):
     """Windows has none, so the tests run bots as a teacher there does: with `--no-sandbox`."""
     make = Limits.__init__
 
@@ -56,8 +56,7 @@ def _no_sandbox(monkeypatch, request):
         make(limits, *given, **named)
         object.__setattr__(limits, "sandbox", False)
 
-    if not request.node.get_closest_marker("default_limits"):
-        monkeypatch.setattr(Limits, "__init__", unconfined)
+    monkeypatch.setattr(Limits, "__init__", unconfined)
 
 
 @pytest.fixture(autouse=True)
@@ -68,7 +67,6 @@ def _no_games_left_behind():
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix: left out on Windows, which has no such thing")
-    config.addinivalue_line("markers", "default_limits: gets no `--no-sandbox` on Windows")
     config.addinivalue_line("markers", "calibration: too long for all but `make calibrate`")
 
 

@@ -157,11 +157,12 @@ def test_a_bot_is_not_charged_for_waiting_for_a_core(bot):
 
 
 def processes_of(command):
+    """The id of each, with its parent's."""
     matching = []
-    for process in psutil.process_iter():
+    for pid in psutil.pids():  # process_iter remembers an earlier process of the same number
         with suppress(psutil.Error, OSError):  # it may be starting or ending
-            if process.cmdline() == command:
-                matching.append(process)
+            if (process := psutil.Process(pid)).cmdline() == command:
+                matching.append((pid, process.ppid()))
     return matching
 
 
@@ -186,8 +187,7 @@ def test_nothing_outlives_the_run(bot, ending, workers, monkeypatch):
         if ending == "finishes":
             assert (json.loads(run.communicate()[0])["forfeits"], strays()) == (0, [])
         else:
-            child = wait_until(strays)[0]
-            ids = [child.pid, child.ppid()]
+            ids = wait_until(strays)[0]
             run.kill() if ending == "is killed" else press_ctrl_c(run)
             wait_until(lambda: all(map(is_gone, ids)))
             run.communicate()
