@@ -157,12 +157,33 @@ def test_a_folder_of_format_2_opens_and_resumes():
     assert_resumed(SAMPLES / "tournament-format-2/out", flags)
 
 
-@pytest.mark.default_limits
-def test_a_folder_of_format_3_opens_and_resumes():
+def test_a_folder_of_format_3_opens():
     shutil.copytree(SAMPLES / "tournament-format-3", "out")
     assert SavedTournament("out").game(0).match.names == ("hunter", "random")
     with pytest.raises(wartable.BadInput, match="dropped"):
         SavedTournament("out").game(2)
+
+
+def test_a_tournament_that_began_in_the_sandbox_does_not_go_on_without_it():
+    shutil.copytree(SAMPLES / "tournament-format-3", "out")
+    flags = (*SMALL, "--players", "hunter,random", "--bot", "first=out/first.py", "--games", 2)
+    ran = piped(*flags, "--out", "out", "--no-sandbox")
+    assert "differs in its use of the sandbox." in ran.err
+
+
+def test_the_flags_that_a_refusal_gives_do_resume_the_tournament(bot):
+    same = ("tournament", "--players", "random", "--bot", f"it={bot('it')}", "--out", "out")
+    limits = ("--start-timeout", 30.0, "--move-timeout", 7.5, "--memory", 600, "--no-sandbox")
+    found(*same, *SMALL[1:], "--games", 2, *limits)
+    refusal = piped(*same, *SMALL[1:], "--games", 2).err
+    told = refusal.partition("It began with ")[2].partition(". Repeat")[0].split()
+    assert told[-len(limits) :] == [*map(str, limits)]
+    assert piped(*same, *told).status == 0
+
+
+@pytest.mark.posix  # it began in the sandbox
+def test_a_folder_of_format_3_resumes():
+    shutil.copytree(SAMPLES / "tournament-format-3", "out")
     whole = journal()
     Path("out/games.jsonl").write_text("".join(json.dumps(game) + "\n" for game in whole[:-1]))
     flags = (*SMALL, "--players", "hunter,random", "--bot", "first=out/first.py", "--games", 2)

@@ -13,7 +13,7 @@ from wartable.config.option_text import as_typed
 from wartable.engine.errors import BadInput, printable
 from wartable.engine.options import plain
 from wartable.engine.seeds import checked_seed
-from wartable.programs.program import Program, Student
+from wartable.programs.program import Limits, Program, Student
 from wartable.runs.experiment import Experiment
 from wartable.runs.pool import Progress, WorkerPool
 from wartable.runs.report import page
@@ -210,6 +210,15 @@ def _flags(terms: Terms) -> str:
     ]
     flags = [f"{terms.game} --games {terms.games} --seed {terms.seed}"]
     flags += [f"--set {name}={'...' if typed is None else typed}" for name, typed in changes]
+    began, usual = terms.limits or {}, asdict(Limits())
+    names = {
+        "start_seconds": "start-timeout",
+        "move_seconds": "move-timeout",
+        "megabytes": "memory",
+    }
+    changed = [name for name in names if began.get(name, usual[name]) != usual[name]]
+    flags += [f"--{names[name]} {began[name]}" for name in changed]
+    flags += [] if began.get("sandbox", True) else ["--no-sandbox"]
     return printable(" ".join(flags))
 
 
@@ -217,14 +226,16 @@ def _differences(old: Terms, new: Terms) -> list[str]:
     """An option or a limit that was added after the folder was made does not count."""
     if old.game != new.game:
         return ["game"]
-    limits = [
-        (old.limits or {}).get(name, value) == value for name, value in (new.limits or {}).items()
-    ]
+    began = old.limits or {}
+    changed = {
+        name for name, value in (new.limits or {}).items() if began.get(name, value) != value
+    }
     same = {
         "seed": old.seed == new.seed,
         "number of games": old.games == new.games,
         "rival": old.rival == new.rival,
-        "limits": all(limits),
+        "limits": changed <= {"sandbox"},
+        "use of the sandbox": "sandbox" not in changed,
         "options": plain(old.experiment.options) == plain(new.experiment.options),
     }
     return [name for name, is_same in same.items() if not is_same]
