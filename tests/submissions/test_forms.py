@@ -1,5 +1,6 @@
 """Each form in which work is handed in plays, and the teacher can put any student right."""
 
+import ctypes
 import errno
 import json
 import os
@@ -23,6 +24,7 @@ from wartable.submissions.discovery import Limits, named
 from wartable.web import server
 
 CHECK = ("bot", "check", *SMALL, "--move-timeout", 30, "--start-timeout", 60)
+NOT_FOUND = ctypes.FormatError(errno.ENOENT).rstrip(".") if os.name == "nt" else "No such file"
 BROKEN = "def choose(legal):\n    return 1 / 0\n"
 UUID = "0d2b6a55-91c3-4a0e-8f53-2b9c1a7e44d0"
 HELLO = 'public class Main { public static void main(String[] a) { System.out.println("Hi"); } }'
@@ -183,7 +185,7 @@ def test_corrections_keep_the_student_and_the_other_games():
         (("--withdraw", "Ann"), "any of these: Ann (11), Ann (12)"),
         (("--entry", "Bo=../bot.py"), "Choose from bot.py"),
         (("--entry", "Bo"), "needs a name and a file"),
-        (("--replace", "Bo=lost.py"), "lost.py: " + ("No such file" if os.name == "posix" else "")),
+        (("--replace", "Bo=lost.py"), f"lost.py: {NOT_FOUND}"),
     ],
 )
 def test_a_wrong_correction_is_refused(flags, told):
